@@ -1,0 +1,5 @@
+"""ClaimEval's Python API. Names load on first use, so that importing this costs nothing."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,3 @@
+from .errors import ClaimEvalError as ClaimEvalError
+from .graph.store import Store as Store
+from .workflows.connect import connect as connect

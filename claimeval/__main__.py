@@ -1,0 +1,5 @@
+"""`python -m claimeval` is the `claimeval` command."""
+
+from claimeval.service.cli import main
+
+main()

@@ -1,0 +1,112 @@
+"""One category in memory, as columns, and what a model makes of it.
+
+Nodes are numbered by row within their kind. Row order follows the database and carries no meaning.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Protocol, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+Mask = NDArray[np.bool_]
+Words = NDArray[np.str_]
+
+CLAIM, EVIDENCE, WEBPAGE, DOMAIN = "Claim", "Evidence", "Webpage", "Domain"
+KEY_OF_KIND = {CLAIM: "id", EVIDENCE: "id", WEBPAGE: "url", DOMAIN: "name"}
+LABEL_VALUES = {"true": 1.0, "half-true": 0.5, "false": 0.0}
+
+
+class Reader(Protocol):
+    """The rest of a category, read on first use and then kept."""
+
+    def column(self, kind: str, name: str) -> Sequence[Any]:
+        """A property of every node of a kind, in row order; None where it is not set."""
+
+    def fitted(self, name: str) -> bytes | None:
+        """What an earlier run stored under this name."""
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """The graph's shape and the user's judgements. Cross-validation and what-ifs `replace` the values."""
+
+    category: str
+    reader: Reader
+    label: Floats
+    """For each claim: 1 true, 0.5 half-true, 0 false, NaN unlabelled."""
+    trust: Floats
+    """For each domain: 1 trusted, 0 distrusted, else NaN."""
+    ignored: Mask
+    """For each domain."""
+    page_domain: Ints
+    evidence_page: Ints
+    evidence_claim: Ints
+    side: Ints
+    """For each passage: 1 supports, -1 refutes, 0 neutral or not judged."""
+    strength: Floats
+    hidden: Mask
+    """For each passage: left out of this what-if, as if it had never been imported."""
+
+    def count(self, kind: str) -> int:
+        columns = {CLAIM: self.label, EVIDENCE: self.side, WEBPAGE: self.page_domain, DOMAIN: self.trust}
+        return len(columns[kind])
+
+    def column(self, kind: str, name: str) -> Sequence[Any]:
+        return self.reader.column(kind, name)
+
+    def keys(self, kind: str) -> Sequence[str]:
+        """Each node's id, URL or name."""
+        return self.column(kind, KEY_OF_KIND[kind])
+
+    @property
+    def evidence_domain(self) -> Ints:
+        return self.page_domain[self.evidence_page]
+
+    def present(self, kind: str) -> Mask:
+        """The nodes that take part: all but hidden passages and what belongs to an ignored source."""
+        if kind == CLAIM:
+            return np.ones(len(self.label), dtype=bool)
+        if kind == DOMAIN:
+            return ~self.ignored
+        pages = ~self.ignored[self.page_domain]
+        return pages if kind == WEBPAGE else pages[self.evidence_page] & ~self.hidden
+
+    @property
+    def usable(self) -> Mask:
+        """The passages that take part and take a side."""
+        return self.present(EVIDENCE) & (self.side != 0) & (self.strength > 0)
+
+    def without_labels(self, claims: Mask) -> Self:
+        return replace(self, label=np.where(claims, np.nan, self.label))
+
+
+@dataclass(frozen=True)
+class Scores:
+    """A model's answer, in the corpus's row order. NaN is stored as null."""
+
+    score: Floats
+    probability: Floats
+    verdict: Words
+    """The model's own verdict on each claim; publishing puts a label in its place."""
+    credibility: Mapping[str, Floats]
+    """By kind: domains, pages and passages."""
+    objective: float | None = None
+    properties: Mapping[str, Mapping[str, Sequence[Any]]] = field(default_factory=dict)
+    """Further properties to store, by kind and name. Those that the next run does not give are removed."""
+    copies: tuple[Ints, Ints] | None = None
+    """Rows of passages, and of the passage that each one copies."""
+    atoms: Sequence[Mapping[str, Any]] = ()
+    """Inferred atoms of users' own predicates, each with `predicate`, `terms` and `value`."""
+    fitted: Mapping[str, bytes] = field(default_factory=dict)
+    """Stored with the run, for `Reader.fitted`. Never a pickle."""
+    details: Mapping[str, Any] = field(default_factory=dict)
+    """JSON for the run's record, such as weights and the solver used."""
+
+
+class Model(Protocol):
+    def score(self, corpus: Corpus) -> Scores:
+        """Score a corpus, without writing anywhere. Labels are known only through `corpus.label`."""

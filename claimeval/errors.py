@@ -1,0 +1,33 @@
+"""The one family of errors that ClaimEval raises on purpose. Messages give the cause and the fix."""
+
+
+class ClaimEvalError(Exception):
+    """Base of every error meant for the user to read."""
+
+
+class InputError(ClaimEvalError):
+    """A file, option or value is wrong. Nothing was changed."""
+
+
+class LimitError(InputError):
+    """Input is past a documented limit."""
+
+
+class RuleError(InputError):
+    """A rule file cannot be parsed or grounded."""
+
+
+class NotFoundError(ClaimEvalError):
+    """The category, claim, source or passage does not exist."""
+
+
+class StateError(ClaimEvalError):
+    """The stored data cannot serve this request yet, or has a format that this version does not know."""
+
+
+class SolveError(ClaimEvalError):
+    """The solver found no optimum. Nothing was stored."""
+
+
+class UnavailableError(ClaimEvalError):
+    """The database, or another part that the work needs, cannot be reached."""

@@ -1,0 +1,1 @@
+"""From rules and a corpus to scores, verdicts and their reasons."""

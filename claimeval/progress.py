@@ -1,0 +1,37 @@
+"""How long work reports to whoever started it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+
+class Listener:
+    """Hears nothing. The command line and jobs subclass it; raising from `advance` cancels the work."""
+
+    def note(self, message: str) -> None:
+        """Something that the user should know, which is not a result."""
+
+    def advance(self, task: str, done: int, total: int) -> None:
+        """`done` of the task's `total` steps are finished."""
+
+
+_SILENT = Listener()
+_listener: ContextVar[Listener] = ContextVar("listener", default=_SILENT)
+
+
+@contextmanager
+def listening(listener: Listener) -> Iterator[None]:
+    """Send this thread's notes and progress to `listener`."""
+    token = _listener.set(listener)
+    try:
+        yield
+    finally:
+        _listener.reset(token)
+
+
+def note(message: str) -> None:
+    _listener.get().note(message)
+
+
+def advance(task: str, done: int, total: int) -> None:
+    _listener.get().advance(task, done, total)

@@ -1,0 +1,1 @@
+"""Hinge-loss solvers: arrays in, arrays out."""

@@ -1,0 +1,1 @@
+"""Passages, embeddings, stance and near-copies."""

@@ -1,0 +1,1 @@
+"""Search providers, fetching and extraction."""

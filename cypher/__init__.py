@@ -1,0 +1,1 @@
+"""Every hand-written Cypher statement, one to a file."""

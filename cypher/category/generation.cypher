@@ -1,0 +1,1 @@
+MATCH (k:Category {name: $category}) RETURN k.generation AS generation

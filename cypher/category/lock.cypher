@@ -1,0 +1,1 @@
+CREATE (:Lock {category: $category})

@@ -1,0 +1,1 @@
+MATCH (k:Category {name: $category}) RETURN properties(k) AS properties

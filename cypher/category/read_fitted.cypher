@@ -1,0 +1,1 @@
+MATCH (f:Fitted {category: $category, name: $name}) RETURN f.data AS data

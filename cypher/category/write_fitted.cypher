@@ -1,0 +1,1 @@
+MERGE (f:Fitted {category: $category, name: $name}) SET f.data = $data

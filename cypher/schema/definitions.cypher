@@ -1,0 +1,12 @@
+CREATE CONSTRAINT format_product IF NOT EXISTS FOR (n:Format) REQUIRE n.product IS UNIQUE;
+CREATE CONSTRAINT lock_category IF NOT EXISTS FOR (n:Lock) REQUIRE n.category IS UNIQUE;
+CREATE CONSTRAINT category_name IF NOT EXISTS FOR (n:Category) REQUIRE n.name IS UNIQUE;
+CREATE CONSTRAINT claim_key IF NOT EXISTS FOR (n:Claim) REQUIRE (n.category, n.id) IS UNIQUE;
+CREATE CONSTRAINT evidence_key IF NOT EXISTS FOR (n:Evidence) REQUIRE (n.category, n.id) IS UNIQUE;
+CREATE CONSTRAINT webpage_key IF NOT EXISTS FOR (n:Webpage) REQUIRE (n.category, n.url) IS UNIQUE;
+CREATE CONSTRAINT domain_key IF NOT EXISTS FOR (n:Domain) REQUIRE (n.category, n.name) IS UNIQUE;
+CREATE CONSTRAINT fitted_key IF NOT EXISTS FOR (n:Fitted) REQUIRE (n.category, n.name) IS UNIQUE;
+CREATE CONSTRAINT run_key IF NOT EXISTS FOR (n:Run) REQUIRE (n.category, n.number) IS UNIQUE;
+CREATE CONSTRAINT job_id IF NOT EXISTS FOR (n:Job) REQUIRE n.id IS UNIQUE;
+CREATE INDEX atom_category IF NOT EXISTS FOR (n:Atom) ON (n.category);
+CREATE INDEX change_category IF NOT EXISTS FOR (n:Change) ON (n.category);

@@ -1,0 +1,1 @@
+MATCH (f:Format {product: "claimeval"}) RETURN max(f.version) AS version

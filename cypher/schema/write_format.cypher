@@ -1,0 +1,1 @@
+MERGE (f:Format {product: "claimeval"}) ON CREATE SET f.version = $version
