@@ -1,0 +1,109 @@
+"""Starts and stops the local server, one process at a time."""
+
+import secrets
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import cached_property
+from pathlib import Path
+
+import psutil
+from filelock import FileLock, Timeout
+
+from claimeval import progress
+from claimeval.localdb.config import ServerSettings, free_ports, write_config
+from claimeval.localdb.home import Home, Server
+from claimeval.localdb.jars import ensure_jars
+from claimeval.localdb.java import run_admin, spawn_server
+from claimeval.localdb.readiness import POLL_SECONDS, PortTakenError, wait_until_ready
+from claimeval.localdb.server import running_server, serves
+from claimeval.settings import Settings
+
+PORT_RETRIES = 2
+STOP_SECONDS = 120
+
+
+class Control:
+    """The right to start and stop one home's server, and to touch its files. See `take_control`."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.home = Home(settings)
+        self._cache = settings.cache.expanduser()
+
+    @cached_property
+    def options(self) -> ServerSettings:
+        return ServerSettings.load()
+
+    @cached_property
+    def jars(self) -> Path:
+        return ensure_jars(self._cache, self.options.maven_mirror)
+
+    def start(self) -> Server:
+        if server := running_server(self.home):
+            return server
+        # A command that was killed while it started or stopped the server has left one without a record.
+        self.stop()
+        class_path = [self.jars / "*"]
+        progress.note(f"Starting Neo4j in {self.home.root}. It runs until `claimeval db stop`.")
+        for _ in range(PORT_RETRIES):
+            with suppress(PortTakenError):
+                return self._launch(class_path)
+        return self._launch(class_path)
+
+    def stop(self) -> bool:
+        """Stop the server and wait for it; false if there was none."""
+        self.home.record.unlink(missing_ok=True)
+        pids = [pid for pid in psutil.pids() if serves(pid, self.home)]
+        for pid in pids:
+            with suppress(psutil.NoSuchProcess):
+                self._end(psutil.Process(pid))
+        return bool(pids)
+
+    def _end(self, process: psutil.Process) -> None:
+        process.terminate()
+        deadline = time.monotonic() + STOP_SECONDS
+        while serves(process.pid, self.home):
+            if time.monotonic() > deadline:
+                # Commits are in the transaction log, which the next start replays.
+                process.kill()
+            time.sleep(POLL_SECONDS)
+
+    def _launch(self, class_path: list[Path]) -> Server:
+        ports = free_ports(self.home, self.options)
+        write_config(self.home, self.options, ports)
+        password = self._password()
+        process = spawn_server(self.home, class_path, self.options.heap_mb)
+        try:
+            server = Server(process.pid, ports["bolt_port"], ports["http_port"], password)
+            wait_until_ready(process, server, self.home, self.options.start_seconds)
+            self.home.write_record(server)
+        except BaseException:
+            process.kill()
+            process.wait()
+            raise
+        return server
+
+    def _password(self) -> str:
+        if not self.home.password.exists():
+            draft = self.home.password.with_suffix(".new")
+            draft.touch(mode=0o600)
+            draft.write_text(secrets.token_hex(16))
+            # `@` reads the argument from a file, which keeps it out of the process list.
+            run_admin(self.home, self.jars, "dbms", "set-initial-password", f"@{draft.name}")
+            draft.replace(self.home.password)
+        return self.home.read_password()
+
+
+@contextmanager
+def take_control(settings: Settings) -> Iterator[Control]:
+    """Wait until no other process is starting, stopping, backing up or restoring this server."""
+    control = Control(settings)
+    control.home.create()
+    lock = FileLock(control.home.lock)
+    try:
+        held = lock.acquire(blocking=False)
+    except Timeout:
+        progress.note("Waiting for another command that is working on the local Neo4j.")
+        held = lock.acquire()
+    with held:
+        yield control

@@ -1,0 +1,77 @@
+"""The local server's folder, and the record of the process that serves it."""
+
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from claimeval.settings import Settings
+
+HOST = "127.0.0.1"
+USERNAME = "neo4j"
+DATABASE = "neo4j"
+
+
+@dataclass(frozen=True)
+class Server:
+    """A local server that is ready, and how to log in to it."""
+
+    pid: int
+    bolt_port: int
+    http_port: int
+    password: str = field(repr=False)
+    username: str = USERNAME
+
+    @property
+    def uri(self) -> str:
+        return f"bolt://{HOST}:{self.bolt_port}"
+
+    @property
+    def browser(self) -> str:
+        """Neo4j Browser, with all of its login form but the password filled in."""
+        return f"http://{HOST}:{self.http_port}/browser/?dbms=bolt://{self.username}@{HOST}:{self.bolt_port}"
+
+
+class Home:
+    """Where each file of the server lies."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.root = (settings.home.expanduser() / "neo4j").resolve()
+        self.conf = self.root / "conf"
+        self.data = self.root / "data"
+        self.log = self.root / "console.log"
+        self.password = self.root / "password"
+        self.lock = self.root / "control.lock"
+        self.ports = self.root / "ports.json"
+        self.record = self.root / "server.json"
+        """Exists from the moment that the server is ready until it is told to stop."""
+        self.argument = f"--home-dir={self.root}"
+        """Marks the server's process. A pid alone may have passed to another program."""
+
+    def create(self) -> None:
+        # Neo4j writes files that all may read, so the folder must keep others out.
+        self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self.root.chmod(0o700)
+        # Browser is served only if `web` exists.
+        for name in ("conf", "import", "web"):
+            (self.root / name).mkdir(exist_ok=True)
+
+    def read_password(self) -> str:
+        return self.password.read_text(encoding="utf-8").strip()
+
+    def read_record(self) -> Server | None:
+        """The server last seen ready, which may have died since."""
+        try:
+            return Server(**json.loads(self.record.read_bytes()), password=self.read_password())
+        except (FileNotFoundError, json.JSONDecodeError):
+            return None
+
+    def write_record(self, server: Server) -> None:
+        ports = {"bolt_port": server.bolt_port, "http_port": server.http_port}
+        self.ports.write_text(json.dumps(ports))
+        self.record.write_text(json.dumps({"pid": server.pid, **ports}))
+
+    def last_ports(self) -> dict[str, int]:
+        try:
+            return dict(json.loads(self.ports.read_bytes()))
+        except (FileNotFoundError, json.JSONDecodeError):
+            return {}

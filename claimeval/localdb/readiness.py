@@ -1,0 +1,65 @@
+"""Waits for a server that has just been spawned to answer a query."""
+
+import base64
+import json
+import subprocess
+import time
+from contextlib import closing
+from http import HTTPStatus
+from http.client import HTTPConnection, HTTPException
+
+import psutil
+
+from claimeval.errors import UnavailableError
+from claimeval.localdb.home import DATABASE, HOST, Home, Server
+from claimeval.localdb.java import last_words
+
+POLL_SECONDS = 0.1
+QUERY_SECONDS = 30
+
+
+class PortTakenError(UnavailableError):
+    """Another program took a port between our choosing it and the server's binding it."""
+
+
+def wait_until_ready(process: subprocess.Popen[bytes], server: Server, home: Home, seconds: float) -> None:
+    deadline = time.monotonic() + seconds
+    # The password goes only to a port that our own process is known to hold.
+    while not (_listens(server) and _answers(server, home)):
+        if process.poll() is not None:
+            output = home.log.read_bytes()
+            error = PortTakenError if b"already in use" in output else UnavailableError
+            raise error(f"Neo4j stopped while starting. {home.log} ends:\n{last_words(output)}")
+        if time.monotonic() > deadline:
+            raise UnavailableError(
+                f"Neo4j did not answer within {seconds:g} seconds. Check that the disk has room and read "
+                f"{home.log}. On a slow machine, raise CLAIMEVAL_START_SECONDS."
+            )
+        time.sleep(POLL_SECONDS)
+
+
+def _listens(server: Server) -> bool:
+    try:
+        sockets = psutil.Process(server.pid).net_connections("tcp")
+    except psutil.Error:
+        return False
+    ports = {socket.laddr.port for socket in sockets if socket.status == psutil.CONN_LISTEN}
+    return {server.bolt_port, server.http_port} <= ports
+
+
+def _answers(server: Server, home: Home) -> bool:
+    login = base64.b64encode(f"{server.username}:{server.password}".encode()).decode()
+    headers = {"Authorization": f"Basic {login}", "Content-Type": "application/json"}
+    try:
+        with closing(HTTPConnection(HOST, server.http_port, timeout=QUERY_SECONDS)) as connection:
+            connection.request(
+                "POST", f"/db/{DATABASE}/query/v2", json.dumps({"statement": "RETURN 1"}), headers
+            )
+            status = connection.getresponse().status
+    except (OSError, HTTPException):
+        return False
+    if status == HTTPStatus.UNAUTHORIZED:
+        raise UnavailableError(
+            f"Neo4j refused the password in {home.password}. If you changed it, write the new one there."
+        )
+    return status == HTTPStatus.ACCEPTED

@@ -1,0 +1,136 @@
+"""Fixtures for every test: a real Neo4j, a category of one's own, and the command line."""
+
+import os
+import socket
+import uuid
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+import hypothesis
+import pytest
+from click.testing import CliRunner
+
+import claimeval
+from claimeval.localdb.control import take_control
+from claimeval.localdb.jars import NEO4J_VERSION
+from claimeval.localdb.server import ensure_running
+from claimeval.service.cli import main
+from claimeval.settings import Settings
+
+SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"
+DOWNLOAD_SETTINGS = {"CLAIMEVAL_CACHE", "CLAIMEVAL_MAVEN_MIRROR"}
+SEARCH_ADDRESSES = ("CLAIMEVAL_WIKIPEDIA_URL", "CLAIMEVAL_SERPER_URL", "CLAIMEVAL_SERPAPI_URL")
+KEYS = {
+    "Claim": "id",
+    "Evidence": "id",
+    "Webpage": "url",
+    "Domain": "name",
+    "Run": "number",
+    "Fitted": "name",
+    "Atom": "category",
+    "Change": "category",
+    "Job": "id",
+}
+
+hypothesis.settings.register_profile("claimeval", derandomize=True, deadline=None, max_examples=50)
+hypothesis.settings.load_profile("claimeval")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_settings(tmp_path_factory):
+    """Keep the user's home, settings, ports and search services out of the tests. Downloads are shared."""
+    folder = tmp_path_factory.mktemp("settings")
+    with pytest.MonkeyPatch.context() as patch, socket.socket() as deaf:
+        for name in set(os.environ) - DOWNLOAD_SETTINGS:
+            if name.startswith("CLAIMEVAL_"):
+                patch.delenv(name)
+        patch.setenv("CLAIMEVAL_HOME", str(folder / "home"))
+        patch.setenv("CLAIMEVAL_CONFIG", str(folder / "config.toml"))
+        patch.setenv("CLAIMEVAL_BOLT_PORT", "0")
+        patch.setenv("CLAIMEVAL_BROWSER_PORT", "0")
+        # Bound and never listening, so the port is ours and refuses every connection.
+        deaf.bind(("127.0.0.1", 0))
+        for name in SEARCH_ADDRESSES:
+            patch.setenv(name, f"http://127.0.0.1:{deaf.getsockname()[1]}")
+        settings = Settings.load()
+        yield
+        with take_control(settings) as control:
+            control.stop()
+
+
+@pytest.fixture(scope="session")
+def neo4j_server(own_settings):
+    """Point the NEO4J_* variables at the tests' server: the one they name, a container, or a local one."""
+    with ExitStack() as stack:
+        if not os.environ.get("NEO4J_URI"):
+            if _docker_runs():
+                login = stack.enter_context(_container())
+            else:
+                server = ensure_running(Settings.load())
+                login = server.uri, server.username, server.password
+            patch = stack.enter_context(pytest.MonkeyPatch.context())
+            for name, value in zip(("URI", "USERNAME", "PASSWORD"), login, strict=True):
+                patch.setenv(f"NEO4J_{name}", value)
+        yield Settings.load()
+
+
+def _docker_runs():
+    import docker
+
+    try:
+        return docker.from_env(timeout=5).ping()
+    except (docker.errors.DockerException, OSError):
+        return False
+
+
+@contextmanager
+def _container():
+    from testcontainers.neo4j import Neo4jContainer
+
+    container = Neo4jContainer(f"neo4j:{NEO4J_VERSION}-community", password=uuid.uuid4().hex)
+    with container.with_env("NEO4J_dbms_usage__report_enabled", "false"):
+        yield container.get_connection_url(), container.username, container.password
+
+
+@pytest.fixture(scope="session")
+def store(neo4j_server):
+    with claimeval.connect(neo4j_server) as store:
+        yield store
+
+
+@contextmanager
+def fresh_category(store):
+    """An unused category name, whose nodes are removed afterwards. For fixtures of a wider scope."""
+    name = f"test-{uuid.uuid4().hex[:12]}"
+    try:
+        yield name
+    finally:
+        # Not the product's `drop`: cleaning up must work when that is what broke.
+        for label, key in KEYS.items():
+            nodes = f"(n:{label} {{category: $name}}) WHERE n.{key} IS NOT NULL"
+            store.write(f"MATCH {nodes} DETACH DELETE n", name=name)
+        store.write("MATCH (n:Category {name: $name}) DETACH DELETE n", name=name)
+
+
+@pytest.fixture
+def category(store):
+    with fresh_category(store) as name:
+        yield name
+
+
+def run_command(*arguments, input=None, env=None):
+    """Run `claimeval` in this process. Returns click's Result: exit_code, stdout, stderr."""
+    return CliRunner().invoke(main, list(map(str, arguments)), input=input, env=env, catch_exceptions=False)
+
+
+@pytest.fixture(scope="session")
+def cli(neo4j_server):
+    """`run_command`, against the tests' server."""
+    return run_command
+
+
+@pytest.fixture(scope="session")
+def shared_data():
+    if not SHARED_DATA.is_dir():
+        pytest.skip("The public data sets are not beside this checkout.")
+    return SHARED_DATA
