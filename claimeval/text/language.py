@@ -1,0 +1,110 @@
+"""Spelling, words, stop words and the language of a text."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+import regex
+import stopwordsiso
+
+ENGLISH = "en"
+OPENING_CHARACTERS = 500
+SAMPLED_TEXTS = 200
+LEAST_CONFIDENCE = 0.5
+LEAST_ODDS_AGAINST_ENGLISH = 20
+
+# Arabic vowel signs, Quranic marks and the tatweel; then characters that only steer layout.
+_SILENT = regex.compile(r"[\u0610-\u061a\u0640\u064b-\u065f\u0670\u06d6-\u06ed\p{Cf}\p{Cs}]+")
+_DIGITS = str.maketrans("٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹", "0123456789" * 2)
+_SPELLINGS = str.maketrans("أإآٱىیةک", "ااااييهك")
+_ASCII_WORD = re.compile(r"[a-z0-9]+")
+# Chinese and Japanese have no spaces, so each of their characters counts as a word.
+_WORD = regex.compile(
+    r"[\p{Han}\p{Hiragana}\p{Katakana}]|[[\p{L}\p{M}\p{N}]--[\p{Han}\p{Hiragana}\p{Katakana}]]+", regex.V1
+)
+_FOREIGN_LETTER = regex.compile(r"[\p{L}--\p{Latin}]", regex.V1)
+_ARABIC_ARTICLE = re.compile(r"^(?:[وف]?[بك]?ال|[وف]?لل)(?=\w{2})")
+
+_ONLY_ENGLISH = frozenset(["the", "and", "that", "with", "this", "from", "have", "been", "were", "says"])
+# The library's English list has 1,300 words, "world" and "million" among them.
+_ENGLISH_STOP_WORDS = """
+    a about after again all also am an and any are as at be because been before being between both but by can
+    could d did do does doing during each for from had has have having he her here hers him his how i if in
+    into is it its itself just ll m me my no nor not of off on once only or other our out own re s same she
+    should so some such t than that the their them then there these they this those through to too until up
+    ve very was we were what when where which while who whom why will with would you your
+"""
+
+
+def tidy(text: str) -> str:
+    """The text as a pretrained model should read it: NFKC, single spaces, no Arabic vowel signs."""
+    if not text.isascii():
+        text = _SILENT.sub("", unicodedata.normalize("NFKC", text)).translate(_DIGITS)
+    return " ".join(text.split())
+
+
+def normalise(text: str) -> str:
+    """One spelling for matching: `tidy`, in lower case, with Arabic's interchangeable letters merged."""
+    text = tidy(text).casefold()
+    return text if text.isascii() else text.translate(_SPELLINGS)
+
+
+def tokens(text: str) -> list[str]:
+    """The normalised words and numbers of a text. Arabic words lose their attached article."""
+    if text.isascii():
+        return _ASCII_WORD.findall(text.lower())
+    return [
+        word if word.isascii() else _ARABIC_ARTICLE.sub("", word) for word in _WORD.findall(normalise(text))
+    ]
+
+
+@cache
+def stop_words(language: str) -> frozenset[str]:
+    """A language's function words, as `tokens` spells them."""
+    listed = _ENGLISH_STOP_WORDS.split() if language == ENGLISH else stopwordsiso.stopwords(language)
+    return frozenset(words[0] for words in map(tokens, listed) if len(words) == 1)
+
+
+def content_words(text: str, language: str | None = None) -> list[str]:
+    """The tokens that are not stop words. Give the language if it is known: finding it costs more."""
+    dropped = stop_words(language or language_of(text))
+    return [word for word in tokens(text) if word not in dropped]
+
+
+def without_stop_words(text: str, language: str | None = None) -> str:
+    """The text less its stop words, the rest spelled as written, for a model to read."""
+    dropped = stop_words(language or language_of(text))
+    return " ".join(word for word in tidy(text).split() if not dropped.issuperset(tokens(word)))
+
+
+def language_of(text: str) -> str:
+    """An ISO 639-1 code. Text in Latin letters that is too short to tell counts as English."""
+    opening = tidy(text[:OPENING_CHARACTERS])
+    words = tokens(opening)
+    latin = 2 * len(_FOREIGN_LETTER.findall(opening)) <= sum(map(len, words))
+    if latin and (len(words) < 3 or not _ONLY_ENGLISH.isdisjoint(words)):
+        return ENGLISH
+    chances = dict(_identifier().rank(opening))
+    best = str(max(chances, key=chances.__getitem__))
+    sure = chances[best] >= max(LEAST_CONFIDENCE, LEAST_ODDS_AGAINST_ENGLISH * chances[ENGLISH])
+    return best if sure or not latin else ENGLISH
+
+
+def language_shares(texts: Sequence[str]) -> dict[str, float]:
+    """Each language's share of the texts, the commonest first, from a sample that ignores their order."""
+    ordered = sorted(texts)
+    sample = ordered[:: len(ordered) // SAMPLED_TEXTS + 1]
+    return {code: count / len(sample) for code, count in Counter(map(language_of, sample)).most_common()}
+
+
+@cache
+def _identifier() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+    # Leaving out dialects and rare languages keeps their neighbours' chances whole.
+    identifier.set_languages(sorted(stopwordsiso.langs() & set(identifier.labels)))
+    return identifier

@@ -1,0 +1,77 @@
+"""Keeps a model's results on disk, so that nothing is worked out twice and interrupted work resumes."""
+
+import hashlib
+import sqlite3
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import closing
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from claimeval import progress
+from claimeval.errors import UnavailableError
+
+Input = TypeVar("Input", str, tuple[str, str])
+Results = NDArray[np.float32]
+
+LOOKUP_KEYS = 900
+CHUNK_CHARACTERS = 20_000
+"""How much text is worked through between saves: a few seconds for the slowest default model."""
+
+
+def digest(item: str | tuple[str, str]) -> bytes:
+    text = item if isinstance(item, str) else "\0".join(item)
+    return hashlib.blake2b(text.encode(errors="replace"), digest_size=16).digest()
+
+
+def remembered(
+    path: Path, inputs: Sequence[Input], compute: Callable[[list[Input]], Results], task: str
+) -> Results:
+    """A row for each of one or more inputs. `compute` sees only new ones, in groups of like length.
+
+    The file holds hashes and numbers, never text. Results are rounded to 16 bits the first time too.
+    """
+    keys = [digest(item) for item in inputs]
+    wanted = dict(zip(keys, inputs, strict=True))
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        with closing(sqlite3.connect(path, timeout=60)) as database:
+            database.execute("CREATE TABLE IF NOT EXISTS results (key BLOB PRIMARY KEY, value BLOB)")
+            found = _look_up(database, sorted(wanted))
+            missing = {key: item for key, item in wanted.items() if key not in found}
+            done = 0
+            for chunk in _chunks(missing):
+                progress.advance(task, done, len(missing))
+                rows = compute([missing[key] for key in chunk]).astype(np.float16)
+                fresh = {key: row.tobytes() for key, row in zip(chunk, rows, strict=True)}
+                with database:
+                    database.executemany("INSERT OR IGNORE INTO results VALUES (?, ?)", fresh.items())
+                found |= fresh
+                done += len(chunk)
+    except sqlite3.Error as error:
+        raise UnavailableError(f"The cache {path} failed: {error}. It is safe to delete.") from error
+    if missing:
+        progress.advance(task, done, done)
+    values = np.frombuffer(b"".join(found[key] for key in keys), dtype=np.float16)
+    return values.reshape(len(keys), -1).astype(np.float32)
+
+
+def _look_up(database: sqlite3.Connection, keys: Sequence[bytes]) -> dict[bytes, bytes]:
+    found: dict[bytes, bytes] = {}
+    for start in range(0, len(keys), LOOKUP_KEYS):
+        part = keys[start : start + LOOKUP_KEYS]
+        blanks = ",".join("?" * len(part))
+        found.update(database.execute(f"SELECT key, value FROM results WHERE key IN ({blanks})", part))
+    return found
+
+
+def _chunks(inputs: Mapping[bytes, Input]) -> list[list[bytes]]:
+    sizes = {key: len(item if isinstance(item, str) else "".join(item)) for key, item in inputs.items()}
+    chunks: dict[int, list[bytes]] = {}
+    characters = 0
+    for key in sorted(sizes, key=lambda key: (sizes[key], key)):
+        chunks.setdefault(characters // CHUNK_CHARACTERS, []).append(key)
+        characters += sizes[key]
+    return list(chunks.values())

@@ -1,0 +1,19 @@
+"""Which pretrained models read the text, and how they run."""
+
+from typing import Literal
+
+from pydantic import NonNegativeInt
+
+from claimeval.settings import Section
+
+
+class TextSettings(Section):
+    """Each model is a name on the Hugging Face hub, or a folder."""
+
+    embedding_model: str = "sentence-transformers/all-MiniLM-L6-v2"
+    multilingual_embedding_model: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+    nli_model: str = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+    multilingual_nli_model: str = "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli"
+    model_runtime: Literal["auto", "onnx", "torch"] = "auto"
+    model_threads: NonNegativeInt = 0
+    """0 uses every core."""
