@@ -11,11 +11,11 @@ import pytest
 from click.testing import CliRunner
 
 import claimeval
-from claimeval.localdb.control import take_control
 from claimeval.localdb.jars import NEO4J_VERSION
 from claimeval.localdb.server import ensure_running
 from claimeval.service.cli import main
 from claimeval.settings import Settings
+from claimeval.workflows.database import stop_database
 
 SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"
 DOWNLOAD_SETTINGS = {"CLAIMEVAL_CACHE", "CLAIMEVAL_MAVEN_MIRROR"}
@@ -27,6 +27,7 @@ KEYS = {
     "Domain": "name",
     "Run": "number",
     "Fitted": "name",
+    "Listing": "kind",
     "Atom": "category",
     "Change": "category",
     "Job": "id",
@@ -54,8 +55,7 @@ def own_settings(tmp_path_factory):
             patch.setenv(name, f"http://127.0.0.1:{deaf.getsockname()[1]}")
         settings = Settings.load()
         yield
-        with take_control(settings) as control:
-            control.stop()
+        stop_database(settings)
 
 
 @pytest.fixture(scope="session")

@@ -11,6 +11,8 @@ import psutil
 from filelock import FileLock, Timeout
 
 from claimeval import progress
+from claimeval.errors import StateError
+from claimeval.localdb.browser import build_browser
 from claimeval.localdb.config import ServerSettings, free_ports, write_config
 from claimeval.localdb.home import Home, Server
 from claimeval.localdb.jars import ensure_jars
@@ -27,7 +29,7 @@ class Control:
     """The right to start and stop one home's server, and to touch its files. See `take_control`."""
 
     def __init__(self, settings: Settings) -> None:
-        self.home = Home(settings)
+        self.home = Home.of(settings)
         self._cache = settings.cache.expanduser()
 
     @cached_property
@@ -43,7 +45,7 @@ class Control:
             return server
         # A command that was killed while it started or stopped the server has left one without a record.
         self.stop()
-        class_path = [self.jars / "*"]
+        class_path = [build_browser(self.home, self.jars), self.jars / "*"]
         progress.note(f"Starting Neo4j in {self.home.root}. It runs until `claimeval db stop`.")
         for _ in range(PORT_RETRIES):
             with suppress(PortTakenError):
@@ -84,13 +86,16 @@ class Control:
         return server
 
     def _password(self) -> str:
-        if not self.home.password.exists():
-            draft = self.home.password.with_suffix(".new")
-            draft.touch(mode=0o600)
-            draft.write_text(secrets.token_hex(16))
+        file = self.home.password
+        if not (self.home.data / "databases" / "system").exists():
+            # Users live in the system database, which a new or restored store does not have yet.
+            if not (file.exists() and self.home.read_password()):
+                file.touch(mode=0o600)
+                file.write_text(secrets.token_hex(16))
             # `@` reads the argument from a file, which keeps it out of the process list.
-            run_admin(self.home, self.jars, "dbms", "set-initial-password", f"@{draft.name}")
-            draft.replace(self.home.password)
+            run_admin(self.home, self.jars, "dbms", "set-initial-password", f"@{file.name}")
+        elif not file.exists():
+            raise StateError(f"{file} is missing. Write the local Neo4j's password into it.")
         return self.home.read_password()
 
 

@@ -3,6 +3,7 @@
 import json
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Self
 
 from claimeval.settings import Settings
 
@@ -34,8 +35,8 @@ class Server:
 class Home:
     """Where each file of the server lies."""
 
-    def __init__(self, settings: Settings) -> None:
-        self.root = (settings.home.expanduser() / "neo4j").resolve()
+    def __init__(self, root: Path) -> None:
+        self.root = root
         self.conf = self.root / "conf"
         self.data = self.root / "data"
         self.log = self.root / "console.log"
@@ -46,6 +47,10 @@ class Home:
         """Exists from the moment that the server is ready until it is told to stop."""
         self.argument = f"--home-dir={self.root}"
         """Marks the server's process. A pid alone may have passed to another program."""
+
+    @classmethod
+    def of(cls, settings: Settings) -> Self:
+        return cls((settings.home.expanduser() / "neo4j").resolve())
 
     def create(self) -> None:
         # Neo4j writes files that all may read, so the folder must keep others out.

@@ -8,7 +8,7 @@ from claimeval.settings import Settings
 
 def ensure_running(settings: Settings) -> Server:
     """The local server, which is started if need be and left running."""
-    if server := running_server(Home(settings)):
+    if server := running_server(Home.of(settings)):
         return server
     from claimeval.localdb.control import take_control
 

@@ -1,0 +1,1 @@
+MATCH (k:Category) RETURN k.name AS name
