@@ -84,7 +84,9 @@ def _unwrap(url: str) -> str:
     if wrapper is None:
         return ""
     if wrapper["translated"]:
-        return "-".join(part.replace("-", ".") for part in wrapper["translated"].split("--")) + wrapper["rest"]
+        return (
+            "-".join(part.replace("-", ".") for part in wrapper["translated"].split("--")) + wrapper["rest"]
+        )
     if wrapper["query"]:
         fields = parse_qs(wrapper["query"])
         return next((fields[name][0] for name in ("url", "q", "u") if name in fields), "")

@@ -1,0 +1,174 @@
+"""Reads one cell. Each reader gives None for an empty cell, and raises ValueError with the cause."""
+
+import json
+import math
+import re
+import unicodedata
+from collections.abc import Callable, Mapping
+from datetime import date, datetime, time
+from typing import Any
+
+from claimeval.files import limits
+from claimeval.files.identity import plain
+from claimeval.files.problems import shown
+from claimeval.sources import locate
+
+Reader = Callable[[Any], Any]
+
+MISSING = frozenset(["", "-", "n/a", "na", "nan", "none", "null"])
+# Spreadsheets write true and false in the user's language.
+LABELS = {
+    "true": ["yes", "wahr", "vrai", "verdadero", "verdadeiro", "vero", "waar"],
+    "false": ["no", "falsch", "faux", "falso", "onwaar"],
+    "half-true": ["halftrue"],
+}
+STANCES = {
+    "supports": ["support", "supported", "supporting", "agree", "agrees", "for"],
+    "refutes": ["refute", "refuted", "refuting", "disagree", "disagrees", "against"],
+    "neutral": ["discuss", "discusses", "mentions", "observing", "unrelated"],
+}
+FORMULA = re.compile(r"'*(?:\s*[=+@-]|[\t\r])")
+"""Text that a spreadsheet would run, behind any number of the apostrophes that stop it."""
+
+_INVISIBLE = re.compile("[\x00\u200b\u200e\u200f\ufeff]")
+_SHORTENED_NUMBER = re.compile(r"\d(?:[.,]\d+)?E\+\d+|\d(?:\.\d+)?e\+\d\d")
+_SPREADSHEET_ERROR = re.compile(r"#(?:N/A|REF!|NAME\?|VALUE!|DIV/0!|NUM!)")
+
+
+def as_text(value: Any) -> str:
+    """Any value as a table's cell shows it."""
+    if isinstance(value, str):
+        return value
+    if value is None or (isinstance(value, float) and math.isnan(value)):
+        return ""
+    if isinstance(value, datetime) and value.time() == time():
+        value = value.date()
+    if isinstance(value, date | time):
+        return value.isoformat()
+    if isinstance(value, bool | list | dict):
+        return json.dumps(value, ensure_ascii=False, default=str)
+    return str(value).removesuffix(".0")
+
+
+def tidy_text(cell: Any) -> str | None:
+    """Text from a table, without the marks of how the file was saved."""
+    text = cell if type(cell) is str else as_text(cell)
+    if "\r" in text or "\0" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "")
+    return exact_text(unicodedata.normalize("NFC", text.strip()))
+
+
+def exact_text(cell: Any) -> str | None:
+    """Text from JSON, character for character."""
+    if type(cell) is not str:
+        if isinstance(cell, list | dict):
+            raise ValueError("holds a list or an object, where one value belongs")
+        cell = as_text(cell)
+    if len(cell) > limits.CELL_CHARACTERS:
+        raise ValueError(f"is longer than the limit of {limits.CELL_CHARACTERS:,} characters")
+    if not cell.isascii():
+        try:
+            cell.encode()
+        except UnicodeEncodeError:
+            raise ValueError("holds half of a surrogate pair, as when text is cut inside an emoji") from None
+    return cell if cell and not cell.isspace() else None
+
+
+def exact_value(cell: Any) -> Any:
+    """A JSON value as Neo4j can hold it. Objects and mixed lists become their JSON text."""
+    if isinstance(cell, float):
+        if math.isinf(cell):
+            raise ValueError("is infinite")
+        return None if math.isnan(cell) else cell
+    if isinstance(cell, int) and abs(cell) < 1 << 63:
+        return cell
+    text = exact_text(as_text(cell))
+    if isinstance(cell, list) and len(set(map(type, cell))) <= 1:
+        simple = all(
+            isinstance(item, str) or (item is not None and exact_value(item) is item) for item in cell
+        )
+        if simple and not (cell and isinstance(cell[0], list)):
+            return cell
+    return text
+
+
+def name(cell: Any, limit: int = limits.KEY_BYTES) -> str | None:
+    """One line of text that is compared with others."""
+    text = plain(_INVISIBLE.sub("", exact_text(cell) or ""))
+    if len(text.encode()) > limit:
+        raise ValueError(f"{shown(text)} is longer than the limit of {limit:,} bytes")
+    if _SPREADSHEET_ERROR.fullmatch(text):
+        raise ValueError(f"holds the spreadsheet error {text}")
+    return text or None
+
+
+def key(cell: Any) -> str | None:
+    """An id, which is text: 007 and 7 differ."""
+    text = name(cell)
+    if text and (_SHORTENED_NUMBER.fullmatch(text) or (isinstance(cell, float) and abs(cell) >= 1e15)):
+        raise ValueError(f"{text} is a long number whose last digits were lost. Format the column as text")
+    return text
+
+
+def group(cell: Any) -> str | None:
+    text = name(cell)
+    return None if text is None or text.lower() in MISSING else text
+
+
+def page(cell: Any) -> str | None:
+    url = name(cell, limits.URL_BYTES)
+    return url and name(locate(url).page, limits.URL_BYTES)
+
+
+def word(cell: Any) -> str | None:
+    """A short value in lower case, with ordinary digits and letters; None if it says that it is missing."""
+    text = unicodedata.normalize("NFKC", name(cell) or "").lower()
+    return None if text in MISSING else text
+
+
+def fraction(cell: Any) -> float | None:
+    """A number from 0 to 1. In that range a comma can only be a decimal mark."""
+    if (text := word(cell)) is None:
+        return None
+    try:
+        number = float(text.replace(",", ".").replace("_", "?").removesuffix("%"))
+    except ValueError:
+        number = math.nan
+    if text.endswith("%"):
+        number /= 100
+    if not 0 <= number <= 1:
+        raise ValueError(f"{shown(cell)} is not a number from 0 to 1")
+    return abs(number)
+
+
+def whole_number(cell: Any) -> int | None:
+    if type(cell) is str and cell.isdecimal() and len(cell) < 16:
+        return int(cell)
+    if (text := word(cell)) is None:
+        return None
+    if re.fullmatch(r"\d{1,3}[.,]\d{3}", text):
+        raise ValueError(f"{shown(cell)} may have a decimal mark or a thousands mark. Write digits only")
+    if re.fullmatch(r"\d{1,3}(?:[ .,']\d{3})+", text):
+        text = re.sub(r"\D", "", text)
+    if re.fullmatch(r"\d+(?:[.,]\d+)?(?:e[+-]?\d+)?", text):
+        number = float(text.replace(",", "."))
+        if number.is_integer() and number < 1e15:
+            return int(number)
+    raise ValueError(f"{shown(cell)} is not a whole number of 0 or more")
+
+
+def _choice(spellings: Mapping[str, list[str]]) -> Reader:
+    meanings = {spelling: value for value, others in spellings.items() for spelling in [value, *others]}
+
+    def read(cell: Any) -> str | None:
+        if (text := word(cell)) is None:
+            return None
+        if meaning := meanings.get(re.sub(r"[\W_]", "", text)):
+            return meaning
+        raise ValueError(f"{shown(cell)} is not one of {', '.join(spellings)}, or empty")
+
+    return read
+
+
+label = _choice(LABELS)
+stance = _choice(STANCES)

@@ -1,0 +1,109 @@
+"""The columns of each kind of file, and how a header's spellings map to them."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from claimeval.files.cells import as_text
+
+# Properties that ClaimEval keeps for itself. Exports leave them out, and imports ignore them.
+INTERNAL = ("edited", "held", "imported_label")
+
+
+@dataclass(frozen=True)
+class Layout:
+    kind: str
+    columns: tuple[str, ...]
+    needs: tuple[tuple[str, ...], ...] = ()
+    """A header has at least one column of each of these sets."""
+    aliases: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """Other names for a column, best first. One counts only if the column's own name is absent."""
+    computed: tuple[str, ...] = ()
+    """Exports put the columns that a model adds before the last of these, so any store can tell them."""
+    headerless: tuple[str, ...] = ()
+
+    def names(self, header: Sequence[Any]) -> list[str]:
+        """The property that each cell of a header stands for; empty for a cell with no name."""
+        names = [property_name(cell) for cell in header]
+        spellings = [name.replace("_", "") for name in names]
+        for column in self.columns:
+            for spelling in (column.replace("_", ""), *self.aliases.get(column, ())):
+                if spelling in spellings:
+                    names = [column if s == spelling else n for n, s in zip(names, spellings, strict=True)]
+                    break
+        return names
+
+    def lacks(self, names: Collection[str]) -> list[str]:
+        return [choices[0] for choices in self.needs if not any(name in names for name in choices)]
+
+    def fit(self, header: Sequence[Any]) -> int:
+        """How many of this layout's columns a row names; 0 if it cannot be the header."""
+        names = self.names(header)
+        return 0 if self.lacks(names) else len(set(names) & set(self.columns))
+
+    def ignored(self, names: Sequence[str], computed: Collection[str]) -> set[str]:
+        """Those of a header's names that hold what ClaimEval derived."""
+        ignored = {*self.computed, *computed, *INTERNAL}
+        start = names.index(self.computed[0]) if self.computed and self.computed[0] in names else len(names)
+        tail = names[start:]
+        if tail and tuple(tail[: len(self.computed) - 1]) == self.computed[:-1] and self.computed[-1] in tail:
+            ignored.update(tail[: tail.index(self.computed[-1])])
+        return ignored.intersection(names).difference(self.columns)
+
+    def exported(self, names: Collection[str], computed: Sequence[str]) -> list[str]:
+        """An export's columns: this layout's, the user's own among `names`, and the computed ones."""
+        added = [name for name in computed if name not in (*self.columns, *self.computed)]
+        own = set(names).difference(self.columns, self.computed, added, INTERNAL, ["category"])
+        return [*self.columns, *sorted(own), *self.computed[:-1], *added, self.computed[-1]]
+
+
+CLAIMS = Layout(
+    "claims",
+    ("id", "text", "label", "speaker", "date", "group"),
+    needs=(("text", "id"),),
+    aliases={"id": ("claimid",), "text": ("claimtext", "claim", "statement"), "speaker": ("claimant",)},
+    computed=("score", "probability", "verdict", "model_verdict"),
+)
+EVIDENCE = Layout(
+    "evidence",
+    ("claim_id", "url", "id", "text", "title", "stance", "strength", "engine", "rank", "date"),
+    needs=(("claim_id",), ("url",)),
+    aliases={
+        "claim_id": ("claim",),
+        "url": ("sourceurl", "link", "source"),
+        "id": ("evidenceid",),
+        "text": ("evidencetext", "passage", "snippet", "quote", "evidence"),
+    },
+    computed=("domain", "credibility", "predicted_stance"),
+)
+PAGES = Layout(
+    "pages", ("url",), needs=(("url",),), computed=("domain", "rating", "unresolved", "credibility")
+)
+_DOMAIN_ALIASES = {"domain": ("site", "host", "url", "source", "name")}
+RATINGS = Layout("ratings", ("domain", "rating"), needs=(("domain",),), aliases=_DOMAIN_ALIASES)
+RANKS = Layout(
+    "ranks",
+    ("rank", "domain"),
+    needs=(("rank",), ("domain",)),
+    aliases={**_DOMAIN_ALIASES, "rank": ("globalrank",)},
+    headerless=("rank", "domain"),
+)
+DOMAINS = Layout("domains", ("name", "trust", "rating", "rank"), computed=("platform", "credibility"))
+
+
+def property_name(cell: Any) -> str:
+    name = re.sub(r"\W+", "_", unicodedata.normalize("NFKC", as_text(cell)).lower()).strip("_")
+    # `category` ties a node to its graph.
+    return "given_category" if name == "category" else name
+
+
+def computed_names(computed: Collection[str], kind: str) -> list[str]:
+    """One kind's properties among a category's `computed`, which holds them as Kind.name."""
+    return sorted(name.partition(".")[2] for name in computed if name.startswith(f"{kind}."))
+
+
+def repeated(names: Sequence[str]) -> list[str]:
+    return sorted(name for name, count in Counter(names).items() if name and count > 1)

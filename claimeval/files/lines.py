@@ -1,0 +1,60 @@
+"""A text file, line by line."""
+
+import codecs
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from claimeval import progress
+from claimeval.errors import InputError, LimitError
+from claimeval.files import limits
+
+# What Windows and spreadsheets save. With more to choose from, short files are told apart less well.
+ENCODINGS = ("utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1251", "cp1256")
+ENCODINGS_EAST_ASIA = ("cp932", "cp949", "gb18030")
+
+
+@dataclass(frozen=True)
+class TextFile:
+    name: str
+    path: Path
+    encoding: str
+
+    def lines(self) -> Iterator[str]:
+        with self.path.open(encoding=self.encoding, newline="") as file:
+            try:
+                line = file.readline(limits.LINE_CHARACTERS + 1).removeprefix("\ufeff")
+                while line:
+                    if len(line) >= limits.LINE_CHARACTERS:
+                        raise LimitError(
+                            f"{self.name} has a line past the limit of {limits.LINE_CHARACTERS:,} characters."
+                        )
+                    yield line
+                    line = file.readline(limits.LINE_CHARACTERS)
+            except UnicodeError as error:
+                raise InputError(
+                    f"{self.name} is not {self.encoding} text. Save it as UTF-8, or give --encoding."
+                ) from error
+
+
+def text_file(name: str, path: Path, encoding: str | None) -> TextFile:
+    if encoding is None:
+        encoding = _encoding(path) if path.stat().st_size <= limits.WHOLE_FILE_BYTES else "utf-8"
+        if not encoding.startswith("utf"):
+            progress.note(
+                f"{name} is not UTF-8, and was read as {encoding}. If that is wrong, give --encoding."
+            )
+    try:
+        "".encode(encoding)
+    except LookupError:
+        raise InputError(f"There is no encoding {encoding!r}. Examples: utf-8, cp1252, cp1256.") from None
+    return TextFile(name, path, codecs.lookup(encoding).name)
+
+
+def _encoding(path: Path) -> str:
+    from charset_normalizer import from_path
+
+    matches = from_path(
+        path, cp_isolation=[*ENCODINGS, *ENCODINGS_EAST_ASIA], threshold=100, preemptive_behaviour=False
+    )
+    return matches[0].encoding if matches else "utf-8"

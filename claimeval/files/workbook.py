@@ -1,0 +1,87 @@
+"""Excel workbooks (xlsx)."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from zipfile import ZipFile
+
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
+
+from claimeval.errors import InputError, LimitError
+from claimeval.files import limits
+from claimeval.files.layouts import Layout, property_name
+from claimeval.files.problems import Problems
+from claimeval.files.table import SAMPLE_ROWS, Cells, Header, Line, Table, find_header, grid_lines, no_header
+
+_CELL = re.compile(rb"<(?:\w+:)?c\s([^<>]*)(?<!/)>(?:<(?:\w+:)?v>(\d+)<)?")
+_PLACE = re.compile(rb"""\br=["']([A-Z]{1,9})(\d{1,9})""")
+_SHARED_STRING = re.compile(rb"<(?:\w+:)?si[\s>/]")
+
+
+def workbook_table(name: str, path: Path, archive: ZipFile, layout: Layout) -> tuple[Table, Header]:
+    """The sheet that is named for the layout, or else the only one with its header."""
+    _inspect(name, archive)
+    try:
+        with path.open("rb") as file:
+            workbook = CalamineWorkbook.from_filelike(file)
+        titles = [title for title in workbook.sheet_names if property_name(title) == layout.kind]
+        sheets = [workbook.get_sheet_by_name(title) for title in titles or workbook.sheet_names]
+    except CalamineError as error:
+        raise InputError(f"{name} cannot be read as a workbook: {error}") from error
+    samples = [list(islice(_rows(sheet), SAMPLE_ROWS)) for sheet in sheets]
+    found = [
+        (sheet, header)
+        for sheet, sample in zip(sheets, samples, strict=True)
+        if sample and (header := find_header(sample, layout))
+    ]
+    if not found:
+        raise no_header(name, layout, next(filter(None, samples), []))
+    if len(found) > 1:
+        raise InputError(
+            f"{name} has several sheets that could hold {layout.kind}: "
+            f"{', '.join(repr(sheet.name) for sheet, _ in found)}. Name the right one {layout.kind!r}."
+        )
+    sheet, header = found[0]
+
+    def lines(problems: Problems) -> Iterator[Line]:
+        return grid_lines(_rows(sheet), header, problems)
+
+    return Table(name, lines), header
+
+
+def _rows(sheet: CalamineSheet) -> Iterator[Cells]:
+    return iter(sheet.iter_rows() if sheet.start else ())
+
+
+def _inspect(name: str, archive: ZipFile) -> None:
+    """Refuse what the library would take badly.
+
+    It allocates a sheet's whole rectangle, copies a shared string into each cell that uses it, and gives
+    an error cell as an empty one, which would keep an old value unnoticed.
+    """
+    parts = [member for member in archive.namelist() if member.lower().endswith("sharedstrings.xml")]
+    lengths = [len(text) for part in parts for text in _SHARED_STRING.split(archive.read(part))[1:]]
+    problems = Problems(name)
+    area = characters = 0
+    for member in set(archive.namelist()) - set(parts):
+        columns, last_row = {b"A"}, 0
+        for cell in _CELL.finditer(archive.read(member)):
+            if place := _PLACE.search(cell[1]):
+                columns.add(place[1])
+                last_row = max(last_row, int(place[2]))
+                if b't="e"' in cell[1]:
+                    problems.add(f"column {place[1].decode()} holds a spreadsheet error", int(place[2]))
+            if cell[2] and b't="s"' in cell[1]:
+                characters += sum(lengths[int(cell[2]) : int(cell[2]) + 1])
+        area += last_row * max(map(_column_number, columns))
+    if area > limits.WORKBOOK_CELLS or characters > 4 * limits.UNPACKED_BYTES:
+        raise LimitError(
+            f"{name} is past the limit of {limits.WORKBOOK_CELLS:,} cells (up to each sheet's last row and "
+            "column) or 1 GB of text. Save it as CSV."
+        )
+    problems.check()
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - ord("A") + 1) * 26**power for power, letter in enumerate(reversed(letters)))

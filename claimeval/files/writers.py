@@ -1,0 +1,64 @@
+"""Writes rows as CSV or JSON Lines."""
+
+import csv
+import json
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from tempfile import SpooledTemporaryFile
+from typing import Any
+from weakref import finalize
+
+from claimeval.files.cells import FORMULA, as_text
+
+Rows = Iterable[Mapping[str, Any]]
+
+MEMORY_BYTES = 16 << 20
+
+
+def csv_lines(columns: Sequence[str], rows: Rows) -> Iterator[str]:
+    """Text that a spreadsheet would run as a formula gets an apostrophe, which import takes off again."""
+    writer = csv.writer(_Echo())
+    yield writer.writerow(map(_cell, columns))
+    for row in rows:
+        yield writer.writerow([_cell(row.get(column)) for column in columns])
+
+
+def json_lines(columns: Sequence[str], rows: Rows) -> Iterator[str]:
+    for row in rows:
+        line = _ENCODER.encode({column: row.get(column) for column in columns})
+        # Some readers take these for line ends.
+        yield line.replace("\u2028", "\\u2028").replace("\u2029", "\\u2029").replace("\x85", "\\u0085") + "\n"
+
+
+WRITERS = {"csv": csv_lines, "jsonl": json_lines}
+_ENCODER = json.JSONEncoder(ensure_ascii=False)
+
+
+class RowBuffer:
+    """Batches of rows on disk. A header must name all columns before the first row."""
+
+    def __init__(self, batches: Iterable[list[dict[str, Any]]]) -> None:
+        self.names: set[str] = set()
+        self._file = SpooledTemporaryFile(MEMORY_BYTES)  # noqa: SIM115 - it outlives this call
+        finalize(self, self._file.close)
+        for batch in batches:
+            self.names.update(*batch)
+            # The few values that JSON lacks are those that a user set in Cypher, such as dates.
+            self._file.write(json.dumps(batch, default=str).encode() + b"\n")
+
+    def __iter__(self) -> Iterator[dict[str, Any]]:
+        self._file.seek(0)
+        for line in self._file:
+            yield from json.loads(line, parse_constant=lambda _: None)
+
+
+class _Echo:
+    """A file whose `write` hands the line back, as `writerow` then does."""
+
+    def write(self, line: str) -> str:
+        return line
+
+
+def _cell(value: Any) -> Any:
+    if type(value) is str:
+        return "'" + value if FORMULA.match(value) else value
+    return as_text(value) if isinstance(value, bool | list) else value

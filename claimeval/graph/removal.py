@@ -1,0 +1,80 @@
+"""Removes passages, claims and categories, with the pages and domains that are left empty."""
+
+from collections.abc import Callable
+
+from claimeval import progress
+from claimeval.corpus import CLAIM, DOMAIN, EVIDENCE, WEBPAGE
+from claimeval.graph.report import Report
+from claimeval.graph.statements import statement
+from claimeval.graph.store import Store
+from claimeval.graph.writer import BATCH, Writer, batched
+
+# Each kind of node that belongs to a category, and the condition under which an index finds it. Domains go
+# before their pages, so that two threads never wait for the same large site.
+OWNED = {
+    DOMAIN: "n.name IS NOT NULL",
+    EVIDENCE: "n.id IS NOT NULL",
+    WEBPAGE: "n.url IS NOT NULL",
+    CLAIM: "n.id IS NOT NULL",
+    "Atom": "true",
+    "Run": "n.number IS NOT NULL",
+    "Fitted": "n.name IS NOT NULL",
+    "Listing": "n.kind IS NOT NULL AND n.shard IS NOT NULL",
+    "Change": "n.at IS NOT NULL",
+}
+IDS_AT_ONCE = 500_000
+
+
+def remove_evidence(writer: Writer, ids: list[str], report: Report) -> None:
+    report.evidence.removed += len(ids)
+    for batch in batched(ids):
+        for row in writer.write(statement("data/delete_evidence"), ids=batch):
+            prune(writer, row["urls"], report)
+
+
+def evidence_of(writer: Writer, claims: list[str]) -> list[str]:
+    return list(writer.read(statement("data/evidence_of_claims"), ids=claims)[0]["ids"])
+
+
+def remove_claims(writer: Writer, ids: list[str], report: Report) -> None:
+    """Their passages must be gone."""
+    report.claims.removed += len(ids)
+    if ids:
+        writer.write(statement("data/delete_claims"), ids=ids)
+
+
+def prune(writer: Writer, urls: list[str], report: Report) -> None:
+    """Remove those of the pages that have no passage, and then their domains that have no page."""
+    for batch in batched(urls):
+        for row in writer.write(statement("data/prune_pages"), keys=batch):
+            report.pages.removed += row["removed"]
+            _prune_domains(writer, row["domains"], report)
+
+
+def prune_all(writer: Writer, report: Report) -> None:
+    """After an interrupted import, any page or domain may be empty."""
+    for urls in writer.keys(WEBPAGE):
+        prune(writer, urls, report)
+    for names in writer.keys(DOMAIN):
+        _prune_domains(writer, names, report)
+
+
+def _prune_domains(writer: Writer, names: list[str], report: Report) -> None:
+    for row in writer.write(statement("data/prune_domains"), keys=names):
+        report.domains.removed += row["removed"]
+        report.kept_sources = sorted({*report.kept_sources, *row["kept"]})
+
+
+def remove_category(store: Store, category: str, check_lock: Callable[[], object]) -> dict[str, int]:
+    """Gives how many nodes of each kind there were."""
+    counts = dict.fromkeys(OWNED, 0)
+    for kind, indexed in OWNED.items():
+        query = statement("data/node_ids", kind=kind, indexed=indexed)
+        while ids := store.read(query, category=category, limit=IDS_AT_ONCE)[0]["ids"]:
+            batches = ({"category": category, "ids": batch} for batch in batched(sorted(ids)))
+            for number, _ in enumerate(store.write_batches(statement("data/delete_nodes"), batches), 1):
+                check_lock()
+                progress.advance(f"Removing {kind} nodes", number * BATCH, len(ids))
+            counts[kind] += len(ids)
+    store.write(statement("data/delete_category"), category=category)
+    return counts

@@ -1,0 +1,63 @@
+"""Removes a category, a claim or passages."""
+
+from claimeval.corpus import CLAIM, DOMAIN, EVIDENCE, WEBPAGE
+from claimeval.graph.categories import read_category, remember
+from claimeval.graph.corrections import change, hold, missing, record_changes
+from claimeval.graph.evidence_writes import read_evidence
+from claimeval.graph.locking import category_lock
+from claimeval.graph.removal import evidence_of, remove_category, remove_claims, remove_evidence
+from claimeval.graph.report import Report, Tally
+from claimeval.graph.store import Row, Store
+from claimeval.graph.writer import Writer, atomically
+
+
+def drop_category(store: Store, category: str) -> Report:
+    """Remove all of a category: its graph, runs, fitted models, lists and history."""
+    with category_lock(store, category) as check_lock:
+        read_category(store, category)
+        remember(store, category, unfinished="drop", stale=True)
+        counts = remove_category(store, category, check_lock)
+    return Report(*(Tally(removed=counts[kind]) for kind in (CLAIM, EVIDENCE, WEBPAGE, DOMAIN)))
+
+
+def drop_claim(store: Store, category: str, claim_id: str) -> Report:
+    """Remove a claim with its passages. The history keeps its text and label."""
+
+    def work(writer: Writer) -> Report:
+        claim, report = hold(writer, CLAIM, claim_id), Report()
+        remove_evidence(writer, evidence_of(writer, [claim_id]), report)
+        remove_claims(writer, [claim_id], report)
+        lost = {"label": claim.get("label"), "removed": claim.get("text", claim_id)}
+        record_changes(
+            writer, [change(CLAIM, claim_id, name, old, None) for name, old in lost.items() if old]
+        )
+        return report
+
+    with category_lock(store, category):
+        read_category(store, category)
+        return atomically(store, category, work)
+
+
+def drop_evidence(store: Store, category: str, *ids: str, record: bool = True) -> Report:
+    """Remove passages. With `record`, the history keeps their URL and text."""
+
+    def work(writer: Writer) -> Report:
+        passages, report = read_evidence(writer, list(ids)), Report()
+        if absent := [key for key in ids if key not in passages]:
+            raise missing(category, EVIDENCE, absent[0])
+        remove_evidence(writer, list(passages), report)
+        if record and passages:
+            entries = [
+                change(EVIDENCE, row["claim_id"], "removed", _quote(row), None, evidence=key)
+                for key, row in passages.items()
+            ]
+            record_changes(writer, entries)
+        return report
+
+    with category_lock(store, category):
+        read_category(store, category)
+        return atomically(store, category, work)
+
+
+def _quote(passage: Row) -> str:
+    return ": ".join(filter(None, [passage["url"], passage.get("text")]))

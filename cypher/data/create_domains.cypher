@@ -1,0 +1,3 @@
+UNWIND $rows AS row
+CREATE (d:Domain {category: $category})
+SET d += row

@@ -1,0 +1,3 @@
+UNWIND $ids AS id
+MATCH (c:Claim {category: $category, id: id})
+DETACH DELETE c

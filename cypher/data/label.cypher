@@ -1,0 +1,12 @@
+// Labelling takes no category lock, so each label is set only if the claim still has the one that was read.
+UNWIND $rows AS row
+MATCH (c:Claim {category: $category, id: row.key})
+SET c.held = true
+REMOVE c.held
+WITH c, row WHERE coalesce(toLower(toString(c.label)), "") = coalesce(row.old, "")
+SET c.label = row.new, c.verdict = coalesce(row.new, c.model_verdict),
+    c.imported_label = CASE row.by WHEN "import" THEN row.new ELSE c.imported_label END
+@mark
+CREATE (change:Change {category: $category})
+SET change += row
+RETURN collect(c.id) AS ids

@@ -1,0 +1,3 @@
+MATCH (n:@kind {category: $category}) WHERE @indexed
+WITH n LIMIT $limit
+RETURN collect(id(n)) AS ids

@@ -1,0 +1,3 @@
+UNWIND $names AS name
+MATCH (:Domain {category: $category, name: name})-[:HAS_WEBPAGE]->(w)
+RETURN collect([w.url, name, w.rating]) AS pages

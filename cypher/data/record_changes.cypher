@@ -1,0 +1,3 @@
+UNWIND $rows AS row
+CREATE (change:Change {category: $category})
+SET change += row

@@ -1,0 +1,1 @@
+MERGE (l:Listing {category: $category, kind: $kind, shard: $shard}) SET l.data = $data
