@@ -1,0 +1,116 @@
+"""Finds the article in a page of HTML. The only user of newspaper3k, which never gets a URL to download."""
+
+import re
+import threading
+from collections.abc import Iterator
+from typing import Any
+
+import lxml.etree
+import lxml.html
+from newspaper.cleaners import DocumentCleaner
+from newspaper.configuration import Configuration
+from newspaper.extractors import ContentExtractor
+from newspaper.outputformatters import OutputFormatter
+from newspaper.parsers import Parser
+from newspaper.text import WordStats
+
+from claimeval.text.language import language_of, stop_words, tokens
+
+MAX_SCORED_ELEMENTS = 10_000
+"""newspaper's scoring is quadratic in places. A larger page is read block by block."""
+
+_NEVER_ARTICLE = "head script style noscript template svg iframe nav aside footer figcaption button select"
+_INLINE = "abbr b cite code em font i mark q s small strong sub sup time u"
+_BLOCK = re.compile(r"blockquote|br|d[dt]|div|h[1-6]|li|p|pre|section|tr")
+_PUBLISHED = lxml.etree.XPath(
+    "//meta[@property='article:published_time' or @itemprop='datePublished' or @name='date']/@content"
+    " | //time[@itemprop='datePublished']/@datetime"
+)
+_MENUS = lxml.etree.XPath("//ul[.//a][not(.//text()[normalize-space()][not(ancestor::a)])]")
+_ATTRIBUTE_TEST = re.compile(r"re:test\((@\w+), '(.*)', 'i'\)")
+# newspaper keeps the tree that it is parsing in a class attribute.
+_one_at_a_time = threading.Lock()
+
+
+class _Parser(Parser):
+    """newspaper's busiest steps, with the same results at a fraction of the cost."""
+
+    @classmethod
+    def xpath_re(cls, node: Any, expression: str) -> list[Any]:
+        attribute, pattern = _ATTRIBUTE_TEST.findall(expression)[0]
+        search = re.compile(pattern.lower()).search
+        values = set(node.xpath(f"//{attribute}", smart_strings=False))
+        found = {value for value in values if search(value.lower())}
+        return (
+            [value.getparent() for value in node.xpath(f"//{attribute}") if value in found] if found else []
+        )
+
+    @classmethod
+    def getElementsByTag(cls, node: Any, tag: str) -> list[Any]:  # noqa: N802
+        return list(node.iterdescendants(tag))
+
+    @classmethod
+    def getElementsByTags(cls, node: Any, tags: list[str]) -> list[Any]:  # noqa: N802
+        return list(node.iterdescendants(tags))
+
+    @classmethod
+    def getText(cls, node: Any) -> str:  # noqa: N802
+        return " ".join(" ".join(node.itertext()).split())
+
+    @classmethod
+    def previousSiblings(cls, node: Any) -> Iterator[Any]:  # noqa: N802
+        yield from node.itersiblings(preceding=True)
+
+
+class _StopWords:
+    """Stop words mark running text. newspaper's counter loads NLTK for Arabic, and knows few languages."""
+
+    def __init__(self, language: str) -> None:
+        self._words = stop_words(language)
+
+    def get_stopword_count(self, content: str) -> WordStats:
+        counted = WordStats()
+        counted.set_stopword_count(sum(map(self._words.__contains__, tokens(content))))
+        return counted
+
+
+class _Configuration(Configuration):
+    get_parser = staticmethod(lambda: _Parser)
+    get_stopwords_class = staticmethod(lambda _: _StopWords)
+
+
+def read_article(html: str) -> tuple[str, str, list[str]]:
+    """The page's title, its date of publication as the page spells it, and the article's paragraphs."""
+    with _one_at_a_time:
+        page = lxml.html.document_fromstring(html.encode(), lxml.html.HTMLParser(encoding="utf-8"))
+        title, published = page.findtext(".//title") or "", next(iter(_PUBLISHED(page)), "")
+        lxml.etree.strip_elements(page, lxml.etree.Comment, *_NEVER_ARTICLE.split(), with_tail=False)
+        for menu in _MENUS(page):
+            menu.drop_tree()
+        lxml.etree.strip_tags(page, *_INLINE.split())
+        blocks = _blocks(page)
+        scored = page.xpath("count(//*)") <= MAX_SCORED_ELEMENTS
+        # Not the language that the page declares: templates say English, whatever they hold.
+        article = _article(page, language_of(max(blocks, key=len, default=""))) if scored else []
+    # newspaper finds nothing in a list, a table or a page of a few short lines.
+    return title, str(published), article or blocks
+
+
+def _blocks(page: Any) -> list[str]:
+    """All of the page's text, split where a browser starts a new line."""
+    pieces = []
+    for event, element in lxml.etree.iterwalk(page, events=("start", "end")):
+        edge = "\0" if _BLOCK.fullmatch(str(element.tag)) else " " if element.tag in ("td", "th") else ""
+        pieces.append(edge + ((element.text if event == "start" else element.tail) or ""))
+    return [block for block in "".join(pieces).split("\0") if block.strip()]
+
+
+def _article(page: Any, language: str) -> list[str]:
+    configuration = _Configuration()
+    configuration.language = language
+    extractor = ContentExtractor(configuration)
+    best = extractor.calculate_best_node(DocumentCleaner(configuration).clean(page))
+    if best is None:
+        return []
+    text, _ = OutputFormatter(configuration).get_formatted(extractor.post_cleanup(best))
+    return [paragraph for paragraph in text.split("\n\n") if paragraph]

@@ -1,0 +1,84 @@
+"""Turns the bytes of a page or document into paragraphs."""
+
+import hashlib
+import io
+import logging
+import re
+from collections.abc import Callable, Iterable
+from concurrent.futures import CancelledError
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+import charset_normalizer
+from w3lib.encoding import html_to_unicode
+
+from claimeval.web.dates import read_date
+from claimeval.web.outcomes import WebError
+
+HTML_TYPES = ("text/html", "application/xhtml+xml", "")
+TEXT_TYPES = ("text/plain", "text/markdown")
+
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+
+logging.getLogger("pypdf").addHandler(logging.NullHandler())
+
+
+@dataclass(frozen=True)
+class Page:
+    url: str
+    """Where the text came from, after any redirects."""
+    title: str
+    date: str | None
+    paragraphs: list[str]
+    hash: str
+    fetched_at: str
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")
+
+
+def fingerprint(body: bytes) -> str:
+    return hashlib.sha256(body).hexdigest()
+
+
+def one_line(text: str) -> str:
+    """Text from the web, without control characters or runs of spaces."""
+    return " ".join(_UNPRINTABLE.sub(" ", text).split())
+
+
+def read_page(url: str, body: bytes, content_type: str, check: Callable[[], None] = lambda: None) -> Page:
+    """Read HTML, PDF or plain text. `check` is called between a PDF's pages, and may raise."""
+    try:
+        title, date, blocks = _parts(body, content_type, check)
+        paragraphs = [line for line in map(one_line, blocks) if line]
+    except (WebError, CancelledError):
+        raise
+    except Exception as error:  # Parsers raise all kinds of error on a broken file.
+        raise WebError(f"the page cannot be parsed ({type(error).__name__})") from error
+    if not paragraphs:
+        raise WebError("the page holds no text; it may be a scan, or need JavaScript")
+    return Page(url, one_line(title), read_date(date), paragraphs, fingerprint(body), now())
+
+
+def _parts(body: bytes, content_type: str, check: Callable[[], None]) -> tuple[str, str, Iterable[str]]:
+    kind = content_type.partition(";")[0].strip().lower()
+    if not body.strip():
+        return "", "", []
+    if body.startswith(b"%PDF-"):
+        return "", "", _pdf_blocks(body, check)
+    if kind in TEXT_TYPES:
+        return "", "", re.split(r"\n\s*\n", str(charset_normalizer.from_bytes(body).best() or ""))
+    if kind in HTML_TYPES:
+        from claimeval.web.article import read_article
+
+        return read_article(html_to_unicode(content_type, body)[1])
+    raise WebError(f"the page is {one_line(kind)[:60]}, not HTML, text or PDF")
+
+
+def _pdf_blocks(body: bytes, check: Callable[[], None]) -> Iterable[str]:
+    import pypdf
+
+    for page in pypdf.PdfReader(io.BytesIO(body)).pages:
+        check()
+        yield page.extract_text()

@@ -1,0 +1,173 @@
+"""From claims to quotes: search, read and choose passages, for many claims at once."""
+
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+from claimeval.sources import locate
+from claimeval.text import passages
+from claimeval.text.language import ENGLISH, language_of
+from claimeval.web.extract import Page, now, one_line
+from claimeval.web.fetch import ExcludedError, Fetcher
+from claimeval.web.outcomes import WebError
+from claimeval.web.pacing import Halt
+from claimeval.web.plan import PLACEHOLDER, Plan
+from claimeval.web.search import PROVIDERS
+from claimeval.web.search.provider import Query, Result, search
+from claimeval.web.settings import WebSettings
+from claimeval.web.sites import Sites
+from claimeval.web.translate import Translator
+
+CLAIMS_AT_ONCE = 12
+
+
+@dataclass(frozen=True)
+class Quote:
+    """Its fields are stored on the Evidence node, under these names."""
+
+    url: str
+    text: str
+    title: str
+    date: str | None
+    engine: str
+    rank: int
+    found_by: str
+    origin: str
+    fetched_at: str
+    page_hash: str | None = None
+    unread: str | None = None
+    original_text: str | None = None
+
+
+@dataclass
+class Findings:
+    """What came of one claim."""
+
+    answered: list[str] = field(default_factory=list)
+    """The providers that answered, if only with nothing."""
+    failures: list[WebError] = field(default_factory=list)
+    results: int = 0
+    quotes: list[Quote] = field(default_factory=list)
+    unread: dict[str, str] = field(default_factory=dict)
+    """Why, by URL."""
+
+
+class Researcher:
+    """Owns the threads of one gathering. Leaving its `with` block stops them."""
+
+    def __init__(self, plan: Plan, providers: Sequence[str], settings: WebSettings) -> None:
+        self._plan = plan
+        self._settings = settings
+        self._halt = Halt()
+        self._excluded = Sites(plan.exclude)
+        self._translator = Translator(settings, self._halt) if plan.translate else None
+        self._providers = {name: PROVIDERS[name](name, settings, self._halt) for name in providers}
+        self._fetcher = Fetcher(settings, self._halt, self._excluded)
+        self._claims = ThreadPoolExecutor(min(CLAIMS_AT_ONCE, settings.fetch_threads), "gather-claim")
+        self._pages = ThreadPoolExecutor(settings.fetch_threads, "gather-page")
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._halt.set()
+        self._claims.shutdown(wait=False, cancel_futures=True)
+        self._pages.shutdown(cancel_futures=True)
+        self._claims.shutdown()
+
+    def submit(self, claim: str, date: str | None, providers: Sequence[str]) -> Future[Findings]:
+        return self._claims.submit(self._attempt, one_line(claim), date, providers)
+
+    def _attempt(self, claim: str, date: str | None, providers: Sequence[str]) -> Findings:
+        try:
+            return self._research(claim, date, providers)
+        except WebError as error:
+            return Findings(failures=[error])
+        except Exception as error:  # One claim never stops the rest.
+            return Findings(failures=[WebError(f"unexpected {type(error).__name__}")])
+
+    def _research(self, claim: str, date: str | None, providers: Sequence[str]) -> Findings:
+        text = self._plan.query_for(claim)
+        language = self._plan.language or language_of(claim)
+        translator = self._translator if language != ENGLISH else None
+        if translator:
+            claim, text = translator.translate([claim, text], language, ENGLISH)
+        before, count = self._plan.cut_off(date), self._settings.results
+        query = Query(text, ENGLISH if translator else language, count, before, self._excluded)
+        findings = Findings()
+        results = self._search(query, providers, findings)
+        if self._plan.snippets:
+            findings.quotes = [_quote([result], result.snippet or result.title) for result in results]
+        else:
+            findings.quotes = self._passages(claim, list(self._read_all(results, query, findings)), query)
+        if translator:
+            findings.quotes = _translated(findings.quotes, translator, language)
+        return findings
+
+    def _search(self, query: Query, providers: Sequence[str], findings: Findings) -> list[Result]:
+        results = []
+        for name in providers:
+            try:
+                results += search(self._providers[name], query)
+                findings.answered.append(name)
+            except WebError as error:
+                findings.failures.append(error)
+        findings.results = len(results)
+        return sorted(results, key=lambda result: result.rank)
+
+    def _read_all(
+        self, results: list[Result], query: Query, findings: Findings
+    ) -> Iterator[tuple[Quote, list[str]]]:
+        """For each page, a quote that lacks only its text, and the paragraphs to choose from."""
+        by_page: dict[str, list[Result]] = {}
+        for result in results:
+            by_page.setdefault(result.link or locate(result.url).page, []).append(result)
+        reads = [(same, self._pages.submit(self._read, same[0])) for same in by_page.values()]
+        for same, read in reads:
+            try:
+                page = read.result()
+            except ExcludedError:
+                continue
+            except WebError as error:
+                findings.unread[same[0].url] = str(error)
+                snippets = [result.snippet for result in same if result.snippet]
+                yield replace(_quote(same, ""), unread=str(error)), snippets
+                continue
+            if not query.too_late(page.date):
+                yield _from_page(_quote(same, ""), page), page.paragraphs
+
+    def _read(self, result: Result) -> Page:
+        return result.read() if result.read else self._fetcher.read(result.link or result.url)
+
+    def _passages(self, claim: str, pages: list[tuple[Quote, list[str]]], query: Query) -> list[Quote]:
+        chosen = passages.select(
+            claim,
+            [paragraphs for _, paragraphs in pages],
+            language=query.language,
+            templated=self._plan.query != PLACEHOLDER,
+            seed=self._settings.passage_seed,
+        )
+        return [replace(pages[passage.page][0], text=passage.text) for passage in chosen]
+
+
+def _quote(same: list[Result], text: str) -> Quote:
+    """A snippet's quote, from the results that list one page, the best ranked first."""
+    best = same[0]
+    found_by = " ".join(f"{result.engine}:{result.rank}" for result in same)
+    return Quote(best.url, text, best.title, best.date, best.engine, best.rank, found_by, "snippet", now())
+
+
+def _from_page(quote: Quote, page: Page) -> Quote:
+    title, date = quote.title or page.title, page.date or quote.date
+    read = replace(quote, origin="page", page_hash=page.hash, fetched_at=page.fetched_at)
+    return replace(read, url=page.url, title=title, date=date)
+
+
+def _translated(quotes: list[Quote], translator: Translator, language: str) -> list[Quote]:
+    texts = translator.translate([quote.text for quote in quotes], ENGLISH, language)
+    titles = translator.translate([quote.title for quote in quotes], ENGLISH, language)
+    return [
+        replace(quote, text=text, title=title, original_text=quote.text)
+        for quote, text, title in zip(quotes, texts, titles, strict=True)
+    ]

@@ -1,0 +1,102 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from claimeval.web.dates import read_date
+from claimeval.web.extract import read_page
+from claimeval.web.outcomes import WebError
+from tests.loopback import article, pdf
+
+ENGLISH = "It was the first time that the café had been open in the winter, and all of the town came."
+ARABIC = "أعلنت وزارة الصحة في بيان لها أن اللقاح آمن وأنه قد تم اختباره على آلاف من المتطوعين في البلاد."
+
+
+def paragraphs(body, content_type="text/html"):
+    return read_page("", body.encode() if isinstance(body, str) else body, content_type).paragraphs
+
+
+@pytest.mark.parametrize("text", [ENGLISH, ARABIC], ids=["en", "ar"])
+def test_the_article_is_told_from_the_rest(text):
+    story = [f"{text} {number}" for number in range(4)]
+    page = article(*story).replace("<html>", "<html lang='en'>")
+    clutter = (
+        "<div class='comments'><p>I think that this is the best of all of them.</p></div><div>Log in</div>"
+    )
+    assert paragraphs(page.replace("</body>", clutter + "</body>")) == story
+
+
+def test_markup_inside_a_sentence_leaves_no_gaps():
+    marked = ENGLISH.replace("winter", "<a href='/'><b>win</b>ter</a>")
+    assert paragraphs(f"<div><p>{marked}</p></div>") == [ENGLISH]
+
+
+def test_a_page_with_no_running_text_is_read_block_by_block():
+    page = "<h1>Foods</h1><ul><li>Kale: <b>healthy</b></li></ul><table><tr><td>Soda<td>sugar</table>"
+    assert paragraphs(page) == ["Foods", "Kale: healthy", "Soda sugar"]
+
+
+def test_a_huge_page_is_read_whole():
+    assert len(paragraphs(article(*(f"{ENGLISH} {number}" for number in range(20_000))))) == 20_000
+
+
+@pytest.mark.parametrize(
+    ("body", "content_type", "text"),
+    [
+        (article(ENGLISH).encode("cp1252"), "text/html; charset=ISO-8859-1", ENGLISH),
+        (article(ARABIC, head="<meta charset='windows-1256'>").encode("cp1256"), "text/html", ARABIC),
+        (article(ARABIC).encode(), "text/html", ARABIC),
+        (article(ENGLISH).encode("utf-16"), "", ENGLISH),
+        (
+            f"<?xml version='1.0' encoding='utf-8'?>{article(ENGLISH)}".encode(),
+            "application/xhtml+xml",
+            ENGLISH,
+        ),
+        (f"{ENGLISH}\r\n\r\n".encode("utf-16"), "text/plain", ENGLISH),
+    ],
+    ids=range(6),
+)
+def test_encodings(body, content_type, text):
+    assert paragraphs(body, content_type) == [text]
+
+
+def test_a_pdf_is_known_by_its_content():
+    assert paragraphs(pdf("Tea grows on hills."), "application/octet-stream") == ["Tea grows on hills."]
+
+
+def test_the_date_of_publication():
+    head = "<meta property='article:published_time' content='2019-11-18T23:10:00-05:00'>"
+    assert read_page("", article(ENGLISH, head=head).encode(), "text/html").date == "2019-11-18"
+
+
+def test_pages_read_at_once_do_not_mix():
+    pages = [f"<div>{ENGLISH} {number}<p>{ENGLISH}</p></div>" for number in range(100)]
+    with ThreadPoolExecutor(8) as pool:
+        assert list(pool.map(paragraphs, pages)) == list(map(paragraphs, pages))
+
+
+@given(
+    st.lists(st.sampled_from([b"<p>", b"</div>", b"<!--", b"<a ", b"\x1b", b"&#0;", b"<ul>"]) | st.binary())
+)
+def test_any_bytes_give_printable_text_or_a_reason(pieces):
+    try:
+        text = "".join(paragraphs(b"".join(pieces)))
+    except WebError as error:
+        assert str(error).startswith("the page")
+    else:
+        assert text and min(text) >= " "
+
+
+@pytest.mark.parametrize(
+    ("text", "day"),
+    [
+        ("Mar 3, 2021", "2021-03-03"),
+        ("Feb 2021", "2021-02-28"),
+        ("", None),
+        ("May 5", None),
+        ("9" * 40, None),
+    ],
+)
+def test_dates(text, day):
+    assert read_date(text) == day
