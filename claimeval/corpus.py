@@ -5,10 +5,13 @@ Nodes are numbered by row within their kind. Row order follows the database and 
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Protocol, Self
+from typing import TYPE_CHECKING, Any, Protocol, Self
 
 import numpy as np
 from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    from claimeval.rules.predicates import Predicate
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
@@ -25,6 +28,9 @@ class Reader(Protocol):
 
     def column(self, kind: str, name: str) -> Sequence[Any]:
         """A property of every node of a kind, in row order; None where it is not set."""
+
+    def match(self, predicate: "Predicate") -> Sequence[Sequence[Any]]:
+        """The atoms of a relationship or pattern: a column for each term, nodes as rows, then the values."""
 
     def fitted(self, name: str) -> bytes | None:
         """What an earlier run stored under this name."""
@@ -50,6 +56,8 @@ class Corpus:
     strength: Floats
     hidden: Mask
     """For each passage: left out of this what-if, as if it had never been imported."""
+    last: Mapping[str, Floats] = field(default_factory=dict)
+    """By kind, the stored score or credibility. It may speed a solve up, and must not change its answer."""
 
     def count(self, kind: str) -> int:
         columns = {CLAIM: self.label, EVIDENCE: self.side, WEBPAGE: self.page_domain, DOMAIN: self.trust}

@@ -17,13 +17,17 @@ from neo4j.exceptions import (
     TransientError,
 )
 
-from claimeval.errors import InputError, LimitError, UnavailableError
+from claimeval.errors import ClaimEvalError, InputError, LimitError, UnavailableError
 
 Row = dict[str, Any]
 T = TypeVar("T")
 
 THREADS = 2
 DEADLOCK_TRIES = 20
+
+
+class QueryError(ClaimEvalError):
+    """Neo4j refused a statement, or stopped it at its time limit."""
 
 
 class Transaction:
@@ -125,6 +129,8 @@ class Store:
             raise UnavailableError(
                 f"Neo4j at {self.uri} refused the login. Check NEO4J_USERNAME and NEO4J_PASSWORD."
             ) from error
+        except ClientError as error:
+            raise QueryError(error.message) from error
         except DriverError as error:
             raise UnavailableError(f"Neo4j at {self.uri} does not answer. Is it running?") from error
         except (TransientError, DatabaseError) as error:

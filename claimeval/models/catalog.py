@@ -1,0 +1,48 @@
+"""Finds a model by its name or its rule file. Each is imported only when chosen."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from claimeval.errors import InputError
+
+if TYPE_CHECKING:
+    from claimeval.corpus import Model
+    from claimeval.rules import Program
+
+RULE_MODELS = ("default", "paper")
+BASELINES = ("vote", "sums", "truthfinder", "average-log", "investment", "pooled-investment")
+MODELS = (*RULE_MODELS, "checkthat", *BASELINES)
+
+
+def load_model(
+    name: str | None = None, rules: "str | Path | Program | None" = None, solver: str | None = None
+) -> "Model":
+    """A model that comes from rules has them as `program`."""
+    if name is not None and rules is not None:
+        raise InputError("Choose a model or a rule file, not both.")
+    if name == "checkthat":
+        from claimeval.models.checkthat import CheckThat
+
+        return CheckThat()
+    if name in BASELINES:
+        from claimeval.models.baselines import baseline
+
+        return baseline(name)
+    if name not in (None, *RULE_MODELS):
+        raise InputError(f"There is no model {name!r}. Choose from {', '.join(MODELS)}.")
+    from claimeval.models.rule_files import load_rules, shipped_rules
+
+    program = (
+        shipped_rules(name or "default")
+        if rules is None
+        else load_rules(rules)
+        if isinstance(rules, str | Path)
+        else rules
+    )
+    if program.signals:
+        from claimeval.models.default import DefaultModel
+
+        return DefaultModel(program, solver)
+    from claimeval.models.rule_model import RuleModel
+
+    return RuleModel(program, solver)

@@ -1,0 +1,102 @@
+"""A whole rule file, with what it includes, checked."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from claimeval.errors import LimitError, RuleError
+from claimeval.rules.checks import check, check_atom
+from claimeval.rules.parser import Mention, Statement, read_statements
+from claimeval.rules.predicates import BUILT_IN, Predicate, Signal
+from claimeval.rules.syntax import Rule
+
+MAX_RULES = 500
+_PACKAGE = Path(__file__).parent.parent
+
+Table = Sequence[Sequence[str | float]]
+"""A column for each term, then one of values."""
+
+
+@dataclass(frozen=True)
+class Program:
+    file: str
+    text: str
+    rules: tuple[Rule, ...]
+    predicates: Mapping[str, Predicate]
+    """By name in lower case, the built-in ones included."""
+    settled: frozenset[str]
+    """Predicates that are solved first, from the rules that mention no other inferred predicate."""
+    tables: Mapping[str, Table] = field(default_factory=dict)
+    """What their files hold, for the predicates that come from one."""
+
+    @property
+    def signals(self) -> list[str]:
+        return [p.name for p in self.predicates.values() if isinstance(p.origin, Signal)]
+
+    def stage(self, first: bool) -> tuple[list[int], Mapping[str, Predicate]]:
+        """The positions of the rules that settle, or of the rest, and the predicates as those see them."""
+        later = {key for key, predicate in self.predicates.items() if predicate.inferred} - self.settled
+        early = [not any(atom.predicate in later for atom in rule.atoms) for rule in self.rules]
+        held = {} if first else {key: replace(self.predicates[key], inferred=False) for key in self.settled}
+        return [position for position, is_early in enumerate(early) if is_early == first], {
+            **self.predicates,
+            **held,
+        }
+
+    def with_weights(self, weights: Sequence[float | None]) -> "Program":
+        """The program with a new weight for each rule, and a text to match. Hard rules stay hard."""
+        rules = tuple(
+            rule if rule.weight is None or weight is None else replace(rule, weight=float(weight))
+            for rule, weight in zip(self.rules, weights, strict=True)
+        )
+        lines = [predicate.text for predicate in self.predicates.values() if predicate.text]
+        if self.settled:
+            lines.append("settle " + ", ".join(self.predicates[key].name for key in sorted(self.settled)))
+        lines += [f"\n// {rule.comment}\n{rule.text}" if rule.comment else rule.text for rule in rules]
+        return replace(self, rules=rules, text="\n".join(lines).lstrip() + "\n")
+
+
+def shipped_files() -> dict[str, Path]:
+    """The rule files that come with ClaimEval: the models', then the examples."""
+    return {
+        p.stem: p
+        for folder in ("models", "examples/rules")
+        for p in sorted((_PACKAGE / folder).glob("*.psl"))
+    }
+
+
+def parse(text: str, file: str = "rules") -> Program:
+    """Raises `RuleError`, with the line, the column and a hint."""
+    statements = list(_expanded(text, file, set()))
+    predicates = dict(BUILT_IN)
+    for predicate in (s for s in statements if isinstance(s, Predicate)):
+        if predicates.setdefault(predicate.key, predicate) is not predicate:
+            raise RuleError(f"{predicate.place}: {predicate.name} is already a predicate.")
+    settled = [s for s in statements if isinstance(s, Mention)]
+    for mention in settled:
+        if not getattr(predicates.get(mention.name.lower()), "inferred", False):
+            raise mention.place.error(f"only inferred predicates settle, and {mention.name} is not one.")
+    rules = tuple(s for s in statements if isinstance(s, Rule))
+    if not rules:
+        raise RuleError(f"{file} has no rules.")
+    if len(rules) > MAX_RULES:
+        raise LimitError(f"{file} has {len(rules):,} rules; a rule file may have {MAX_RULES}.")
+    for atom in (atom for rule in rules for atom in rule.atoms):
+        check_atom(atom, predicates)
+    program = Program(file, text, rules, predicates, frozenset(mention.name.lower() for mention in settled))
+    for positions, seen in (program.stage(first=True), program.stage(first=False)):
+        for position in positions:
+            check(rules[position], seen)
+    return program
+
+
+def _expanded(text: str, file: str, included: set[str]) -> Iterator[Statement]:
+    for statement in read_statements(text, file):
+        if not isinstance(statement, Mention) or statement.keyword != "include":
+            yield statement
+        elif statement.name not in included:
+            included.add(statement.name)
+            path = shipped_files().get(statement.name)
+            if path is None:
+                raise statement.place.error(f"`include` takes `paper` or `default`, not `{statement.name}`.")
+            yield from _expanded(path.read_text(encoding="utf-8"), path.name, included)

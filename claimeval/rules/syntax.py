@@ -1,0 +1,152 @@
+"""Rules as plain values."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+
+from claimeval.errors import RuleError
+
+
+@dataclass(frozen=True)
+class Place:
+    file: str
+    line: int
+    column: int
+
+    def __str__(self) -> str:
+        return f"{self.file}, line {self.line}, column {self.column}"
+
+    def error(self, message: str) -> RuleError:
+        return RuleError(f"{self}: {message}")
+
+
+@dataclass(frozen=True)
+class Variable:
+    name: str
+
+
+@dataclass(frozen=True)
+class Constant:
+    text: str
+    place: Place
+    """Tells apart equal texts, which may name things of different kinds."""
+
+
+Term = Variable | Constant
+
+
+@dataclass(frozen=True)
+class Atom:
+    predicate: str
+    """In lower case, since predicates ignore case."""
+    terms: tuple[Term, ...]
+    spelling: str = field(compare=False)
+    place: Place = field(compare=False)
+
+
+@dataclass(frozen=True)
+class Comparison:
+    left: Term
+    operator: str
+    """One of ==, !=, < and >=. The order is that of ids and names."""
+    right: Term
+
+    def negated(self) -> "Comparison":
+        return Comparison(
+            self.left, {"==": "!=", "!=": "==", "<": ">=", ">=": "<"}[self.operator], self.right
+        )
+
+
+@dataclass(frozen=True)
+class Conjunction:
+    holds: tuple[Atom, ...] = ()
+    fails: tuple[Atom, ...] = ()
+    comparisons: tuple[Comparison, ...] = ()
+
+    def __and__(self, other: "Conjunction") -> "Conjunction":
+        return Conjunction(
+            self.holds + other.holds, self.fails + other.fails, self.comparisons + other.comparisons
+        )
+
+    @property
+    def atoms(self) -> tuple[Atom, ...]:
+        return self.holds + self.fails
+
+
+Condition = tuple[Conjunction, ...]
+"""True where any of its conjunctions is."""
+
+
+@dataclass(frozen=True)
+class Operation:
+    operator: str
+    """One of + * / min max."""
+    operands: tuple["Coefficient", ...]
+
+
+Coefficient = float | Variable | Operation
+"""A variable here is a cardinality: the number of values that it is summed over."""
+
+
+@dataclass(frozen=True)
+class Summand:
+    """A coefficient times a product of atoms, added up over the variables in `summed`."""
+
+    coefficient: Coefficient
+    atoms: tuple[Atom, ...] = ()
+    summed: frozenset[Variable] = frozenset()
+
+
+@dataclass(frozen=True)
+class Logical:
+    """A clause, held as the conjunction that breaks it. Its truth is the distance to satisfaction."""
+
+    violation: Conjunction
+
+    def conjunctions(self) -> Iterator[Conjunction]:
+        yield self.violation
+
+
+@dataclass(frozen=True)
+class Arithmetic:
+    """The summands add up to at most zero or, in an equality, to zero."""
+
+    summands: tuple[Summand, ...]
+    equality: bool
+    filters: Mapping[Variable, Condition]
+
+    @property
+    def summed(self) -> frozenset[Variable]:
+        return frozenset().union(*(summand.summed for summand in self.summands))
+
+    def conjunctions(self) -> Iterator[Conjunction]:
+        yield from (Conjunction(summand.atoms) for summand in self.summands)
+        for condition in self.filters.values():
+            yield from condition
+
+
+@dataclass(frozen=True)
+class Rule:
+    formula: Logical | Arithmetic
+    weight: float | None
+    """None in a hard rule."""
+    squared: bool
+    body: str
+    """As written, after the weight."""
+    comment: str
+    """The line comment just above it."""
+    place: Place
+
+    @property
+    def line(self) -> int:
+        return self.place.line
+
+    @property
+    def text(self) -> str:
+        return self.body if self.weight is None else f"{self.weight:.10g}: {self.body}"
+
+    @property
+    def atoms(self) -> list[Atom]:
+        return [atom for conjunction in self.formula.conjunctions() for atom in conjunction.atoms]
+
+    def __str__(self) -> str:
+        return f"{self.place.file}, line {self.line}: {' '.join(self.text.split())}"

@@ -1,0 +1,67 @@
+"""The problem that every solver takes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from claimeval.corpus import Floats, Ints
+from claimeval.errors import SolveError
+
+
+@dataclass(frozen=True)
+class Entries:
+    """Variables and their coefficients in a rule's terms: one for each term, unless `terms` says which."""
+
+    variables: Ints
+    coefficients: Floats | float
+    terms: Ints | None = None
+
+
+@dataclass(frozen=True)
+class Terms:
+    """One rule's ground terms. Each has a residual: its offset plus its entries' coefficients times values.
+
+    The distance to satisfaction is the residual's positive part, or its size in an equality.
+    """
+
+    name: str
+    offset: Floats
+    entries: tuple[Entries, ...]
+    weight: float | None
+    """None where the distance must be zero."""
+    squared: bool = False
+    equality: bool = False
+
+    def residuals(self, values: Floats) -> Floats:
+        residuals = self.offset.copy()
+        for entries in self.entries:
+            parts = entries.coefficients * values[entries.variables]
+            residuals += parts if entries.terms is None else np.bincount(entries.terms, parts, len(residuals))
+        return residuals
+
+    def penalty(self, values: Floats) -> float:
+        """The loss at weight 1."""
+        residuals = self.residuals(values)
+        distances = np.abs(residuals) if self.equality else np.maximum(residuals, 0)
+        return float(distances @ distances if self.squared else distances.sum())
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Minimise the weighted terms' loss, within the bounds and the hard terms."""
+
+    lower: Floats
+    upper: Floats
+    terms: Sequence[Terms]
+
+
+@dataclass(frozen=True)
+class Solution:
+    values: Floats
+    objective: float
+    solver: str
+
+
+class InfeasibleError(SolveError):
+    """Hard terms contradict each other. `conflicts.smallest_conflict` finds which."""

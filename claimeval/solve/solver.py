@@ -1,0 +1,86 @@
+"""Chooses a solver and runs it to one optimum, the same from any start."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+from scipy import sparse
+
+from claimeval.corpus import Floats, Ints
+from claimeval.errors import InputError, SolveError
+from claimeval.solve import fast
+from claimeval.solve.prepared import Prepared, prepare
+from claimeval.solve.problem import Problem, Solution
+from claimeval.solve.rows import Rows
+
+SOLVERS = ("auto", "cvxpy", "newton")
+SMALL = 500
+"""Up to this many merged terms, `auto` takes cvxpy."""
+
+_SLOPE_PER_WEIGHT = 1e-5
+_TIE_BREAK = 1e-4
+_MAX_RECENTRINGS = 50
+
+
+def check_solver(solver: str | None) -> None:
+    if solver is not None and solver not in SOLVERS:
+        raise InputError(f"There is no solver {solver!r}. Choose from {', '.join(SOLVERS)}.")
+
+
+def solve(problem: Problem, solver: str | None = None, start: Floats | None = None) -> Solution:
+    """Raises `SolveError` rather than return anything but an optimum. NaN in `start` is no opinion."""
+    check_solver(solver)
+    if not len(problem.lower):
+        return Solution(problem.lower, 0.0, "none")
+    prepared, loose = prepare(problem)
+    if solver in (None, "auto"):
+        solver = (
+            "cvxpy"
+            if len(prepared.linear) or len(prepared.squared) + len(prepared.hard) <= SMALL
+            else "newton"
+        )
+    if solver == "newton" and len(prepared.linear):
+        raise InputError("The Newton solver takes only squared rules. Add ^2, or use --solver cvxpy.")
+    middle = (problem.lower + problem.upper) / 2
+    values = middle if start is None else np.where(np.isnan(start), middle, start)
+    faintest = min((terms.weight for terms in problem.terms if terms.weight), default=1.0)
+    # All tie-breaks together stay weaker than one ground rule.
+    tie_break = faintest * min(_TIE_BREAK, 0.1 / max(loose.sum(), 1))
+    tolerance = _SLOPE_PER_WEIGHT * (tie_break if loose.any() else faintest)
+
+    def minimise(task: Prepared, start: Floats) -> Floats:
+        if solver == "newton":
+            return fast.minimise(task, start, tolerance)
+        from claimeval.solve import general
+
+        return general.minimise(task)
+
+    if loose.any():
+        values = _nearest_optimum(prepared, minimise, np.flatnonzero(loose), tie_break, middle, values)
+    else:
+        values = minimise(prepared, values)
+    return Solution(values, prepared.loss(values), str(solver))
+
+
+def _nearest_optimum(
+    problem: Prepared,
+    minimise: Callable[[Prepared, Floats], Floats],
+    loose: Ints,
+    weight: float,
+    centre: Floats,
+    values: Floats,
+) -> Floats:
+    """Where rules leave a choice, stay near the middle of the range.
+
+    A faint pull to the middle decides. Moving that pull to the answer, and solving again, removes its bias.
+    """
+    matrix = sparse.eye_array(len(values), format="csr")[loose]
+    weights, loss = np.full(len(loose), weight), np.inf
+    for _ in range(_MAX_RECENTRINGS):
+        pull = Rows(matrix, centre[loose], centre[loose], weights, weights)
+        answer = minimise(replace(problem, squared=problem.squared + pull), values)
+        previous, loss = loss, problem.loss(answer)
+        if previous - loss <= 1e-9 * loss + 1e-5 * weight:
+            return values
+        centre = values = answer
+    raise SolveError("The solver did not settle on an optimum. Add a faint prior to each inferred predicate.")

@@ -1,0 +1,136 @@
+"""Evaluates a category: judge stances, ground, solve and publish."""
+
+import platform
+import time
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from datetime import UTC, datetime
+from importlib.metadata import version
+from pathlib import Path
+
+import numpy as np
+import scipy
+
+from claimeval.corpus import CLAIM, DOMAIN, EVIDENCE, LABEL_VALUES, WEBPAGE, Corpus, Scores
+from claimeval.graph.locking import category_lock
+from claimeval.graph.publish import Publication
+from claimeval.graph.snapshot import Snapshot
+from claimeval.graph.store import Row, Store
+from claimeval.rules import Program
+from claimeval.solve.solver import check_solver
+from claimeval.workflows.choosing import Choice, choose_model
+from claimeval.workflows.stance import judge_stances
+
+KEPT_CHANGES = 1_000
+"""A stored run lists at most this many changed verdicts."""
+
+
+def evaluate(
+    store: Store,
+    category: str,
+    *,
+    model: str | None = None,
+    rules: str | Path | Program | None = None,
+    solver: str | None = None,
+    stance: str | None = None,
+    dry_run: bool = False,
+) -> Row:
+    """Score every claim and source, store the results, and return the run.
+
+    With neither `model` nor `rules`, the category's last choice is used, or else `default`. A dry run
+    stores nothing. The run's `changes` are the verdicts that changed, or would.
+    """
+    check_solver(solver)
+    with category_lock(store, category) as still_locked:
+        snapshot = Snapshot(store, category)
+        clock = _Clock(snapshot)
+        choice = choose_model(snapshot, model, rules, solver)
+        corpus = snapshot.corpus()
+        choice.protect_properties(snapshot)
+        with clock.stage("stance"):
+            if stance is not None or getattr(choice.model, "needs_stance", True):
+                corpus = judge_stances(store, corpus, stance, write=not dry_run)
+        with clock.stage("solve"):
+            scores = choice.model.score(corpus)
+            model_verdicts, verdicts = _verdicts(corpus, scores)
+        choice.report_idle_rules(scores)
+        run = _describe(choice, corpus, scores, verdicts)
+        if not dry_run:
+            scores = replace(scores, fitted={**scores.fitted, **choice.to_remember()})
+            publication = Publication(snapshot, corpus, scores, model_verdicts, verdicts)
+            clock.begin_writing()
+            stored = run | {"changes": run["changes"][:KEPT_CHANGES]}
+            run["number"] = publication.publish(stored, still_locked, clock.seconds)
+        return run | {"seconds": clock.seconds(), "dry_run": dry_run}
+
+
+class _Clock:
+    """Counts all reading before the write-back as grounding, whichever stage asked for it."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+        self._started = time.perf_counter()
+        self._stages = dict.fromkeys(("stance", "ground", "solve"), 0.0)
+        self._writing_since: float | None = None
+
+    @contextmanager
+    def stage(self, name: str) -> Iterator[None]:
+        started, read = time.perf_counter(), self._snapshot.seconds
+        yield
+        self._stages[name] = time.perf_counter() - started - (self._snapshot.seconds - read)
+        self._stages["ground"] = self._snapshot.seconds
+
+    def begin_writing(self) -> None:
+        self._writing_since = time.perf_counter()
+
+    def seconds(self) -> dict[str, float]:
+        now = time.perf_counter()
+        stages = self._stages | {"write": now - (self._writing_since or now), "total": now - self._started}
+        return {name: round(seconds, 4) for name, seconds in stages.items()}
+
+
+def _verdicts(corpus: Corpus, scores: Scores) -> tuple[list[str | None], list[str]]:
+    """What the model says of unlabelled claims, and the verdicts with the labels in place."""
+    labels = np.select(
+        [corpus.label == value for value in LABEL_VALUES.values()], list(LABEL_VALUES), ""
+    ).tolist()
+    own = scores.verdict.tolist()
+    pairs = list(zip(labels, own, strict=True))
+    return [None if label else verdict for label, verdict in pairs], [
+        label or verdict for label, verdict in pairs
+    ]
+
+
+def _describe(choice: Choice, corpus: Corpus, scores: Scores, verdicts: Sequence[str]) -> Row:
+    program = choice.program
+    rows = zip(corpus.keys(CLAIM), corpus.column(CLAIM, "verdict"), verdicts, strict=True)
+    changes = [
+        {"id": key, "before": before, "after": after} for key, before, after in rows if before != after
+    ]
+    kinds = {"claims": CLAIM, "domains": DOMAIN, "pages": WEBPAGE, "evidence": EVIDENCE}
+    return {
+        "category": corpus.category,
+        "number": None,
+        "at": datetime.now(UTC).isoformat(timespec="seconds"),
+        "model": choice.name,
+        "rules": program and program.text,
+        "weights": [rule.weight for rule in program.rules] if program else [],
+        "objective": scores.objective,
+        "counts": {name: corpus.count(kind) for name, kind in kinds.items()}
+        | {
+            "labelled": int((~np.isnan(corpus.label)).sum()),
+            "verdicts": dict(sorted(Counter(verdicts).items())),
+        },
+        "changed": len(changes),
+        # Reversals first: a first verdict is less news.
+        "changes": sorted(changes, key=lambda change: (change["before"] is None, change["id"])),
+        "details": dict(scores.details),
+        "versions": {
+            "claimeval": version("claimeval-graph"),
+            "python": platform.python_version(),
+            "numpy": np.__version__,
+            "scipy": scipy.__version__,
+        },
+    }

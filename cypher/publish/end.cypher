@@ -1,0 +1,2 @@
+MATCH (k:Category {name: $category}), (r:Run {category: $category, number: $number})
+SET r += $seconds, k.writing = false, k.generation = k.generation + 1, k.computed = $computed

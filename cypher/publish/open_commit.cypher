@@ -1,0 +1,2 @@
+// The next odd number; see locking.whole_read.
+MATCH (k:Category {name: $category}) SET k.generation = k.generation + 1 + k.generation % 2
