@@ -64,5 +64,5 @@ class Checkpoint:
         except Exception as error:  # The hub's client lets its HTTP library's errors through.
             raise UnavailableError(
                 f"The model {self.name} could not be downloaded ({type(error).__name__}). Check its name and "
-                f"the network, then run `hf download {self.name}`; or set the model to a folder that holds it."
+                f"the network, then run `hf download {self.name}`; or name a folder that holds it."
             ) from error

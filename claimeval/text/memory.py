@@ -13,21 +13,27 @@ from numpy.typing import NDArray
 from claimeval import progress
 from claimeval.errors import UnavailableError
 
-Input = TypeVar("Input", str, tuple[str, str])
+Pair = tuple[str, str]
+"""A claim and a passage."""
+Input = TypeVar("Input", str, Pair)
 Results = NDArray[np.float32]
 
 LOOKUP_KEYS = 900
 CHUNK_CHARACTERS = 20_000
-"""How much text is worked through between saves: a few seconds for the slowest default model."""
+"""How much text is worked through between saves."""
 
 
-def digest(item: str | tuple[str, str]) -> bytes:
+def digest(item: str | Pair) -> bytes:
     text = item if isinstance(item, str) else "\0".join(item)
     return hashlib.blake2b(text.encode(errors="replace"), digest_size=16).digest()
 
 
 def remembered(
-    path: Path, inputs: Sequence[Input], compute: Callable[[list[Input]], Results], task: str
+    path: Path,
+    inputs: Sequence[Input],
+    compute: Callable[[list[Input]], Results],
+    task: str,
+    chunk_characters: int = CHUNK_CHARACTERS,
 ) -> Results:
     """A row for each of one or more inputs. `compute` sees only new ones, in groups of like length.
 
@@ -42,7 +48,7 @@ def remembered(
             found = _look_up(database, sorted(wanted))
             missing = {key: item for key, item in wanted.items() if key not in found}
             done = 0
-            for chunk in _chunks(missing):
+            for chunk in _chunks(missing, chunk_characters):
                 progress.advance(task, done, len(missing))
                 rows = compute([missing[key] for key in chunk]).astype(np.float16)
                 fresh = {key: row.tobytes() for key, row in zip(chunk, rows, strict=True)}
@@ -67,11 +73,11 @@ def _look_up(database: sqlite3.Connection, keys: Sequence[bytes]) -> dict[bytes,
     return found
 
 
-def _chunks(inputs: Mapping[bytes, Input]) -> list[list[bytes]]:
+def _chunks(inputs: Mapping[bytes, Input], size: int) -> list[list[bytes]]:
     sizes = {key: len(item if isinstance(item, str) else "".join(item)) for key, item in inputs.items()}
     chunks: dict[int, list[bytes]] = {}
     characters = 0
     for key in sorted(sizes, key=lambda key: (sizes[key], key)):
-        chunks.setdefault(characters // CHUNK_CHARACTERS, []).append(key)
+        chunks.setdefault(characters // size, []).append(key)
         characters += sizes[key]
     return list(chunks.values())

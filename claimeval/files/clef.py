@@ -1,0 +1,124 @@
+"""The files of CLEF-2018 CheckThat! task 2: a debate's transcript in, a list of results out."""
+
+import csv
+import hashlib
+import re
+from collections.abc import Iterator, Mapping
+from itertools import islice
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from claimeval import progress
+from claimeval.files import cells, limits
+from claimeval.files.identity import plain
+from claimeval.files.lines import TextFile
+from claimeval.files.problems import Problems
+from claimeval.files.table import Line, Table
+
+COLUMNS = ("id", "text", "label", "speaker", "debate", "claim_number", "line_numbers", "said")
+_FIRST_ROW = re.compile(r'\s*"?(?:\d+|line.?(?:number|no))"?\s*([\t;,|])', re.IGNORECASE)
+_QUOTED = re.compile(r'"((?:[^"]|"")*)"')
+
+
+class _Sentence(NamedTuple):
+    row: int
+    line: str
+    speaker: str
+    said: str
+    claim: str
+    label: str | None
+
+
+def clef_table(file: TextFile) -> Table | None:
+    """The debate as a table of claims, or None if the file is not one."""
+    separator = _separator(file)
+    if separator is None:
+        return None
+
+    def lines(problems: Problems) -> Iterator[Line]:
+        claims = _sentences_by_claim(file, separator, problems)
+        if not claims:
+            problems.add("no line of this debate has a claim number", 1)
+            return
+        debate = _debate_name(file.name, next(iter(claims.values()))[0].claim)
+        for number, sentences in claims.items():
+            yield sentences[0].row, COLUMNS, _claim(debate, number, sentences, problems)
+
+    return Table(file.name, lines, exact=True)
+
+
+def result_lines(verdicts: Mapping[int, str]) -> str:
+    """The official results of one debate, from each claim number's verdict."""
+    return "".join(f"{number}\t{verdicts[number].upper()}\n" for number in sorted(verdicts))
+
+
+def _separator(file: TextFile) -> str | None:
+    """Looks at the first row that has four cells: an ordinary file has its header there, or above."""
+    for line in islice(file.lines(), limits.LINES_ABOVE_HEADER):
+        if match := _FIRST_ROW.match(line):
+            row = _cells(line, match[1])
+            mark = row[3].casefold() if len(row) >= 4 else ""
+            fits = re.fullmatch(r"n/a|claim.?number", mark) or (mark.isdecimal() and len(row) >= 5)
+            return match[1] if fits else None
+        if re.search(r"(?:^|[\t;,|])\W*(?:text|id|claim\w*|statement)\W*(?:$|[\t;,|])", line, re.IGNORECASE):
+            break
+    return None
+
+
+def _cells(line: str, separator: str) -> list[str]:
+    if separator != "\t":
+        return [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
+    # The originals quote nothing, and a speaker's quotation may open on one line and close on another.
+    row = [cell.strip() for cell in line.split("\t")]
+    return [match[1].replace('""', '"') if (match := _QUOTED.fullmatch(cell)) else cell for cell in row]
+
+
+def _sentences_by_claim(file: TextFile, separator: str, problems: Problems) -> dict[int, list[_Sentence]]:
+    claims: dict[int, list[_Sentence]] = {}
+    last_line = 0
+    for row, text in enumerate(file.lines(), 1):
+        line, speaker, said, mark, claim, label, *rest = _cells(text, separator) + [""] * 6
+        if not line.isdecimal():
+            if mark.isdecimal():
+                problems.add("has a claim number but no line number", row)
+            continue
+        try:
+            if int(line) == 1 and last_line > 1 and claims:
+                raise ValueError("starts a second debate. Keep each debate in a file of its own")
+            last_line = int(line)
+            if number := cells.whole_number(mark):
+                if not cells.word(claim) or any(rest):
+                    raise ValueError(
+                        "should have line, speaker, text, claim number, normalized claim and label"
+                    )
+                claims.setdefault(number, []).append(
+                    _Sentence(row, line, speaker, said, claim, cells.label(label))
+                )
+        except ValueError as error:
+            problems.add(str(error), row)
+    return claims
+
+
+def _claim(debate: str, number: int, sentences: list[_Sentence], problems: Problems) -> list[Any]:
+    labels = {sentence.label for sentence in sentences} - {None}
+    if len(labels) > 1:
+        problems.add(f"give claim {number} different labels", *(sentence.row for sentence in sentences))
+    if len({plain(sentence.claim) for sentence in sentences}) > 1:
+        progress.note(f"{problems.file}: claim {number} is worded in more than one way; the first was kept.")
+    return [
+        f"{debate}-{number}",
+        cells.tidy_text(sentences[0].claim),
+        next(iter(labels), None),
+        cells.tidy_text(sentences[0].speaker),
+        debate,
+        number,
+        " ".join(sentence.line for sentence in sentences),
+        cells.tidy_text(" ".join(sentence.said for sentence in sentences)),
+    ]
+
+
+def _debate_name(file: str, first_claim: str) -> str:
+    """Claim numbers restart in each file, so ids need the file's name. A pipe has no name of its own."""
+    if Path(file).is_file() and not file.startswith(("/dev/", "/proc/")):
+        return plain(re.sub(r"(\.(txt|tsv|csv|gz|zip))+$", "", Path(file).name, flags=re.IGNORECASE))
+    return "debate-" + hashlib.sha256(first_claim.encode()).hexdigest()[:8]

@@ -1,0 +1,91 @@
+"""The CheckThat! paper's features (Ghanem et al., 2018, section 3): 3N + 4 for each search engine."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+
+import numpy as np
+
+from claimeval import progress
+from claimeval.corpus import CLAIM, DOMAIN, EVIDENCE, Corpus, Floats, Ints, Mask
+from claimeval.text.similarity import similarities
+from claimeval.text.stance import passage_texts
+
+TOP_RESULTS = 5
+MOST_ENGINES = 10
+LAST_RANK = 10_000_000
+UNNAMED_ENGINE = "unnamed"
+
+_NAMES = [
+    *(f"{name} {place + 1}" for name in ("cosine", "site rank", "tokens") for place in range(TOP_RESULTS)),
+    *(f"{name} {summary}" for name in ("site rank", "cosine") for summary in ("mean", "deviation")),
+]
+
+
+@dataclass(frozen=True)
+class Features:
+    names: list[str]
+    matrix: Floats
+    """Claims by names. A site's rank is given as its logarithm."""
+    searched: Mask
+    """The claims that have at least one result."""
+
+
+def extract_features(corpus: Corpus) -> Features:
+    """Labels and stances play no part. A missing result counts as unlike the claim, from an unlisted site."""
+    snippets = passage_texts(corpus)
+    engines, results = _top_results(corpus, snippets)
+    found = results >= 0
+    rows = results[found]
+
+    claims = corpus.column(CLAIM, "text")
+    pairs = [
+        (claims[claim] or "", snippets[row]) for claim, row in zip(found.nonzero()[0], rows, strict=True)
+    ]
+    readable = np.array([all(pair) for pair in pairs], dtype=bool)
+    alike = np.zeros((len(pairs), 2))
+    alike[readable] = similarities([pair for pair in pairs if all(pair)])
+    site_ranks = np.array([rank or LAST_RANK for rank in corpus.column(DOMAIN, "rank")], dtype=float)
+
+    cosine, overlap = np.zeros((2, *results.shape))
+    cosine[found], overlap[found] = alike.T
+    rank = np.full(results.shape, np.log10(LAST_RANK))
+    rank[found] = np.log10(site_ranks.clip(1, LAST_RANK))[corpus.evidence_domain[rows]]
+
+    blocks = np.concatenate([cosine, rank, overlap, _spread(rank, found), _spread(cosine, found)], axis=2)
+    names = [f"{engine}: {name}" for engine in engines for name in _NAMES]
+    return Features(names, blocks.reshape(len(blocks), len(names)), np.asarray(found.any(axis=(1, 2))))
+
+
+def _top_results(corpus: Corpus, snippets: list[str]) -> tuple[list[str], Ints]:
+    """The engines, and passages by claim, engine and place; -1 where there are too few.
+
+    A page is one result, however many passages it has.
+    """
+    engine_of = [(name or UNNAMED_ENGINE).casefold() for name in corpus.column(EVIDENCE, "engine")]
+    rows = np.flatnonzero(corpus.present(EVIDENCE)).tolist()
+    engines = _main_engines(Counter(engine_of[row] for row in rows))
+    claim_of, page_of = corpus.evidence_claim.tolist(), corpus.evidence_page.tolist()
+    ranks, ids = corpus.column(EVIDENCE, "rank"), corpus.keys(EVIDENCE)
+
+    rows.sort(key=lambda row: (np.inf if ranks[row] is None else ranks[row], snippets[row], ids[row]))
+    lists: dict[tuple[int, str], dict[int, int]] = defaultdict(dict)
+    for row in rows:
+        lists[claim_of[row], engine_of[row]].setdefault(page_of[row], row)
+    results = np.full((corpus.count(CLAIM), len(engines), TOP_RESULTS), -1)
+    for (claim, engine), pages in lists.items():
+        if engine in engines:
+            top = list(pages.values())[:TOP_RESULTS]
+            results[claim, engines.index(engine), : len(top)] = top
+    return engines, results
+
+
+def _main_engines(counts: Counter[str]) -> list[str]:
+    if len(counts) > MOST_ENGINES:
+        progress.note(f"The evidence names {len(counts):,} engines. The {MOST_ENGINES} commonest are used.")
+    return sorted(sorted(counts, key=lambda name: (-counts[name], name))[:MOST_ENGINES])
+
+
+def _spread(values: Floats, found: Mask) -> Floats:
+    """The mean and standard deviation over the results that exist, or over the blanks if none does."""
+    counted = found | ~found.any(axis=2, keepdims=True)
+    return np.stack([values.mean(axis=2, where=counted), values.std(axis=2, where=counted)], axis=2)
