@@ -15,6 +15,7 @@ from claimeval.web.settings import PRODUCT, WebSettings
 from claimeval.web.sites import Sites
 from claimeval.web.transport import Reply, send
 
+MAX_URL_BYTES = 3000
 ROBOTS_BYTES = 512 * 1024
 ROBOTS_REDIRECTS = 5
 KEPT_ROBOTS = 2000
@@ -113,6 +114,8 @@ def _origin(url: str) -> str:
     # Parsers disagree on the host after a password or a backslash, so the wrong site could be credited.
     if parts.scheme not in ("http", "https") or not parts.hostname or {"@", "\\"} & set(parts.netloc):
         raise WebError("the address is not a plain http or https one")
+    if len(url.encode()) > MAX_URL_BYTES:
+        raise WebError(f"the address is longer than {MAX_URL_BYTES:,} bytes")
     return f"{parts.scheme}://{parts.netloc.lower()}"
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from claimeval.errors import InputError
-from claimeval.web.search import provider_names
+from claimeval.web.search import listed, provider_names
 from claimeval.web.sites import Sites
 
 PLACEHOLDER = "{claim}"
@@ -28,7 +28,7 @@ class Plan:
     def changed(self, **options: Any) -> Self:
         """With the options that are not None, checked. The word `none` restores an option's default."""
         readers: dict[str, Any] = {
-            "search": lambda names: tuple(provider_names(listed(names))),
+            "search": lambda names: tuple(provider_names(names)),
             "query": _template,
             "before": _cut_off,
             "exclude": _sites,
@@ -50,12 +50,6 @@ class Plan:
         day = claim_date if self.before == OWN_DATE else self.before
         # A claim's date may be a bare year or month.
         return datetime.date.fromisoformat(f"{day}-01-01"[:10]) if day else None
-
-
-def listed(values: str | Iterable[str]) -> list[str]:
-    """Names, given apart or joined by commas."""
-    joined = values if isinstance(values, str) else ",".join(values)
-    return joined.replace(",", " ").split()
 
 
 def _template(query: str) -> str:

@@ -48,6 +48,8 @@ class Findings:
     """The providers that answered, if only with nothing."""
     failures: list[WebError] = field(default_factory=list)
     results: int = 0
+    pages: int = 0
+    """Those that were to be read."""
     quotes: list[Quote] = field(default_factory=list)
     unread: dict[str, str] = field(default_factory=dict)
     """Why, by URL."""
@@ -123,6 +125,7 @@ class Researcher:
         by_page: dict[str, list[Result]] = {}
         for result in results:
             by_page.setdefault(result.link or locate(result.url).page, []).append(result)
+        findings.pages = len(by_page)
         reads = [(same, self._pages.submit(self._read, same[0])) for same in by_page.values()]
         for same, read in reads:
             try:

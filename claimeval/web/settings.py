@@ -25,7 +25,7 @@ _Key = Annotated[SecretStr, AfterValidator(_sendable)]
 class WebSettings(Section):
     """The operator's choices. None of them may come from a request to the service."""
 
-    search: str | None = None
+    search: str | list[str] | None = None
     searxng_url: _Address | None = None
     serper_url: _Address = "https://google.serper.dev"
     serper_key: _Key | None = None

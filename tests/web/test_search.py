@@ -8,7 +8,7 @@ from claimeval.errors import InputError
 from claimeval.web import service
 from claimeval.web.outcomes import Status, WebError
 from claimeval.web.pacing import Halt
-from claimeval.web.search import PROVIDERS, default_provider
+from claimeval.web.search import PROVIDERS, choose_providers
 from claimeval.web.search.provider import Query, search
 from claimeval.web.settings import WebSettings
 from claimeval.web.sites import Sites
@@ -181,7 +181,7 @@ def test_a_goto_link_is_not_credited_to_google(web):
     web.list("tea", "/goto?url=CAESopaque", shown="https://tea.example › history")
     web.list("tea", "https://www.google.com/goto?url=https://leaf.example/a")
     opaque, plain = find("serpapi-google")
-    assert (opaque.url, opaque.link) == ("https://tea.example", "https://www.google.com/goto?url=CAESopaque")
+    assert (opaque.url, opaque.link) == ("https://tea.example/", "https://www.google.com/goto?url=CAESopaque")
     assert (plain.url, plain.link) == ("https://leaf.example/a", None)
 
 
@@ -202,9 +202,10 @@ def test_wikipedia_is_searched_in_the_claims_language(web):
 
 
 def test_the_default_is_what_is_set_up_and_a_missing_setting_is_named():
-    assert default_provider(WebSettings.load()) == "wikipedia"
-    assert default_provider(WebSettings.load(serper_key="k")) == "serper"
-    assert default_provider(WebSettings.load(serper_key="k", documents="papers")) == "documents"
+    assert choose_providers([], WebSettings.load()) == ["wikipedia"]
+    assert choose_providers([], WebSettings.load(serper_key="k")) == ["serper"]
+    assert choose_providers([], WebSettings.load(serper_key="k", documents="papers")) == ["documents"]
+    assert choose_providers([], WebSettings.load(search="Serper, serpapi")) == ["serper", "serpapi-google"]
     with pytest.raises(InputError, match="CLAIMEVAL_SEARXNG_URL"):
         provider("searxng")
 

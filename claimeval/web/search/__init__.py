@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
+from claimeval import progress
 from claimeval.errors import InputError
 from claimeval.web.pacing import Halt
 from claimeval.web.search.documents import Documents
@@ -21,22 +22,39 @@ PROVIDERS: dict[str, Callable[[str, WebSettings, Halt], Provider]] = {
     "wikipedia": Wikipedia,
 }
 _SHORT_NAMES = {"serpapi": "serpapi-google"}
+_WIKIPEDIA_ALONE = (
+    "No search service is set up, so only Wikipedia is searched. It covers settled facts and little news, "
+    "and counts as one source. For the whole web, set CLAIMEVAL_SEARXNG_URL or CLAIMEVAL_SERPER_KEY."
+)
+_NO_CONTACT = "Wikipedia allows under two claims a minute until CLAIMEVAL_CONTACT has your e-mail address."
 
 
-def provider_names(given: Iterable[str]) -> list[str]:
+def listed(values: str | Iterable[str]) -> list[str]:
+    """Names, given apart or joined by commas."""
+    joined = values if isinstance(values, str) else ",".join(values)
+    return joined.replace(",", " ").split()
+
+
+def provider_names(given: str | Iterable[str]) -> list[str]:
     """The names in their one spelling."""
-    names = list(dict.fromkeys(_SHORT_NAMES.get(name.lower(), name.lower()) for name in given))
+    names = list(dict.fromkeys(_SHORT_NAMES.get(name.lower(), name.lower()) for name in listed(given)))
     if unknown := [name for name in names if name not in PROVIDERS]:
         raise InputError(f"There is no search provider {unknown[0]!r}. Choose from {', '.join(PROVIDERS)}.")
     return names
 
 
-def default_provider(settings: WebSettings) -> str:
-    """The first that is set up. Documents lead, so that whoever works offline sends no claim out."""
+def choose_providers(chosen: Iterable[str], settings: WebSettings) -> list[str]:
+    """Those chosen, else those of the setting, else the first that is set up."""
+    if names := provider_names(chosen) or provider_names(settings.search or ""):
+        return names
+    # Documents lead, so that whoever works offline sends no claim out.
     ready = {
         "documents": settings.documents,
         "searxng": settings.searxng_url,
         "serper": settings.serper_key,
         "serpapi-google": settings.serpapi_key,
     }
-    return next((name for name, setting in ready.items() if setting), "wikipedia")
+    if name := next((name for name, setting in ready.items() if setting), None):
+        return [name]
+    progress.note(_WIKIPEDIA_ALONE if settings.contact else f"{_WIKIPEDIA_ALONE} {_NO_CONTACT}")
+    return ["wikipedia"]

@@ -5,6 +5,7 @@ from datetime import timedelta
 from typing import Any
 from urllib.parse import parse_qs
 
+from claimeval.sources import locate
 from claimeval.web.search.provider import Query, Result, fitted, result_of
 
 MAX_WORDS = 32
@@ -32,4 +33,4 @@ def organic_result(record: dict[str, Any]) -> Result:
         return replace(result, url=target)
     site = result_of(record, "displayed_link", "snippet", "date").url.partition(" ")[0]
     link = f"https://www.google.com{result.url}" if result.url.startswith("/goto") else result.url
-    return replace(result, url=site if "." in site else "", link=link)
+    return replace(result, url=locate(site).page, link=link)

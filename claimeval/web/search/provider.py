@@ -11,11 +11,11 @@ from claimeval.sources import locate
 from claimeval.text.language import without_stop_words
 from claimeval.web.dates import read_date
 from claimeval.web.extract import Page, one_line
+from claimeval.web.fetch import MAX_URL_BYTES
 from claimeval.web.outcomes import WebError
 from claimeval.web.sites import Sites
 
 MAX_REPLIES = 10
-MAX_URL_CHARACTERS = 2000
 MAX_SNIPPET_CHARACTERS = 1000
 
 
@@ -80,8 +80,13 @@ def _new_results(reply: list[Result], seen: set[str], engine: str, query: Query)
         if page in seen:
             continue
         seen.add(page)
-        usable = 0 < len(result.url) <= MAX_URL_CHARACTERS
-        if usable and result.url not in query.excluded and not query.too_late(result.date):
+        usable = result.read or result.url.startswith(("http://", "https://"))
+        if (
+            usable
+            and len(result.url.encode()) <= MAX_URL_BYTES
+            and result.url not in query.excluded
+            and not query.too_late(result.date)
+        ):
             yield replace(result, engine=engine, rank=len(seen))
 
 

@@ -1,0 +1,152 @@
+"""Searches the web for a category's claims, and stores the passages that speak of them."""
+
+import datetime
+import json
+import time
+from collections.abc import Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from dataclasses import asdict, dataclass, field
+from itertools import islice
+from operator import methodcaller
+
+from claimeval import progress
+from claimeval.corpus import CLAIM
+from claimeval.graph.categories import read_category, remember
+from claimeval.graph.corrections import missing
+from claimeval.graph.gathering import Harvest, read_claims, store_harvests
+from claimeval.graph.locking import category_lock
+from claimeval.graph.store import Row, Store
+from claimeval.graph.unfinished import require_finished
+from claimeval.graph.writer import Writer, atomically, batched
+from claimeval.web.outcomes import ANSWERED, Status
+from claimeval.web.plan import Plan
+from claimeval.web.research import Findings, Researcher
+from claimeval.web.search import choose_providers
+from claimeval.web.settings import WebSettings
+from claimeval.workflows.harvest import Errand, errand_for, harvest_of
+
+CLAIMS_UNDER_WAY = 48
+WRITE_SECONDS = 1
+HEARTBEAT_SECONDS = 0.2
+LISTED_PROBLEMS = 1_000
+
+
+@dataclass
+class Gathering:
+    category: str
+    providers: list[str]
+    skipped: int
+    """Claims that an earlier gathering had finished."""
+    statuses: dict[str, int] = field(default_factory=dict)
+    """How many claims ended each way."""
+    added: int = 0
+    removed: int = 0
+    unread: int = 0
+    problems: list[Row] = field(default_factory=list)
+    """The `id`, `status` and `detail` of claims that ended other than `found`."""
+
+    @property
+    def searched(self) -> int:
+        return sum(self.statuses.values())
+
+    @property
+    def failed(self) -> int:
+        return sum(count for status, count in self.statuses.items() if status not in ANSWERED)
+
+
+def gather(
+    store: Store,
+    category: str,
+    *,
+    claim_ids: Sequence[str] | None = None,
+    search: str | Sequence[str] | None = None,
+    query: str | None = None,
+    before: str | datetime.date | None = None,
+    exclude: str | Sequence[str] | None = None,
+    language: str | None = None,
+    snippets: bool | None = None,
+    translate: bool | None = None,
+    refresh: bool = False,
+    settings: WebSettings | None = None,
+) -> Gathering:
+    """Search for each claim that is new, has changed or failed last time; with `refresh`, for every one.
+
+    The category remembers the options, unless `claim_ids` narrows the gathering. Finished claims are stored
+    as it goes, so the same call resumes after an interruption.
+    """
+    settings = settings or WebSettings.load()
+    properties = read_category(store, category)
+    require_finished(properties)
+    remembered = Plan().changed(**json.loads(properties.get("gather_options", "{}")))
+    plan = remembered.changed(search=search, query=query, before=before, exclude=exclude, language=language)
+    plan = plan.changed(snippets=snippets, translate=translate)
+    providers = choose_providers(plan.search, settings)
+    claims = _claims(store, category, claim_ids)
+    if claim_ids is None and properties.get("refreshing") and plan == remembered:
+        progress.note("Resuming an interrupted refresh.")
+        refresh = False
+    errands = [
+        errand for claim in claims if (errand := errand_for(claim, plan, providers, refresh)).providers
+    ]
+    # Claims that failed before go last, lest they use up the patience for a failing service every time.
+    errands.sort(key=lambda errand: errand.claim["search_status"] not in (None, *ANSWERED))
+    gathering = Gathering(category, providers, skipped=len(claims) - len(errands))
+    with Researcher(plan, providers if errands else [], settings) as researcher:
+        if claim_ids is None:
+            _begin(store, category, plan, claims if refresh else [])
+        for harvests in _harvests(researcher, errands, plan):
+            _store(store, gathering, harvests)
+    if claim_ids is None:
+        remember(store, category, refreshing=None)
+    return gathering
+
+
+def _claims(store: Store, category: str, claim_ids: Sequence[str] | None) -> list[Row]:
+    reader, ids = Writer(store, category), None if claim_ids is None else list(dict.fromkeys(claim_ids))
+    if absent := reader.absent(CLAIM, ids or []):
+        raise missing(category, CLAIM, absent[0])
+    return list(read_claims(reader, ids))
+
+
+def _begin(store: Store, category: str, plan: Plan, refreshed: list[Row]) -> None:
+    """Claims to refresh are marked first, so that a later gathering knows which are left."""
+    if refreshed:
+        rows = [{"id": claim["id"], "searched_with": None, "refreshing": True} for claim in refreshed]
+        with category_lock(store, category):
+            for batch in batched(rows):
+                atomically(store, category, methodcaller("set_properties", CLAIM, batch))
+        remember(store, category, refreshing=True)
+    remember(store, category, query=plan.query, gather_options=json.dumps(asdict(plan)))
+
+
+def _harvests(researcher: Researcher, errands: list[Errand], plan: Plan) -> Iterator[list[Harvest]]:
+    """Finished claims, about once a second. Progress is told even when there is none, so it can cancel."""
+    waiting, done, written = iter(errands), 0, time.monotonic()
+    running: dict[Future[Findings], Errand] = {}
+    finished: list[Harvest] = []
+    while done < len(errands):
+        progress.advance("Gathering", done, len(errands))
+        for errand in islice(waiting, CLAIMS_UNDER_WAY - len(running)):
+            running[researcher.submit(errand.claim["text"], errand.claim["date"], errand.providers)] = errand
+        for future in wait(running, HEARTBEAT_SECONDS, FIRST_COMPLETED).done:
+            finished.append(harvest_of(running.pop(future), future.result(), plan))
+            done += 1
+        if finished and (done == len(errands) or time.monotonic() - written > WRITE_SECONDS):
+            yield finished
+            finished, written = [], time.monotonic()
+    progress.advance("Gathering", done, done)
+
+
+def _store(store: Store, gathering: Gathering, harvests: list[Harvest]) -> None:
+    with category_lock(store, gathering.category):
+        require_finished(read_category(store, gathering.category))
+        report = atomically(store, gathering.category, lambda writer: store_harvests(writer, harvests))
+    gathering.added += report.evidence.added
+    gathering.removed += report.evidence.removed
+    for harvest in harvests:
+        status = harvest.claim["search_status"]
+        gathering.statuses[status] = gathering.statuses.get(status, 0) + 1
+        gathering.unread += len(harvest.unread_pages)
+        if status != Status.FOUND and len(gathering.problems) < LISTED_PROBLEMS:
+            problem = {"id": harvest.claim["id"], "status": status, "detail": harvest.claim["search_detail"]}
+            gathering.problems.append(problem)

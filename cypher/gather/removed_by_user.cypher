@@ -1,0 +1,5 @@
+UNWIND $ids AS id
+MATCH (change:Change {category: $category, key: id})
+USING INDEX change:Change(category, key)
+WHERE change.field = "removed"
+RETURN collect(change.evidence) AS ids
