@@ -1,8 +1,17 @@
 from .errors import ClaimEvalError as ClaimEvalError
 from .graph.report import Report as Report
 from .graph.store import Store as Store
+from .workflows.browser import browser_address as browser_address
+from .workflows.browser import claim_link as claim_link
+from .workflows.browser import source_link as source_link
 from .workflows.check import check as check
 from .workflows.connect import connect as connect
+from .workflows.database import DatabaseStatus as DatabaseStatus
+from .workflows.database import backup_database as backup_database
+from .workflows.database import database_status as database_status
+from .workflows.database import restore_database as restore_database
+from .workflows.database import start_database as start_database
+from .workflows.database import stop_database as stop_database
 from .workflows.dropping import drop_category as drop_category
 from .workflows.dropping import drop_claim as drop_claim
 from .workflows.dropping import drop_evidence as drop_evidence
