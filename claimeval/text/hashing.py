@@ -1,0 +1,74 @@
+"""The words of many texts as 64-bit hashes, without a Python step for each word."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from claimeval.corpus import Ints
+from claimeval.text.language import tokens
+
+Hashes = NDArray[np.uint64]
+
+_ODD = np.uint64(0x9E3779B97F4A7C15)
+_ASCII = bytes(range(128))
+_TYPOGRAPHY = frozenset("\u00a0‐‑‒–—―‘’‚“”„•…·«»£€©®°")
+_SPACE = ord(" ")
+_WORD_BYTES = bytes(
+    ord(chr(byte).lower()) if chr(byte).isalnum() and byte < 128 else byte if byte >= 128 else _SPACE
+    for byte in range(256)
+)
+
+
+@dataclass(frozen=True)
+class HashedWords:
+    """Every word of some texts, in reading order."""
+
+    hashes: Hashes
+    counts: Ints
+    """For each text, how many of the words are its own."""
+
+    @property
+    def owners(self) -> Ints:
+        """For each word, the number of its text."""
+        return np.repeat(np.arange(len(self.counts)), self.counts)
+
+
+def hash_words(texts: Sequence[str | None]) -> HashedWords:
+    """Hash the words that `language.tokens` finds. A word is known by its length and its ends."""
+    encoded = [text.encode() if text and text.isascii() else _respelled(text) for text in texts]
+    data = b" ".join([b" " * 7, *encoded, b" " * 7]).translate(_WORD_BYTES)
+    in_word = np.frombuffer(data, np.uint8) != _SPACE
+    edges = np.flatnonzero(in_word[1:] != in_word[:-1]) + 1
+    starts, ends = edges[::2], edges[1::2]
+    lengths = (ends - starts).astype(np.uint64)
+
+    # Eight bytes from every offset; shifting drops those that lie outside a short word.
+    windows = np.ndarray(len(data) - 7, "<u8", data, strides=(1,))
+    spare = 64 - 8 * np.minimum(lengths, 8)
+    hashes = mix((windows[starts] << spare) * _ODD + (windows[ends - 8] >> spare) + lengths)
+
+    text_ends = 7 + np.cumsum(np.fromiter(map(len, encoded), np.int64, len(encoded)) + 1)
+    return HashedWords(hashes, np.diff(np.searchsorted(starts, text_ends), prepend=0))
+
+
+def mix(hashes: Hashes) -> Hashes:
+    """Spread each bit of the input over the output."""
+    hashes = (hashes ^ (hashes >> 32)) * _ODD
+    return hashes ^ (hashes >> 29)
+
+
+def combine(first: Hashes, second: Hashes) -> Hashes:
+    """A hash of each ordered pair."""
+    return mix(first * _ODD + second)
+
+
+def _respelled(text: str | None) -> bytes:
+    if not text:
+        return b""
+    # Most text that is not ASCII has only curly quotes and dashes, and need not take the slow way.
+    beyond_ascii = text.encode(errors="ignore").translate(None, _ASCII).decode()
+    if _TYPOGRAPHY.issuperset(beyond_ascii):
+        return text.encode("ascii", "replace")
+    return " ".join(tokens(text)).encode()
