@@ -5,6 +5,9 @@ from .workflows.browser import browser_address as browser_address
 from .workflows.browser import claim_link as claim_link
 from .workflows.browser import source_link as source_link
 from .workflows.check import check as check
+from .workflows.checkthat import analyse_checkthat as analyse_checkthat
+from .workflows.checkthat import clef_results as clef_results
+from .workflows.checkthat import score_clef as score_clef
 from .workflows.connect import connect as connect
 from .workflows.database import DatabaseStatus as DatabaseStatus
 from .workflows.database import backup_database as backup_database

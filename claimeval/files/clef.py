@@ -9,14 +9,16 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from claimeval import progress
+from claimeval.errors import InputError
 from claimeval.files import cells, limits
 from claimeval.files.identity import plain
 from claimeval.files.lines import TextFile
-from claimeval.files.problems import Problems
+from claimeval.files.problems import Problems, shown
 from claimeval.files.table import Line, Table
 
 COLUMNS = ("id", "text", "label", "speaker", "debate", "claim_number", "line_numbers", "said")
 _FIRST_ROW = re.compile(r'\s*"?(?:\d+|line.?(?:number|no))"?\s*([\t;,|])', re.IGNORECASE)
+_RESULT = re.compile(r"(\d{1,9})[\s,;]+(true|half-true|false)", re.IGNORECASE)
 _QUOTED = re.compile(r'"((?:[^"]|"")*)"')
 
 
@@ -47,9 +49,38 @@ def clef_table(file: TextFile) -> Table | None:
     return Table(file.name, lines, exact=True)
 
 
+def read_labels(file: TextFile) -> dict[int, str | None]:
+    """Each claim number's label, from a debate."""
+    table = clef_table(file)
+    if table is None:
+        raise InputError(f"{file.name} is not a debate in the format of CLEF-2018 task 2.")
+    problems = table.problems()
+    claims = [dict(zip(names, row, strict=True)) for _, names, row in table.lines(problems)]
+    problems.check()
+    return {claim["claim_number"]: claim["label"] for claim in claims}
+
+
 def result_lines(verdicts: Mapping[int, str]) -> str:
     """The official results of one debate, from each claim number's verdict."""
     return "".join(f"{number}\t{verdicts[number].upper()}\n" for number in sorted(verdicts))
+
+
+def read_results(file: TextFile) -> dict[int, str]:
+    """Each claim number's verdict, from a file of official results."""
+    verdicts: dict[int, str] = {}
+    for row, line in enumerate(file.lines(), 1):
+        if not line.strip():
+            continue
+        match = _RESULT.fullmatch(line.strip())
+        if match is None:
+            raise InputError(
+                f"{file.name}, row {row}: {shown(line.strip())} should be a claim number, a tab, "
+                "and TRUE, HALF-TRUE or FALSE."
+            )
+        number, verdict = int(match[1]), match[2].lower()
+        if verdicts.setdefault(number, verdict) != verdict:
+            raise InputError(f"{file.name}, row {row}: claim {number} has another verdict above.")
+    return verdicts
 
 
 def _separator(file: TextFile) -> str | None:

@@ -15,6 +15,7 @@ MOST_ENGINES = 10
 LAST_RANK = 10_000_000
 UNNAMED_ENGINE = "unnamed"
 
+_LAST_LOG_RANK = np.log10(LAST_RANK)
 _NAMES = [
     *(f"{name} {place + 1}" for name in ("cosine", "site rank", "tokens") for place in range(TOP_RESULTS)),
     *(f"{name} {summary}" for name in ("site rank", "cosine") for summary in ("mean", "deviation")),
@@ -23,37 +24,46 @@ _NAMES = [
 
 @dataclass(frozen=True)
 class Features:
-    names: list[str]
+    engines: list[str]
     matrix: Floats
     """Claims by names. A site's rank is given as its logarithm."""
     searched: Mask
     """The claims that have at least one result."""
 
+    @property
+    def names(self) -> list[str]:
+        return [f"{engine}: {name}" for engine in self.engines for name in _NAMES]
+
 
 def extract_features(corpus: Corpus) -> Features:
     """Labels and stances play no part. A missing result counts as unlike the claim, from an unlisted site."""
-    snippets = passage_texts(corpus)
+    claims, snippets = corpus.column(CLAIM, "text"), passage_texts(corpus)
     engines, results = _top_results(corpus, snippets)
     found = results >= 0
     rows = results[found]
 
-    claims = corpus.column(CLAIM, "text")
-    pairs = [
-        (claims[claim] or "", snippets[row]) for claim, row in zip(found.nonzero()[0], rows, strict=True)
-    ]
-    readable = np.array([all(pair) for pair in pairs], dtype=bool)
-    alike = np.zeros((len(pairs), 2))
-    alike[readable] = similarities([pair for pair in pairs if all(pair)])
-    site_ranks = np.array([rank or LAST_RANK for rank in corpus.column(DOMAIN, "rank")], dtype=float)
-
+    claim_of = corpus.evidence_claim[rows].tolist()
+    pairs = [(claims[claim] or "", snippets[row]) for claim, row in zip(claim_of, rows.tolist(), strict=True)]
     cosine, overlap = np.zeros((2, *results.shape))
-    cosine[found], overlap[found] = alike.T
-    rank = np.full(results.shape, np.log10(LAST_RANK))
-    rank[found] = np.log10(site_ranks.clip(1, LAST_RANK))[corpus.evidence_domain[rows]]
+    cosine[found], overlap[found] = similarities(pairs).T
+    rank = np.full(results.shape, _LAST_LOG_RANK)
+    rank[found] = np.nan_to_num(_log_ranks(corpus), nan=_LAST_LOG_RANK)[corpus.evidence_domain[rows]]
 
     blocks = np.concatenate([cosine, rank, overlap, _spread(rank, found), _spread(cosine, found)], axis=2)
-    names = [f"{engine}: {name}" for engine in engines for name in _NAMES]
-    return Features(names, blocks.reshape(len(blocks), len(names)), np.asarray(found.any(axis=(1, 2))))
+    matrix = blocks.reshape(len(blocks), len(engines) * len(_NAMES))
+    return Features(engines, matrix, np.asarray(found.any(axis=(1, 2))))
+
+
+def site_standing(corpus: Corpus) -> Floats:
+    """The paper takes a site's rank for its reliability: 1 for the first, falling to 0; NaN if unlisted."""
+    return np.where(corpus.ignored, np.nan, 1 - _log_ranks(corpus) / _LAST_LOG_RANK)
+
+
+def _log_ranks(corpus: Corpus) -> Floats:
+    """A site that the user trusts ranks first, and one that the user distrusts ranks last."""
+    ranks = np.array(corpus.column(DOMAIN, "rank"), dtype=float)
+    ranks[corpus.trust == 1], ranks[corpus.trust == 0] = 1, LAST_RANK
+    return np.log10(ranks.clip(1, LAST_RANK))
 
 
 def _top_results(corpus: Corpus, snippets: list[str]) -> tuple[list[str], Ints]:

@@ -1,6 +1,7 @@
 """How alike a claim and a snippet are, in the two ways of the CheckThat! paper."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,12 +16,18 @@ CHUNK_CHARACTERS = 10_000_000
 
 
 def similarities(pairs: Sequence[Pair]) -> NDArray[np.float32]:
-    """For each claim and snippet: their embeddings' cosine without stop words, and their tokens' Jaccard."""
-    if not pairs:
-        return np.zeros((0, 2), dtype=np.float32)
-    model = embedding_model([text for pair in pairs for text in pair])
-    path = Checkpoint.named(model).cache / "similarities.sqlite"
-    return remembered(path, pairs, lambda new: _compare(new, model), "Comparing snippets", CHUNK_CHARACTERS)
+    """For each claim and snippet: their embeddings' cosine without stop words, and their tokens' Jaccard.
+
+    Both are 0 where either text is empty.
+    """
+    alike = np.zeros((len(pairs), 2), dtype=np.float32)
+    rows = [row for row, pair in enumerate(pairs) if all(pair)]
+    if readable := [pairs[row] for row in rows]:
+        model = embedding_model([text for pair in readable for text in pair])
+        path = Checkpoint.named(model).cache / "similarities.sqlite"
+        compare = partial(_compare, model=model)
+        alike[rows] = remembered(path, readable, compare, "Comparing snippets", CHUNK_CHARACTERS)
+    return alike
 
 
 def _compare(pairs: Sequence[Pair], model: str) -> NDArray[np.float32]:
