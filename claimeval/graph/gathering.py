@@ -23,7 +23,8 @@ class Harvest:
     replaces: bool
     """Whether passages that were gathered earlier, and not again, are to go."""
     silent_engines: list[str]
-    unread_pages: list[str]
+    unread: dict[str, str]
+    """Why, by URL."""
 
 
 def read_claims(writer: Writer, ids: list[str] | None) -> Iterator[Row]:
@@ -57,7 +58,7 @@ def _outdated(writer: Writer, harvests: list[Harvest]) -> list[str]:
             "id": harvest.claim["id"],
             "found": [row["id"] for row in harvest.evidence],
             "silent_engines": harvest.silent_engines,
-            "unread_pages": harvest.unread_pages,
+            "unread_pages": list(harvest.unread),
         }
         for harvest in harvests
         if harvest.replaces

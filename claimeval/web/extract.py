@@ -19,6 +19,8 @@ HTML_TYPES = ("text/html", "application/xhtml+xml", "")
 TEXT_TYPES = ("text/plain", "text/markdown")
 
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+# Lines may be wrapped, so one ends a paragraph only before a blank line or a list item, or with its sentence.
+_PARAGRAPH_BREAK = re.compile(r"\n\n|\n(?=[-*•#]+ )|(?<=[^\W\d]{4}[.!?؟])\n")
 
 logging.getLogger("pypdf").addHandler(logging.NullHandler())
 
@@ -65,10 +67,10 @@ def _parts(body: bytes, content_type: str, check: Callable[[], None]) -> tuple[s
     kind = content_type.partition(";")[0].strip().lower()
     if not body.strip():
         return "", "", []
-    if body.startswith(b"%PDF-"):
+    if body.startswith(b"%PDF-") or kind == "application/pdf":
         return "", "", _pdf_blocks(body, check)
     if kind in TEXT_TYPES:
-        return "", "", re.split(r"\n\s*\n", str(charset_normalizer.from_bytes(body).best() or ""))
+        return "", "", _text_blocks(str(charset_normalizer.from_bytes(body).best() or ""))
     if kind in HTML_TYPES:
         from claimeval.web.article import read_article
 
@@ -76,9 +78,13 @@ def _parts(body: bytes, content_type: str, check: Callable[[], None]) -> tuple[s
     raise WebError(f"the page is {one_line(kind)[:60]}, not HTML, text or PDF")
 
 
+def _text_blocks(text: str) -> list[str]:
+    return _PARAGRAPH_BREAK.split("\n".join(line.strip() for line in text.splitlines()))
+
+
 def _pdf_blocks(body: bytes, check: Callable[[], None]) -> Iterable[str]:
     import pypdf
 
     for page in pypdf.PdfReader(io.BytesIO(body)).pages:
         check()
-        yield page.extract_text()
+        yield from _text_blocks(page.extract_text())

@@ -11,7 +11,7 @@ from claimeval.web.sites import Sites
 
 PLACEHOLDER = "{claim}"
 OWN_DATE = "claim"
-UNSET = "none"
+_UNSET = ("none", ["none"], ("none",))
 
 
 @dataclass(frozen=True)
@@ -34,14 +34,10 @@ class Plan:
             "exclude": _sites,
             "language": _language,
         }
-        values = {
-            name: getattr(Plan, name)
-            if value in (UNSET, [UNSET], (UNSET,))
-            else readers.get(name, bool)(value)
-            for name, value in options.items()
-            if value is not None
-        }
-        return replace(self, **values)
+        given = {name: value for name, value in options.items() if value is not None}
+        cleared = {name: getattr(Plan, name) for name, value in given.items() if value in _UNSET}
+        read = {name: readers.get(name, bool)(value) for name, value in given.items() if name not in cleared}
+        return replace(self, **cleared, **read)
 
     def query_for(self, claim: str) -> str:
         return self.query.replace(PLACEHOLDER, claim)

@@ -1,5 +1,6 @@
 """From claims to quotes: search, read and choose passages, for many claims at once."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
@@ -20,6 +21,7 @@ from claimeval.web.sites import Sites
 from claimeval.web.translate import Translator
 
 CLAIMS_AT_ONCE = 12
+MAX_CLAIM_CHARACTERS = 2_000
 
 
 @dataclass(frozen=True)
@@ -51,8 +53,17 @@ class Findings:
     pages: int = 0
     """Those that were to be read."""
     quotes: list[Quote] = field(default_factory=list)
-    unread: dict[str, str] = field(default_factory=dict)
+    unread: dict[str, WebError] = field(default_factory=dict)
     """Why, by URL."""
+
+    def fail_if_nothing_was_read(self) -> None:
+        """Such a search says nothing of the claim, so it has to be made again."""
+        if self.quotes or not self.unread or len(self.unread) < self.pages:
+            return
+        reasons = Counter((str(error), error.status) for error in self.unread.values())
+        (reason, status), _ = reasons.most_common(1)[0]
+        self.failures.append(WebError(f"no page could be read: {reason}", status))
+        self.answered = []
 
 
 class Researcher:
@@ -84,25 +95,27 @@ class Researcher:
     def _attempt(self, claim: str, date: str | None, providers: Sequence[str]) -> Findings:
         try:
             return self._research(claim, date, providers)
-        except WebError as error:
-            return Findings(failures=[error])
         except Exception as error:  # One claim never stops the rest.
-            return Findings(failures=[WebError(f"unexpected {type(error).__name__}")])
+            return Findings(failures=[_explained(error)])
 
     def _research(self, claim: str, date: str | None, providers: Sequence[str]) -> Findings:
+        if len(claim) > MAX_CLAIM_CHARACTERS:
+            raise WebError(f"the claim is longer than {MAX_CLAIM_CHARACTERS:,} characters")
         text = self._plan.query_for(claim)
         language = self._plan.language or language_of(claim)
         translator = self._translator if language != ENGLISH else None
         if translator:
             claim, text = translator.translate([claim, text], language, ENGLISH)
         before, count = self._plan.cut_off(date), self._settings.results
-        query = Query(text, ENGLISH if translator else language, count, before, self._excluded)
+        searched_in = ENGLISH if translator else language
+        query = Query(text, searched_in, count, before, self._excluded, self._plan.snippets)
         findings = Findings()
         results = self._search(query, providers, findings)
         if self._plan.snippets:
             findings.quotes = [_quote([result], result.snippet or result.title) for result in results]
         else:
             findings.quotes = self._passages(claim, list(self._read_all(results, query, findings)), query)
+            findings.fail_if_nothing_was_read()
         if translator:
             findings.quotes = _translated(findings.quotes, translator, language)
         return findings
@@ -113,8 +126,8 @@ class Researcher:
             try:
                 results += search(self._providers[name], query)
                 findings.answered.append(name)
-            except WebError as error:
-                findings.failures.append(error)
+            except Exception as error:  # Nor does one provider.
+                findings.failures.append(_explained(error))
         findings.results = len(results)
         return sorted(results, key=lambda result: result.rank)
 
@@ -126,16 +139,16 @@ class Researcher:
         for result in results:
             by_page.setdefault(result.link or locate(result.url).page, []).append(result)
         findings.pages = len(by_page)
-        reads = [(same, self._pages.submit(self._read, same[0])) for same in by_page.values()]
-        for same, read in reads:
+        reads = {key: self._pages.submit(self._read, same[0]) for key, same in by_page.items()}
+        for key, same in by_page.items():
             try:
-                page = read.result()
+                page = reads[key].result()
             except ExcludedError:
                 continue
-            except WebError as error:
-                findings.unread[same[0].url] = str(error)
+            except Exception as error:  # Nor does one page.
+                why = findings.unread[key] = _explained(error)
                 snippets = [result.snippet for result in same if result.snippet]
-                yield replace(_quote(same, ""), unread=str(error)), snippets
+                yield replace(_quote(same, ""), unread=str(why)), snippets
                 continue
             if not query.too_late(page.date):
                 yield _from_page(_quote(same, ""), page), page.paragraphs
@@ -152,6 +165,11 @@ class Researcher:
             seed=self._settings.passage_seed,
         )
         return [replace(pages[passage.page][0], text=passage.text) for passage in chosen]
+
+
+def _explained(error: Exception) -> WebError:
+    # Only the type, since another library's message may hold a key.
+    return error if isinstance(error, WebError) else WebError(f"unexpected {type(error).__name__}")
 
 
 def _quote(same: list[Result], text: str) -> Quote:

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 
 import requests
 
-from claimeval.errors import InputError
 from claimeval.web.extract import one_line
 from claimeval.web.outcomes import WebError
 from claimeval.web.pacing import Halt
@@ -20,10 +19,8 @@ class Translator(Service):
     at_once = 2
 
     def __init__(self, settings: WebSettings, halt: Halt) -> None:
-        if not settings.translate_url:
-            raise InputError("To translate, set CLAIMEVAL_TRANSLATE_URL to a LibreTranslate server.")
         super().__init__("libretranslate", settings, halt, settings.translate_key)
-        self._url = f"{settings.translate_url.rstrip('/')}/translate"
+        self._url = f"{str(settings.translate_url).rstrip('/')}/translate"
 
     def translate(self, texts: Sequence[str], source: str, target: str) -> list[str]:
         """Each text in the target language. Empty and repeated texts are not sent."""

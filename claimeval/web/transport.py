@@ -108,7 +108,7 @@ def send(request: requests.Request, *, reach: str, max_bytes: int, seconds: floa
             deadline.cancel()
     halt.check()
     if adapter.was_cut:
-        raise WebError("the server did not answer in time")
+        raise WebError("the server did not answer in time", passing=True)
     if isinstance(outcome, WebError):
         raise outcome
     return outcome
@@ -132,7 +132,7 @@ def _exchange(
         return WebError("the address is private (see CLAIMEVAL_FETCH_FROM)", Status.BLOCKED)
     except tuple(_REASONS) as error:
         reason = next(reason for kind, reason in _REASONS.items() if isinstance(error, kind))
-        return WebError(reason, passing=not isinstance(error, ValueError | requests.Timeout))
+        return WebError(reason, passing=not isinstance(error, ValueError))
     elapsed = time.monotonic() - started
     return Reply(response.status_code, response.headers, bytes(body[:limit]), len(body) <= limit, elapsed)
 

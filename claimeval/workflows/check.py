@@ -2,21 +2,28 @@
 
 from typing import Any
 
+from claimeval import progress
 from claimeval.errors import InputError, LimitError
 from claimeval.files.identity import claim_id, plain
-from claimeval.graph.gathering import claim_with_text
+from claimeval.graph.gathering import claim_with_text, read_claims
 from claimeval.graph.store import Row, Store
 from claimeval.graph.writer import Writer
+from claimeval.web.assignment import assign
+from claimeval.web.research import MAX_CLAIM_CHARACTERS
 from claimeval.workflows.evaluate import evaluate
 from claimeval.workflows.explain import explain
-from claimeval.workflows.gather import gather
+from claimeval.workflows.gather import gather_claims, remembered_plan
 from claimeval.workflows.importing import import_rows
-
-MAX_CLAIM_CHARACTERS = 2_000
 
 
 def check(
-    store: Store, text: str, category: str = "checks", *, stance: str | None = None, **options: Any
+    store: Store,
+    text: str,
+    category: str = "checks",
+    *,
+    stance: str | None = None,
+    refresh: bool = False,
+    **options: Any,
 ) -> Row:
     """The claim's explanation. `options` are those of `gather`, and hold for this claim alone.
 
@@ -29,10 +36,21 @@ def check(
         raise LimitError(
             f"A claim may have up to {MAX_CLAIM_CHARACTERS:,} characters. Check one point at a time."
         )
-    key = claim_with_text(Writer(store, category), text)
-    if key is None:
-        key = claim_id(text)
-        import_rows(store, category, claims=[{"id": key, "text": text}])
-    gather(store, category, claim_ids=[key], **options)
+    assignment = assign(remembered_plan(store, category), **options)
+    key = claim_with_text(Writer(store, category), text) or _add(store, category, text)
+    gathering = gather_claims(store, category, assignment, [key], refresh)
+    if gathering.skipped:
+        progress.note("Using the passages that were gathered earlier. --refresh searches again.")
     evaluate(store, category, stance=stance)
     return explain(store, category, key)
+
+
+def _add(store: Store, category: str, text: str) -> str:
+    key = claim_id(text)
+    # The id may belong to a claim that is spaced differently, or to one that has since been reworded.
+    while holder := next(read_claims(Writer(store, category), [key]), None):
+        if plain(holder["text"]) == text:
+            return key
+        key = claim_id(f"{key} {text}")
+    import_rows(store, category, claims=[{"id": key, "text": text}])
+    return key

@@ -11,17 +11,18 @@ from operator import methodcaller
 
 from claimeval import progress
 from claimeval.corpus import CLAIM
+from claimeval.errors import NotFoundError
 from claimeval.graph.categories import read_category, remember
 from claimeval.graph.corrections import missing
 from claimeval.graph.gathering import Harvest, read_claims, store_harvests
 from claimeval.graph.locking import category_lock
 from claimeval.graph.store import Row, Store
 from claimeval.graph.unfinished import require_finished
-from claimeval.graph.writer import Writer, atomically, batched
+from claimeval.graph.writer import Writer, atomically
+from claimeval.web.assignment import Assignment, assign
 from claimeval.web.outcomes import ANSWERED, Status
 from claimeval.web.plan import Plan
 from claimeval.web.research import Findings, Researcher
-from claimeval.web.search import choose_providers
 from claimeval.web.settings import WebSettings
 from claimeval.workflows.harvest import Errand, errand_for, harvest_of
 
@@ -41,7 +42,8 @@ class Gathering:
     """How many claims ended each way."""
     added: int = 0
     removed: int = 0
-    unread: int = 0
+    unread: dict[str, int] = field(default_factory=dict)
+    """How many pages were not read, by reason."""
     problems: list[Row] = field(default_factory=list)
     """The `id`, `status` and `detail` of claims that ended other than `found`."""
 
@@ -74,30 +76,51 @@ def gather(
     The category remembers the options, unless `claim_ids` narrows the gathering. Finished claims are stored
     as it goes, so the same call resumes after an interruption.
     """
-    settings = settings or WebSettings.load()
-    properties = read_category(store, category)
+    read_category(store, category)
+    assignment = assign(
+        remembered_plan(store, category),
+        settings,
+        search=search,
+        query=query,
+        before=before,
+        exclude=exclude,
+        language=language,
+        snippets=snippets,
+        translate=translate,
+    )
+    if claim_ids is not None:
+        return gather_claims(store, category, assignment, claim_ids, refresh)
+    _begin(store, category, assignment.plan, refresh)
+    gathering = gather_claims(store, category, assignment, None)
+    remember(store, category, refreshing=None)
+    return gathering
+
+
+def remembered_plan(store: Store, category: str) -> Plan:
+    try:
+        properties = read_category(store, category)
+    except NotFoundError:
+        return Plan()
     require_finished(properties)
-    remembered = Plan().changed(**json.loads(properties.get("gather_options", "{}")))
-    plan = remembered.changed(search=search, query=query, before=before, exclude=exclude, language=language)
-    plan = plan.changed(snippets=snippets, translate=translate)
-    providers = choose_providers(plan.search, settings)
+    return Plan().changed(**json.loads(properties.get("gather_options", "{}")))
+
+
+def gather_claims(
+    store: Store,
+    category: str,
+    assignment: Assignment,
+    claim_ids: Sequence[str] | None,
+    refresh: bool = False,
+) -> Gathering:
     claims = _claims(store, category, claim_ids)
-    if claim_ids is None and properties.get("refreshing") and plan == remembered:
-        progress.note("Resuming an interrupted refresh.")
-        refresh = False
-    errands = [
-        errand for claim in claims if (errand := errand_for(claim, plan, providers, refresh)).providers
-    ]
+    errands = [errand for claim in claims if (errand := errand_for(claim, assignment, refresh)).providers]
     # Claims that failed before go last, lest they use up the patience for a failing service every time.
     errands.sort(key=lambda errand: errand.claim["search_status"] not in (None, *ANSWERED))
-    gathering = Gathering(category, providers, skipped=len(claims) - len(errands))
-    with Researcher(plan, providers if errands else [], settings) as researcher:
-        if claim_ids is None:
-            _begin(store, category, plan, claims if refresh else [])
-        for harvests in _harvests(researcher, errands, plan):
+    gathering = Gathering(category, assignment.providers, skipped=len(claims) - len(errands))
+    due = {name for errand in errands for name in errand.providers}
+    with Researcher(assignment.plan, sorted(due), assignment.settings) as researcher:
+        for harvests in _harvests(researcher, errands, assignment):
             _store(store, gathering, harvests)
-    if claim_ids is None:
-        remember(store, category, refreshing=None)
     return gathering
 
 
@@ -108,18 +131,22 @@ def _claims(store: Store, category: str, claim_ids: Sequence[str] | None) -> lis
     return list(read_claims(reader, ids))
 
 
-def _begin(store: Store, category: str, plan: Plan, refreshed: list[Row]) -> None:
+def _begin(store: Store, category: str, plan: Plan, refresh: bool) -> None:
     """Claims to refresh are marked first, so that a later gathering knows which are left."""
-    if refreshed:
-        rows = [{"id": claim["id"], "searched_with": None, "refreshing": True} for claim in refreshed]
+    if read_category(store, category).get("refreshing") and plan == remembered_plan(store, category):
+        progress.note("Resuming an interrupted refresh.")
+    elif refresh:
         with category_lock(store, category):
-            for batch in batched(rows):
-                atomically(store, category, methodcaller("set_properties", CLAIM, batch))
+            for ids in Writer(store, category).keys(CLAIM):
+                rows = [{"id": key, "searched_with": None, "refreshing": True} for key in ids]
+                atomically(store, category, methodcaller("set_properties", CLAIM, rows))
         remember(store, category, refreshing=True)
     remember(store, category, query=plan.query, gather_options=json.dumps(asdict(plan)))
 
 
-def _harvests(researcher: Researcher, errands: list[Errand], plan: Plan) -> Iterator[list[Harvest]]:
+def _harvests(
+    researcher: Researcher, errands: list[Errand], assignment: Assignment
+) -> Iterator[list[Harvest]]:
     """Finished claims, about once a second. Progress is told even when there is none, so it can cancel."""
     waiting, done, written = iter(errands), 0, time.monotonic()
     running: dict[Future[Findings], Errand] = {}
@@ -129,7 +156,7 @@ def _harvests(researcher: Researcher, errands: list[Errand], plan: Plan) -> Iter
         for errand in islice(waiting, CLAIMS_UNDER_WAY - len(running)):
             running[researcher.submit(errand.claim["text"], errand.claim["date"], errand.providers)] = errand
         for future in wait(running, HEARTBEAT_SECONDS, FIRST_COMPLETED).done:
-            finished.append(harvest_of(running.pop(future), future.result(), plan))
+            finished.append(harvest_of(running.pop(future), future.result(), assignment))
             done += 1
         if finished and (done == len(errands) or time.monotonic() - written > WRITE_SECONDS):
             yield finished
@@ -146,7 +173,8 @@ def _store(store: Store, gathering: Gathering, harvests: list[Harvest]) -> None:
     for harvest in harvests:
         status = harvest.claim["search_status"]
         gathering.statuses[status] = gathering.statuses.get(status, 0) + 1
-        gathering.unread += len(harvest.unread_pages)
+        for reason in harvest.unread.values():
+            gathering.unread[reason] = gathering.unread.get(reason, 0) + 1
         if status != Status.FOUND and len(gathering.problems) < LISTED_PROBLEMS:
             problem = {"id": harvest.claim["id"], "status": status, "detail": harvest.claim["search_detail"]}
             gathering.problems.append(problem)

@@ -1,6 +1,6 @@
 UNWIND $ids AS id
 MATCH (c:Claim {category: $category, id: id})
 RETURN collect(c {
-  .id, .text, .date, .search_status, .search_results, .unread_urls, .unread_reasons,
-  .search_key, .searched_with, .refreshing
+  .id, text: coalesce(toString(c.text), ""), date: toString(c.date), .search_status, .unread_urls,
+  .unread_reasons, .search_key, .searched_with, .found_with, .documents_stamp, .refreshing
 }) AS claims

@@ -37,9 +37,11 @@ class Server(socketserver.ThreadingTCPServer):
     daemon_threads = True
     request_queue_size = 128
 
-    def __init__(self, address="127.0.0.1", delay=0.0):
+    def __init__(self, address="127.0.0.1", delay=0.0, tls=None):
         super().__init__((address, 0), _Handler)
-        self.url = f"http://{address}:{self.server_address[1]}"
+        if tls:
+            self.socket = tls.wrap_socket(self.socket, server_side=True)
+        self.url = f"{'https' if tls else 'http'}://{address}:{self.server_address[1]}"
         self.delay = delay
         self.routes = {}
         self.requests = []

@@ -2,6 +2,7 @@ import gzip
 import hashlib
 import itertools
 import socket
+import ssl
 import threading
 import time
 import tracemalloc
@@ -9,13 +10,14 @@ from concurrent.futures import CancelledError, ThreadPoolExecutor
 from email.utils import formatdate
 
 import pytest
+import trustme
 
 from claimeval.web.fetch import ExcludedError, Fetcher
 from claimeval.web.outcomes import Status, WebError
 from claimeval.web.pacing import Halt, Pace, Shared
 from claimeval.web.settings import WebSettings
 from claimeval.web.sites import Sites
-from tests.loopback import Reply, article
+from tests.loopback import Reply, Server, article
 
 TEXT = "The bridge was opened in the spring, and it has been in use ever since that day."
 PAGE = article(TEXT)
@@ -84,6 +86,26 @@ def test_a_redirect_to_a_private_address_is_refused(web, monkeypatch, address, p
         patch.setattr(socket.socket, "connect", only_to_the_site)
         fetcher().read(site.url + "/a")
     assert attempts == []
+
+
+@pytest.mark.parametrize(
+    ("name", "trusted"), [("news.example", True), ("other.example", True), ("news.example", False)]
+)
+def test_https_needs_a_trusted_certificate_for_the_name(web, monkeypatch, tmp_path, name, trusted):
+    authority, tls = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    authority.issue_cert(name).configure_cert(tls)
+    (authority if trusted else trustme.CA()).cert_pem.write_to_path(tmp_path / "authorities.pem")
+    monkeypatch.setenv("REQUESTS_CA_BUNDLE", str(tmp_path / "authorities.pem"))
+    resolve = socket.getaddrinfo
+    monkeypatch.setattr(socket, "getaddrinfo", lambda _, *rest, **named: resolve("127.0.0.1", *rest, **named))
+    site = web.enter_context(Server(tls=tls))
+    url = site.add("/a", PAGE).replace("127.0.0.1", "news.example")
+    if trusted and name == "news.example":
+        assert fetcher().read(url).paragraphs == [TEXT]
+        assert site.requests[1].headers["Host"] == url.split("/")[2]
+    else:
+        with pytest.raises(WebError, match="no secure connection"):
+            fetcher().read(url)
 
 
 def test_proxies_in_the_environment_are_ignored(web, monkeypatch):

@@ -205,9 +205,10 @@ def test_the_default_is_what_is_set_up_and_a_missing_setting_is_named():
     assert choose_providers([], WebSettings.load()) == ["wikipedia"]
     assert choose_providers([], WebSettings.load(serper_key="k")) == ["serper"]
     assert choose_providers([], WebSettings.load(serper_key="k", documents="papers")) == ["documents"]
-    assert choose_providers([], WebSettings.load(search="Serper, serpapi")) == ["serper", "serpapi-google"]
+    both = WebSettings.load(search="Serper, serpapi", serper_key="k", serpapi_key="k")
+    assert choose_providers([], both) == ["serper", "serpapi-google"]
     with pytest.raises(InputError, match="CLAIMEVAL_SEARXNG_URL"):
-        provider("searxng")
+        choose_providers(["searxng"], WebSettings.load())
 
 
 @pytest.mark.parametrize(

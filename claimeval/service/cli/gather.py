@@ -1,5 +1,6 @@
 """The commands `gather` and `check`."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
@@ -8,12 +9,13 @@ import click
 
 import claimeval
 from claimeval.service.cli.group import main, open_store
-from claimeval.service.cli.output import print_json, print_table
+from claimeval.service.cli.output import print_json, print_table, printable
 
 if TYPE_CHECKING:
     from claimeval.workflows.gather import Gathering
 
 SHOWN_PROBLEMS = 20
+SHOWN_REASONS = 5
 
 _SEARCH_OPTIONS = [
     click.option(
@@ -92,7 +94,8 @@ def _print_gathering(gathering: "Gathering") -> None:
     if gathering.searched:
         click.echo(f"Claims searched with {', '.join(gathering.providers)}: {statuses}.")
         removed = f", {gathering.removed:,} removed" if gathering.removed else ""
-        click.echo(f"Passages: {gathering.added:,} added{removed}. Pages not read: {gathering.unread:,}.")
+        click.echo(f"Passages: {gathering.added:,} added{removed}.")
+        _print_unread(Counter(gathering.unread))
     else:
         click.echo("No claim needs a search.")
     if gathering.skipped:
@@ -105,3 +108,10 @@ def _print_gathering(gathering: "Gathering") -> None:
         click.echo(f"`claimeval export {gathering.category} claims` has every claim's status.")
     if gathering.failed:
         click.echo("The same command tries the failed claims again.")
+
+
+def _print_unread(reasons: Counter[str]) -> None:
+    if reasons:
+        click.echo(f"Pages not read, whose snippets stand in: {reasons.total():,}.")
+    for reason, count in reasons.most_common(SHOWN_REASONS):
+        click.echo(printable(f"  {count:,}: {reason}"))

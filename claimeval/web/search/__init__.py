@@ -21,6 +21,14 @@ PROVIDERS: dict[str, Callable[[str, WebSettings, Halt], Provider]] = {
     "serpapi-bing": Serpapi,
     "wikipedia": Wikipedia,
 }
+# In order of preference. Documents lead, so that whoever works offline sends no claim out.
+_NEEDED_SETTING = {
+    "documents": "documents",
+    "searxng": "searxng_url",
+    "serper": "serper_key",
+    "serpapi-google": "serpapi_key",
+    "serpapi-bing": "serpapi_key",
+}
 _SHORT_NAMES = {"serpapi": "serpapi-google"}
 _WIKIPEDIA_ALONE = (
     "No search service is set up, so only Wikipedia is searched. It covers settled facts and little news, "
@@ -45,16 +53,14 @@ def provider_names(given: str | Iterable[str]) -> list[str]:
 
 def choose_providers(chosen: Iterable[str], settings: WebSettings) -> list[str]:
     """Those chosen, else those of the setting, else the first that is set up."""
-    if names := provider_names(chosen) or provider_names(settings.search or ""):
-        return names
-    # Documents lead, so that whoever works offline sends no claim out.
-    ready = {
-        "documents": settings.documents,
-        "searxng": settings.searxng_url,
-        "serper": settings.serper_key,
-        "serpapi-google": settings.serpapi_key,
-    }
-    if name := next((name for name, setting in ready.items() if setting), None):
-        return [name]
-    progress.note(_WIKIPEDIA_ALONE if settings.contact else f"{_WIKIPEDIA_ALONE} {_NO_CONTACT}")
-    return ["wikipedia"]
+    ready = [name for name, setting in _NEEDED_SETTING.items() if getattr(settings, setting)]
+    names = provider_names(chosen) or provider_names(settings.search or "") or ready[:1]
+    for name in names:
+        if name in _NEEDED_SETTING and name not in ready:
+            raise InputError(f"To search with {name}, set CLAIMEVAL_{_NEEDED_SETTING[name].upper()}.")
+    if not names:
+        progress.note(_WIKIPEDIA_ALONE)
+        names = ["wikipedia"]
+    if "wikipedia" in names and not settings.contact:
+        progress.note(_NO_CONTACT)
+    return names

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any, Protocol
 
-from claimeval.errors import InputError
 from claimeval.sources import locate
 from claimeval.text.language import without_stop_words
 from claimeval.web.dates import read_date
@@ -26,6 +25,7 @@ class Query:
     count: int
     before: datetime.date | None
     excluded: Sites
+    snippets_only: bool = False
 
     def too_late(self, date: str | None) -> bool:
         return self.before is not None and date is not None and date >= self.before.isoformat()
@@ -113,8 +113,3 @@ def fitted(query: Query, text: str, fits: Callable[[str], bool]) -> str:
     while len(words) > 1 and not fits(" ".join(words)):
         words.pop()
     return " ".join(words)
-
-
-def require(value: object, provider: str, setting: str) -> None:
-    if not value:
-        raise InputError(f"To search with {provider}, set CLAIMEVAL_{setting}.")

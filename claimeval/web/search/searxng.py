@@ -9,7 +9,7 @@ import requests
 from claimeval.web.extract import one_line
 from claimeval.web.outcomes import Status, WebError
 from claimeval.web.pacing import Halt
-from claimeval.web.search.provider import Query, Result, records, require, result_of
+from claimeval.web.search.provider import Query, Result, records, result_of
 from claimeval.web.service import Json, Service
 from claimeval.web.settings import WebSettings
 from claimeval.web.transport import Reply
@@ -22,7 +22,6 @@ class Searxng(Service):
     page_size = None
 
     def __init__(self, name: str, settings: WebSettings, halt: Halt) -> None:
-        require(settings.searxng_url, name, "SEARXNG_URL")
         super().__init__(name, settings, halt)
         self._url = str(settings.searxng_url).rstrip("/").removesuffix("/search") + "/search"
 

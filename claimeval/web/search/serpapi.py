@@ -9,7 +9,7 @@ import requests
 from claimeval.web.outcomes import Status, WebError
 from claimeval.web.pacing import Halt
 from claimeval.web.search.google import PAGE_SIZE, google_fields, organic_result
-from claimeval.web.search.provider import Query, Result, records, require
+from claimeval.web.search.provider import Query, Result, records
 from claimeval.web.service import Json, Service
 from claimeval.web.settings import WebSettings
 from claimeval.web.transport import Reply
@@ -22,7 +22,6 @@ class Serpapi(Service):
     page_size = PAGE_SIZE
 
     def __init__(self, name: str, settings: WebSettings, halt: Halt) -> None:
-        require(settings.serpapi_key, name, "SERPAPI_KEY")
         super().__init__(name, settings, halt, settings.serpapi_key)
         self._engine = name.removeprefix("serpapi-")
 

@@ -8,7 +8,7 @@ import requests
 from claimeval.web.outcomes import Status, WebError
 from claimeval.web.pacing import Halt
 from claimeval.web.search.google import PAGE_SIZE, google_fields, organic_result
-from claimeval.web.search.provider import Query, Result, records, require
+from claimeval.web.search.provider import Query, Result, records
 from claimeval.web.service import Json, Service
 from claimeval.web.settings import WebSettings
 from claimeval.web.transport import Reply
@@ -18,7 +18,6 @@ class Serper(Service):
     page_size = PAGE_SIZE
 
     def __init__(self, name: str, settings: WebSettings, halt: Halt) -> None:
-        require(settings.serper_key, name, "SERPER_KEY")
         super().__init__(name, settings, halt, settings.serper_key)
 
     def replies(self, query: Query) -> Iterator[list[Result]]:

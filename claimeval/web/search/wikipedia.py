@@ -24,7 +24,7 @@ ANONYMOUS_PER_MINUTE = 10
 IDENTIFIED_PER_MINUTE = 200
 
 _BUSY = ("ratelimited", "maxlag", "cirrussearch-too-busy-error")
-_SEARCH_SYNTAX = re.compile(r"""(?<!\S)[-!]+|["*?~:\\]""")
+_SEARCH_SYNTAX = re.compile(r"""(?<!\S)[-!]+|["*?~:\\]|\b(?:AND|OR|NOT)\b""")
 
 
 class Wikipedia(Service):
