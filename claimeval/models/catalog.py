@@ -11,7 +11,8 @@ if TYPE_CHECKING:
 
 RULE_MODELS = ("default", "paper")
 BASELINES = ("vote", "sums", "truthfinder", "average-log", "investment", "pooled-investment")
-MODELS = (*RULE_MODELS, "checkthat", *BASELINES)
+BASELINES_ON_PAGES = tuple(f"{name}:pages" for name in BASELINES)
+MODELS = (*RULE_MODELS, "checkthat", *BASELINES, *BASELINES_ON_PAGES)
 
 
 def load_model(
@@ -24,7 +25,7 @@ def load_model(
         from claimeval.models.checkthat import CheckThat
 
         return CheckThat()
-    if name in BASELINES:
+    if name in BASELINES + BASELINES_ON_PAGES:
         from claimeval.models.baselines import baseline
 
         return baseline(name)

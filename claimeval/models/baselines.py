@@ -1,0 +1,75 @@
+"""The paper's baselines as models, with domains or pages as their sources."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from claimeval.corpus import DOMAIN, EVIDENCE, WEBPAGE, Corpus, Floats, Scores
+from claimeval.inference.held_out import with_probabilities
+from claimeval.inference.verdict import verdicts_by_score
+from claimeval.models import fact_finders
+from claimeval.models.assertions import Assertions, held_beliefs, ratio
+from claimeval.models.fact_finders import Finding
+
+FACT_FINDERS: dict[str, Callable[..., Finding]] = {
+    "vote": fact_finders.vote,
+    "sums": fact_finders.sums,
+    "truthfinder": fact_finders.truthfinder,
+    "average-log": fact_finders.average_log,
+    "investment": fact_finders.investment,
+    "pooled-investment": fact_finders.pooled_investment,
+}
+UNKNOWN_CREDIBILITY = 0.5
+"""That of a source which takes no side on anything."""
+
+
+def baseline(name: str) -> "Baseline":
+    """`name` is that of a fact-finder, with `:pages` after it if pages are to be the sources."""
+    finder, _, sources = name.partition(":")
+    return Baseline(FACT_FINDERS[finder], WEBPAGE if sources == "pages" else DOMAIN)
+
+
+@dataclass(frozen=True)
+class Baseline:
+    """A claim's score is its share of the belief in it, in its denial and in the rivals of its group."""
+
+    find: Callable[[Assertions], Finding]
+    sources: str
+
+    def score(self, corpus: Corpus) -> Scores:
+        graph = Assertions.of(corpus, self.sources)
+        trust, score = self._run(graph, corpus)
+        scores = Scores(
+            score,
+            np.full(len(score), np.nan),
+            verdicts_by_score(corpus, score),
+            self._credibility(graph, corpus, trust),
+        )
+        return with_probabilities(scores, corpus, lambda fold: self._run(graph, fold)[1])
+
+    def _run(self, graph: Assertions, corpus: Corpus) -> tuple[Floats, Floats]:
+        graph = replace(graph, held_belief=held_beliefs(corpus.label))
+        trust, belief = self.find(graph)
+        shares = graph.share(belief)
+        return trust, (shares if self.find is fact_finders.vote else graph.hold_belief(shares))[::2]
+
+    def _credibility(self, graph: Assertions, corpus: Corpus, trust: Floats) -> dict[str, Floats]:
+        """Pages have their domain's credibility, or else a domain has the mean of its pages'."""
+        speaks = graph.counts > 0
+        trust = graph.hold_trust(np.where(speaks, trust, UNKNOWN_CREDIBILITY))
+        if self.sources == DOMAIN:
+            domains, pages = trust, trust[corpus.page_domain]
+        else:
+            totals, counts = (
+                np.bincount(corpus.page_domain, weights, corpus.count(DOMAIN)).astype(float)
+                for weights in (trust * speaks, speaks)
+            )
+            means = ratio(totals, counts, otherwise=UNKNOWN_CREDIBILITY)
+            domains, pages = np.where(np.isnan(corpus.trust), means, corpus.trust), trust
+        pages = np.where(corpus.present(WEBPAGE), pages, np.nan)
+        return {
+            DOMAIN: np.where(corpus.ignored, np.nan, domains),
+            WEBPAGE: pages,
+            EVIDENCE: pages[corpus.evidence_page],
+        }
