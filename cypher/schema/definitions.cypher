@@ -8,6 +8,7 @@ CREATE CONSTRAINT domain_key IF NOT EXISTS FOR (n:Domain) REQUIRE (n.category, n
 CREATE CONSTRAINT fitted_key IF NOT EXISTS FOR (n:Fitted) REQUIRE (n.category, n.name) IS UNIQUE;
 CREATE CONSTRAINT run_key IF NOT EXISTS FOR (n:Run) REQUIRE (n.category, n.number) IS UNIQUE;
 CREATE CONSTRAINT job_id IF NOT EXISTS FOR (n:Job) REQUIRE n.id IS UNIQUE;
+CREATE INDEX job_status IF NOT EXISTS FOR (n:Job) ON (n.status);
 CREATE INDEX atom_category IF NOT EXISTS FOR (n:Atom) ON (n.category);
 CREATE CONSTRAINT listing_key IF NOT EXISTS FOR (n:Listing) REQUIRE (n.category, n.kind, n.shard) IS UNIQUE;
 CREATE INDEX change_time IF NOT EXISTS FOR (n:Change) ON (n.category, n.at);

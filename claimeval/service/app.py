@@ -1,0 +1,69 @@
+"""Builds the Flask app."""
+
+import hmac
+import secrets
+from importlib import import_module
+from importlib.metadata import version
+from importlib.util import find_spec
+from typing import Any
+
+from apiflask import APIFlask, HTTPError
+from flask.json.provider import JSONProvider
+from pydantic_core import from_json, to_json
+from werkzeug.exceptions import HTTPException
+
+from claimeval.errors import ClaimEvalError
+from claimeval.service import api, guards, sign_in
+from claimeval.service.context import Service
+from claimeval.service.problems import problem_response
+from claimeval.service.routing import KeyConverter, keeping_slashes
+from claimeval.service.settings import ServiceSettings
+from claimeval.settings import Settings
+
+
+class _StrictJSON(JSONProvider):
+    """Refuses NaN, half a surrogate pair and endless nesting, none of which the graph can hold."""
+
+    def dumps(self, obj: Any, **_: Any) -> str:
+        return to_json(obj, inf_nan_mode="null").decode()
+
+    def loads(self, s: str | bytes, **options: Any) -> Any:
+        return from_json(s, allow_inf_nan=False)
+
+
+def create_app(settings: Settings | None = None, options: ServiceSettings | None = None) -> APIFlask:
+    """The API and the page. It connects on first use, and runs no jobs: `server.serve` adds workers."""
+    options = options or ServiceSettings.load()
+    app = APIFlask(
+        __package__,
+        title="ClaimEval",
+        version=version("claimeval-graph"),
+        spec_path="/api/openapi.json",
+        docs_path=None,
+        static_folder=None,  # type: ignore[arg-type]
+    )
+    app.extensions["claimeval"] = Service(settings or Settings.load(), options)
+    app.json = _StrictJSON(app)
+    app.secret_key = _cookie_key(options)
+    app.config.update(SESSION_COOKIE_NAME="claimeval", SESSION_COOKIE_SAMESITE="Lax")
+    app.url_map.converters["default"] = KeyConverter
+    app.wsgi_app = keeping_slashes(app.wsgi_app)  # type: ignore[method-assign, assignment]
+
+    app.before_request(guards.admit)
+    app.after_request(guards.finish)
+    for kind in (ClaimEvalError, HTTPError, HTTPException):
+        app.register_error_handler(kind, problem_response)
+    api.register(app)
+    app.register_blueprint(sign_in.blueprint)
+    if find_spec("claimeval.service.page") and hasattr(
+        page := import_module("claimeval.service.page"), "page"
+    ):
+        app.register_blueprint(page.page)
+    return app
+
+
+def _cookie_key(options: ServiceSettings) -> bytes:
+    """From the token, so that a sign-in outlasts a restart and ends when the token changes."""
+    if options.token is None:
+        return secrets.token_bytes()
+    return hmac.digest(options.token.get_secret_value().encode(), b"cookie", "sha256")

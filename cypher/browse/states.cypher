@@ -1,0 +1,7 @@
+MATCH (k:Category)
+WITH k ORDER BY k.name
+WITH collect(k) AS found
+RETURN size(found) AS total, [
+  k IN found[$offset..$offset + $limit] |
+  k {.name, .model, .stale, .writing, .unfinished, .unfinished_files, .runs, .generation, .version}
+] AS states

@@ -1,0 +1,1 @@
+MATCH (j:Job {status: "queued"}) RETURN count(j) AS waiting

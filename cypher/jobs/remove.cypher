@@ -1,0 +1,1 @@
+MATCH (j:Job) WHERE $category IN j.categories DELETE j

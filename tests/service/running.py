@@ -1,0 +1,100 @@
+"""Starts `claimeval serve` and `claimeval worker` as a user would, for tests and benchmarks."""
+
+import os
+import re
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import requests
+
+PATIENCE_SECONDS = 120
+
+
+def eventually(read, pause=0.05):
+    """The first true value that `read` gives."""
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while not (value := read()):
+        assert time.monotonic() < deadline, "It never happened."
+        time.sleep(pause)
+    return value
+
+
+class Command:
+    """A `claimeval` process, in a group of its own."""
+
+    def __init__(self, arguments, environment, log):
+        self._log = log
+        with log.open("w") as file:
+            self.process = subprocess.Popen(
+                [sys.executable, "-m", "claimeval", *arguments],
+                env=os.environ | environment,
+                stdout=file,
+                stderr=file,
+                start_new_session=True,
+            )
+
+    @property
+    def log(self):
+        return self._log.read_text()
+
+    def said(self, pattern):
+        def read():
+            assert self.process.poll() is None, self.log
+            return re.search(pattern, self.log)
+
+        return eventually(read)
+
+    def stop(self):
+        self.process.terminate()
+        self.process.wait(PATIENCE_SECONDS)
+
+    def kill(self):
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(self.process.pid, signal.SIGKILL)
+        self.process.wait()
+
+
+class Client(requests.Session):
+    """Takes paths for URLs."""
+
+    def __init__(self, url, command=None):
+        super().__init__()
+        self.url, self.command, self.trust_env = url, command, False
+
+    def request(self, method, url, **options):
+        return super().request(method, self.url + url, **{"timeout": PATIENCE_SECONDS, **options})
+
+    def job(self, job, *statuses):
+        """Wait until the job has one of the statuses, by default until it has ended."""
+        wanted = statuses or ("succeeded", "failed", "cancelled")
+
+        def read():
+            current = self.get(f"/api/jobs/{job['id']}").json()
+            return current if current["status"] in wanted else None
+
+        return eventually(read)
+
+
+@contextmanager
+def running(*arguments, **environment):
+    with tempfile.TemporaryDirectory() as folder:
+        command = Command(arguments, environment, Path(folder, "log"))
+        try:
+            yield command
+        finally:
+            command.kill()
+
+
+@contextmanager
+def serving(*arguments, **environment):
+    """A `Client` of a new service on a free port. Keywords are environment variables."""
+    with (
+        running("serve", "--port", "0", *arguments, **environment) as command,
+        Client(command.said(r"http://[^/]+")[0], command) as client,
+    ):
+        yield client
