@@ -8,6 +8,7 @@ from .workflows.check import check as check
 from .workflows.checkthat import analyse_checkthat as analyse_checkthat
 from .workflows.checkthat import clef_results as clef_results
 from .workflows.checkthat import score_clef as score_clef
+from .workflows.compare import compare as compare
 from .workflows.connect import connect as connect
 from .workflows.database import DatabaseStatus as DatabaseStatus
 from .workflows.database import backup_database as backup_database
@@ -30,4 +31,6 @@ from .workflows.exporting import list_categories as list_categories
 from .workflows.gather import gather as gather
 from .workflows.importing import import_files as import_files
 from .workflows.importing import import_rows as import_rows
+from .workflows.learn import learn as learn
+from .workflows.plots import save_plots as save_plots
 from .workflows.rules import show_rules as show_rules

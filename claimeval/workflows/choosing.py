@@ -1,18 +1,19 @@
 """Which model an evaluation runs: the one asked for, or the one that the category remembers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from claimeval import progress
 from claimeval.corpus import Model, Scores
-from claimeval.errors import RuleError
+from claimeval.errors import InputError, RuleError
 from claimeval.graph.snapshot import Snapshot
 from claimeval.models.catalog import MODELS, load_model
+from claimeval.models.learned import Weights
 from claimeval.models.rule_files import packed, unpacked
 from claimeval.rules import Program
 from claimeval.rules.predicates import Property
 
-REMEMBERED_RULES = "rules"
+REMEMBERED_RULES, REMEMBERED_WEIGHTS = "rules", "weights"
 _OUR_PROPERTIES = {"category", "stance", "predicted_stance", "strength", "trust", "rating", "rank", "group"}
 
 
@@ -21,6 +22,10 @@ class Choice:
     name: str
     """A model's name, or else that of the user's rule file."""
     model: Model
+    given: Program | None = None
+    """Where weights are to be learned, the rules as they were given."""
+    weights: Weights | None = None
+    """Those that were learned, and that the model now has."""
 
     @property
     def program(self) -> Program | None:
@@ -28,10 +33,18 @@ class Choice:
 
     @property
     def users_rules(self) -> Program | None:
-        return None if self.name in MODELS else self.program
+        return None if self.name in MODELS else self.given or self.program
 
-    def to_remember(self) -> dict[str, bytes]:
-        return {REMEMBERED_RULES: packed(self.users_rules)} if self.users_rules else {}
+    def weighted(self, weights: Weights, solver: str | None) -> "Choice":
+        assert self.given is not None
+        model = load_model(None, self.given.with_weights(weights.values), solver)
+        return replace(self, model=model, weights=weights)
+
+    def to_remember(self, snapshot: Snapshot) -> dict[str, bytes]:
+        remembered = {REMEMBERED_RULES: packed(self.users_rules)} if self.users_rules else {}
+        if self.weights or snapshot.fitted(REMEMBERED_WEIGHTS):
+            remembered[REMEMBERED_WEIGHTS] = self.weights.to_bytes() if self.weights else b""
+        return remembered
 
     def protect_properties(self, snapshot: Snapshot) -> None:
         """Refuse to store an inferred predicate over the user's own data."""
@@ -62,6 +75,26 @@ class Choice:
 
 
 def choose_model(
+    snapshot: Snapshot,
+    model: str | None,
+    rules: str | Path | Program | None,
+    solver: str | None,
+    learn: bool | None = None,
+) -> Choice:
+    """Unless `learn` says otherwise, only a remembered model has the weights that were learned for it."""
+    choice, stored = _as_given(snapshot, model, rules, solver), snapshot.fitted(REMEMBERED_WEIGHTS)
+    if learn is None:
+        learn = bool(stored) and model is None and rules is None
+    if not learn:
+        return choice
+    if choice.program is None:
+        raise InputError(f"{choice.name} has no rules, so it has no weights to learn.")
+    given, weights = choice.program, Weights.from_bytes(stored) if stored else None
+    choice = replace(choice, given=given)
+    return choice.weighted(weights, solver) if weights and weights.belong_to(given) else choice
+
+
+def _as_given(
     snapshot: Snapshot, model: str | None, rules: str | Path | Program | None, solver: str | None
 ) -> Choice:
     if model is None and rules is None:

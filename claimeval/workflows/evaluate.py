@@ -21,6 +21,7 @@ from claimeval.graph.store import Row, Store
 from claimeval.rules import Program
 from claimeval.solve.solver import check_solver
 from claimeval.workflows.choosing import Choice, choose_model
+from claimeval.workflows.learn import with_current_weights
 from claimeval.workflows.stance import judge_stances
 
 KEPT_CHANGES = 1_000
@@ -35,30 +36,33 @@ def evaluate(
     rules: str | Path | Program | None = None,
     solver: str | None = None,
     stance: str | None = None,
+    learn: bool | None = None,
     dry_run: bool = False,
 ) -> Row:
     """Score every claim and source, store the results, and return the run.
 
     With neither `model` nor `rules`, the category's last choice is used, or else `default`. A dry run
-    stores nothing. The run's `changes` are the verdicts that changed, or would.
+    stores nothing. The run's `changes` are the verdicts that changed, or would. `learn` fits the
+    rules' weights to the labels, and is remembered with the choice.
     """
     check_solver(solver)
     with category_lock(store, category) as still_locked:
         snapshot = Snapshot(store, category)
         clock = _Clock(snapshot)
-        choice = choose_model(snapshot, model, rules, solver)
+        choice = choose_model(snapshot, model, rules, solver, learn)
         corpus = snapshot.corpus()
         choice.protect_properties(snapshot)
         with clock.stage("stance"):
             if stance is not None or getattr(choice.model, "needs_stance", True):
                 corpus = judge_stances(store, corpus, stance, write=not dry_run)
         with clock.stage("solve"):
+            choice = with_current_weights(choice, corpus, solver)
             scores = choice.model.score(corpus)
             model_verdicts, verdicts = _verdicts(corpus, scores)
         choice.report_idle_rules(scores)
         run = _describe(choice, corpus, scores, verdicts)
         if not dry_run:
-            scores = replace(scores, fitted={**scores.fitted, **choice.to_remember()})
+            scores = replace(scores, fitted={**scores.fitted, **choice.to_remember(snapshot)})
             publication = Publication(snapshot, corpus, scores, model_verdicts, verdicts)
             clock.begin_writing()
             stored = run | {"changes": run["changes"][:KEPT_CHANGES]}
@@ -126,6 +130,7 @@ def _describe(choice: Choice, corpus: Corpus, scores: Scores, verdicts: Sequence
         "changed": len(changes),
         # Reversals first: a first verdict is less news.
         "changes": sorted(changes, key=lambda change: (change["before"] is None, change["id"])),
+        "learned": bool(choice.weights and choice.weights.labels),
         "details": dict(scores.details),
         "versions": {
             "claimeval": version("claimeval-graph"),

@@ -20,6 +20,11 @@ SHOWN_CHANGES = 20
 @click.option(
     "--stance", metavar="NAME", help="How passages with no stance are judged: auto, svm, nli or given."
 )
+@click.option(
+    "--learn/--no-learn",
+    default=None,
+    help="Fit the rules' weights to the labels. Remembered with the model.",
+)
 @click.option("--dry-run", is_flag=True, help="List the verdicts that would change, and store nothing.")
 @click.option("--json", "as_json", is_flag=True, help="Print the run as JSON.")
 def evaluate(category: str, as_json: bool, **options: Any) -> None:
@@ -39,7 +44,8 @@ def rules(name: str, cypher: bool) -> None:
 def print_run(run: dict[str, Any]) -> None:
     counts, dry = run["counts"], run["dry_run"]
     verdicts = ", ".join(f"{count:,} {verdict}" for verdict, count in counts["verdicts"].items())
-    summary = f"{run['category']}, by {run['model']}, in {run['seconds']['total']:.1f} s: {verdicts or 'no claims'}."
+    model = run["model"] + " with learned weights" * run["learned"]
+    summary = f"{run['category']}, by {model}, in {run['seconds']['total']:.1f} s: {verdicts or 'no claims'}."
     click.echo(printable(summary))
     click.echo(f"Verdicts that {'would change' if dry else 'changed'}: {run['changed']:,}.")
     shown = (

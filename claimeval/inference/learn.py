@@ -1,0 +1,121 @@
+"""Learns rule weights that make held-out labels likely.
+
+The likelihood is that of each label given the scores of a solve that did not see it, after calibration.
+It is raised one weight at a time. That needs no gradient, so any program that can be solved can be learned.
+"""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+
+import numpy as np
+
+from claimeval import progress
+from claimeval.corpus import Corpus, Floats, Mask
+from claimeval.errors import SolveError
+from claimeval.inference.calibrate import Calibration
+from claimeval.inference.folds import stratified_folds
+from claimeval.inference.verdict import FALSE_BELOW, TRUE_ABOVE
+from claimeval.rules import Program
+from claimeval.rules.syntax import Logical, Rule
+
+LEAST_LABELS, LEAST_OF_A_CLASS = 20, 5
+ENOUGH_HELD_OUT = 1_500
+"""No further fold is held out once this many claims are."""
+STEPS = (4.0, 2.0)
+GREATEST_FACTOR = 1024.0
+STANDARD_ERRORS = 2.0
+LEAST_GAIN = 5e-4
+"""In log loss for each claim. A smaller gain is not worth a change to the user's weights."""
+
+Scorer = Callable[[Program], Floats]
+"""Scores every claim of one corpus by the rules that it is given."""
+
+
+@dataclass(frozen=True)
+class Fit:
+    """A program, and how it does on the held-out claims."""
+
+    program: Program
+    losses: Floats
+    right: Mask
+
+    def beats(self, other: "Fit") -> bool:
+        """Whether the loss is lower by more than chance would make it."""
+        gains = other.losses - self.losses
+        return bool(gains.mean() > max(LEAST_GAIN, STANDARD_ERRORS * gains.std(ddof=1) / np.sqrt(len(gains))))
+
+
+def can_learn(labels: Floats) -> bool:
+    true, others = (labels == 1).sum(), (labels < 1).sum()
+    return bool(true + others >= LEAST_LABELS and min(true, others) >= LEAST_OF_A_CLASS)
+
+
+def learn_weights(program: Program, corpus: Corpus, scorer: Callable[[Corpus], Scorer]) -> tuple[Fit, Fit]:
+    """The fit of the given weights, and that of the learned ones. The labels must pass `can_learn`.
+
+    A weight moves only if that lowers the loss beyond chance, and leaves no fewer claims right than at first.
+    """
+    fit = _held_out_fit(corpus, scorer)
+    given = best = fit(program)
+    moves = [(step, twins) for step in STEPS for twins in _twins(program)]
+    for done, (step, twins) in enumerate(moves):
+        progress.advance("Learning weights", done, len(moves))
+        before = best
+        for factor in (step, 1 / step):
+            while candidate := _moved(best.program, program, twins, factor):
+                try:
+                    trial = fit(candidate)
+                except SolveError:
+                    break
+                if not trial.beats(best) or trial.right.sum() < given.right.sum():
+                    break
+                best = trial
+            if best is not before:
+                break
+    progress.advance("Learning weights", len(moves), len(moves))
+    return given, best
+
+
+def _held_out_fit(corpus: Corpus, scorer: Callable[[Corpus], Scorer]) -> Callable[[Program], Fit]:
+    fold_of = stratified_folds(corpus)
+    sizes = np.bincount(fold_of[fold_of >= 0])
+    folds = [fold_of == fold for fold in np.flatnonzero(sizes.cumsum() - sizes < ENOUGH_HELD_OUT)]
+    scorers = [scorer(corpus.without_labels(fold)) for fold in folds]
+    labels = np.concatenate([corpus.label[fold] for fold in folds])
+
+    def fit(program: Program) -> Fit:
+        scores = np.concatenate([score(program)[fold] for score, fold in zip(scorers, folds, strict=True)])
+        # What the verdict takes for a tie is one here too, or weights could squeeze every score into it.
+        scores[(scores >= FALSE_BELOW) & (scores <= TRUE_ABOVE)] = 0.5
+        calibration = Calibration.fit(scores, labels)
+        chances = (calibration(scores) if calibration else scores).clip(1e-6, 1 - 1e-6)
+        losses = -np.log(np.where(labels == 1, chances, 1 - chances))
+        return Fit(program, losses, (scores > 0.5) == (labels == 1))
+
+    return fit
+
+
+def _twins(program: Program) -> list[list[int]]:
+    """The positions of the weighted rules. A rule and its contrapositive are one term, and move together."""
+    positions: dict[Hashable, list[int]] = {}
+    for position, rule in enumerate(program.rules):
+        if rule.weight:
+            positions.setdefault(_meaning(rule), []).append(position)
+    return list(positions.values())
+
+
+def _meaning(rule: Rule) -> Hashable:
+    if not isinstance(rule.formula, Logical):
+        return rule.body
+    violation = rule.formula.violation
+    return frozenset(violation.holds), frozenset(violation.fails), violation.comparisons, rule.squared
+
+
+def _moved(program: Program, given: Program, twins: list[int], factor: float) -> Program | None:
+    """None where that would take the weights too far from the given ones."""
+    weights = [
+        rule.weight * factor if rule.weight and position in twins else rule.weight
+        for position, rule in enumerate(program.rules)
+    ]
+    in_all = (weights[twins[0]] or 0) / (given.rules[twins[0]].weight or 1)
+    return program.with_weights(weights) if 1 / GREATEST_FACTOR <= in_all <= GREATEST_FACTOR else None

@@ -1,0 +1,83 @@
+"""Rules with weights learned from the labels, and how those are kept between runs."""
+
+import json
+from dataclasses import asdict, dataclass
+from hashlib import sha256
+from typing import Self
+
+import numpy as np
+
+from claimeval.corpus import CLAIM, Corpus, Scores
+from claimeval.inference.infer import infer
+from claimeval.inference.learn import Fit, Scorer, can_learn, learn_weights
+from claimeval.models.catalog import load_model
+from claimeval.rules import Program
+
+RELEARN_SHARE = 0.1
+"""Weights are learned again once more than this share of the labels have been added, changed or removed."""
+
+
+@dataclass(frozen=True)
+class Weights:
+    values: list[float | None]
+    """For each rule; None for a hard one."""
+    rules: str
+    """A digest of the rules as given."""
+    labels: dict[str, float]
+    """Those that they were learned from, by claim id. Empty if they were too few."""
+
+    @classmethod
+    def learn(cls, program: Program, corpus: Corpus, solver: str | None) -> Self:
+        """The given weights, if the labels are too few."""
+        if not can_learn(corpus.label):
+            return cls([rule.weight for rule in program.rules], _digest(program), {})
+        _, learned = fit_weights(program, corpus, solver)
+        return cls([rule.weight for rule in learned.program.rules], _digest(program), _labels(corpus))
+
+    def belong_to(self, program: Program) -> bool:
+        return self.rules == _digest(program)
+
+    def are_current(self, corpus: Corpus) -> bool:
+        changed = {key for key, _ in self.labels.items() ^ _labels(corpus).items()}
+        return len(changed) <= RELEARN_SHARE * len(self.labels)
+
+    def to_bytes(self) -> bytes:
+        return json.dumps(asdict(self)).encode()
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> Self:
+        return cls(**json.loads(data))
+
+
+@dataclass(frozen=True)
+class Learning:
+    """Learns anew on every corpus that it scores, as cross-validation needs."""
+
+    program: Program
+    solver: str | None = None
+
+    def score(self, corpus: Corpus) -> Scores:
+        learned = self.program.with_weights(Weights.learn(self.program, corpus, self.solver).values)
+        return load_model(None, learned, self.solver).score(corpus)
+
+
+def fit_weights(program: Program, corpus: Corpus, solver: str | None) -> tuple[Fit, Fit]:
+    """As `learn_weights`, for a program with signals or without."""
+    if solver in (None, "auto") and all(rule.squared or rule.weight is None for rule in program.rules):
+        # `auto` gives small problems to cvxpy, whose set-up would take most of the time.
+        solver = "newton"
+
+    def scorer(fold: Corpus) -> Scorer:
+        signals = None
+        return lambda weighted: infer(weighted, fold, signals, solver).score
+
+    return learn_weights(program, corpus, scorer)
+
+
+def _digest(program: Program) -> str:
+    return sha256(json.dumps([rule.text for rule in program.rules]).encode()).hexdigest()
+
+
+def _labels(corpus: Corpus) -> dict[str, float]:
+    ids = corpus.keys(CLAIM)
+    return {ids[row]: float(corpus.label[row]) for row in np.flatnonzero(~np.isnan(corpus.label))}

@@ -1,0 +1,103 @@
+"""The commands `compare` and `learn`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+
+import claimeval
+from claimeval import progress
+from claimeval.service.cli.group import main, open_store
+from claimeval.service.cli.output import print_json, print_table, printable
+
+_MEASURES = {
+    "score_accuracy": "accuracy by score",
+    "auc": "AUC",
+    "calibration_error": "calibration error",
+    "coverage": "decided",
+    "precision": "right when decided",
+    "macro_f1": "macro F1",
+    "mae": "MAE",
+    "seconds": "seconds",
+}
+_solver_option = click.option("--solver", metavar="NAME", help="auto (the default), cvxpy or newton.")
+_stance_option = click.option(
+    "--stance", metavar="NAME", help="How passages with no stance are judged: auto, svm, nli or given."
+)
+_json_option = click.option("--json", "as_json", is_flag=True, help="Print all the results as JSON.")
+
+
+@main.command()
+@click.argument("categories", metavar="CATEGORY...", nargs=-1, required=True)
+@click.option("--model", "models", metavar="NAME", multiple=True, help="A model to compare. Repeat it.")
+@click.option("--rules", metavar="FILE", multiple=True, help="A rule file to compare. Repeat it.")
+@click.option("--learn", is_flag=True, help="Also try the rules with weights learned from the labels.")
+@click.option(
+    "--folds", type=int, default=5, show_default=True, help="How many parts the labels are cut into."
+)
+@click.option(
+    "--plots",
+    type=click.Path(file_okay=False, writable=True, path_type=Path),
+    help="Draw accuracy against evidence per claim, and calibration, in this folder. Up to 7 times slower.",
+)
+@_solver_option
+@_stance_option
+@_json_option
+def compare(categories: Sequence[str], plots: Path | None, as_json: bool, **options: Any) -> None:
+    """Cross-validate models on the labels of each CATEGORY. Nothing is stored.
+
+    With no --model or --rules, it compares default, paper and the paper's six baselines.
+    """
+    comparison = claimeval.compare(open_store(), categories, curve=plots is not None, **options)
+    (print_json if as_json else print_comparison)(comparison)
+    if plots is None:
+        progress.note("For plots of accuracy against evidence and of calibration, add --plots FOLDER.")
+    else:
+        progress.note(f"Drew {' and '.join(map(str, claimeval.save_plots(comparison, plots)))}.")
+
+
+@main.command()
+@click.argument("category")
+@click.option("--model", metavar="NAME", help="paper or default. Without it, the category's own model.")
+@click.option("--rules", metavar="FILE", help="A rule file to start from.")
+@_solver_option
+@_stance_option
+@_json_option
+def learn(category: str, as_json: bool, **options: Any) -> None:
+    """Print the rules with weights learned from the labels of CATEGORY. Nothing is stored."""
+    learned = claimeval.learn(open_store(), category, **options)
+    if as_json:
+        print_json(learned)
+    else:
+        click.echo(printable(learned["rules"]), nl=False)
+
+
+def print_comparison(comparison: dict[str, Any]) -> None:
+    """Models are rows, since with their intervals they would not fit across a terminal."""
+    categories, models = comparison["categories"], comparison["models"]
+    columns = {row["category"]: [_marked(row, name) for name in models] for row in categories}
+    if len(categories) > 1:
+        columns["(average)"] = [_with_interval(comparison["average"][name]) for name in models]
+    click.echo(f"Accuracy, with its 95% interval, in {comparison['folds']}-fold cross-validation\n")
+    print_table(["model", *columns], zip(models, *columns.values(), strict=True))
+    click.echo("\n* the best    ~ not behind it by more than chance")
+    for row in categories:
+        click.echo(
+            f"\n{row['category']}: {row['claims']:,} labels, stance {row['stance']}. "
+            f"One answer for all claims has accuracy {row['constant_accuracy']:.3f}.\n"
+        )
+        print_table(
+            ["model", *_MEASURES.values()],
+            ([name, *(row["results"][name][key] for key in _MEASURES)] for name in models),
+        )
+
+
+def _marked(row: dict[str, Any], name: str) -> str:
+    marks = dict.fromkeys(row["near_best"], " ~") | dict.fromkeys(row["best"], " *")
+    return _with_interval(row["results"][name]) + marks.get(name, "")
+
+
+def _with_interval(result: dict[str, Any]) -> str:
+    low, high = result["interval"]
+    return f"{result['accuracy']:.3f} ({low:.3f}-{high:.3f})"
