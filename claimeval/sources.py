@@ -30,6 +30,7 @@ _URL = re.compile(
 _FILE_NAME = re.compile(r"[^/]*\.(?:md|mov|py|zip)", re.IGNORECASE)
 _TRACKER = re.compile(r"(?:utm_\w+|fbclid|gclid|igshid|mc_[ce]id|msclkid|_ga|_x_tr_\w+)=", re.IGNORECASE)
 _DEFAULT_PORTS = {("http", "80"), ("https", "443"), ("ftp", "21")}
+_GOOGLE = r"google\.(?:com|(?:com?\.)?[a-z]{2})"
 _WRAPPER = re.compile(
     r"(?:https?:/+)?(?:www\.)?(?:"
     r"(?:(?:web\.|wayback\.)?archive\.org|web-archive-org\.translate\.goog)/web/(?:[\d*]+(?:[a-z]{2}_)?/)?"
@@ -37,10 +38,10 @@ _WRAPPER = re.compile(
     r"|archive\.(?:fo|is|li|md|ph|today|vn)/(?:[\d.-]{4,}/|newest/|oldest/|o/\w+/|(?=https?:))"
     r"|webcache\.googleusercontent\.com/search\?q=cache:(?:[\w-]{12}:(?!/))?"
     r"|[\w-]+\.cdn\.ampproject\.org/[cv]/(?:s/)?"
-    r"|google(?:\.[a-z]{2,3}){1,2}/amp/(?:s/)?"
-    r"|web\.archive(?=https?:)"  # a wrapper that someone half deleted
+    rf"|{_GOOGLE}/amp/(?:s/)?"
+    r"|web\.a[a-z.]*(?=https?:/)"  # a wrapper that someone half deleted
     r")(?P<original>.+)"
-    r"|(?:https?:/+)?(?:(?:www\.)?google(?:\.[a-z]{2,3}){1,2}/url|lm?\.facebook\.com/l\.php)\?(?P<query>.+)"
+    rf"|(?:https?:/+)?(?:(?:www\.)?{_GOOGLE}/url|lm?\.facebook\.com/l\.php)\?(?P<query>.+)"
     r"|(?:https?:/+)?(?P<translated>[\w-]+)\.translate\.goog(?P<rest>/.*)",
     re.IGNORECASE | re.DOTALL,
 )

@@ -1,54 +1,48 @@
 """Files that back a predicate: a column for each of its terms, and perhaps one of values."""
 
+import math
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from claimeval import progress
-from claimeval.errors import LimitError
-from claimeval.files import cells, limits
-from claimeval.files.layouts import Layout, property_name
+from claimeval.errors import InputError
+from claimeval.files import cells
+from claimeval.files.layouts import Layout, distinct, property_name
+from claimeval.files.listings import complete_records, fraction_column
 from claimeval.files.opening import open_table
 from claimeval.files.problems import shown
+from claimeval.files.records import RecordReader
 
 
 def read_atoms(path: Path, predicate: str, labels: Sequence[str], fractions: bool) -> list[list[str | float]]:
-    """The columns named by `labels`, the second of a name being `name_2`, then the values, 1 by default."""
-    names = [property_name(label) for label in labels]
-    names = [f"{n}_{names[: i + 1].count(n)}" if n in names[:i] else n for i, n in enumerate(names)]
-    value = property_name(predicate) if "value" in names else "value"
-    aliases = (
-        {value: (property_name(predicate).replace("_", ""),)} if property_name(predicate) not in names else {}
-    )
-    layout = Layout(f"{predicate} atoms", (*names, value), tuple((name,) for name in names), aliases)
+    """The columns named by `labels`, then the values: 1 if the file has none and they are `fractions`."""
+    terms = distinct([property_name(label) for label in labels])
+    own_name = property_name(predicate)
+    value = own_name if "value" in terms else "value"
+    aliases = {} if own_name in terms else {value: (own_name.replace("_", ""),)}
+    needs = tuple((property_name(label),) for label in dict.fromkeys(labels))
+    layout = Layout(f"{predicate} atoms", (*terms, value), needs, aliases)
+    readers = {**dict.fromkeys(terms, cells.key), value: cells.fraction if fractions else _number}
     columns: list[list[str | float]] = [[] for _ in layout.columns]
-    headers: dict[tuple[object, ...], list[str]] = {}
     with open_table(path, layout) as table:
-        problems = table.problems()
-        for number, header, row in table.lines(problems):
-            if header not in headers:
-                headers[header] = layout.names(header)
-            record = dict(zip(headers[header], row, strict=False))
-            try:
-                terms = [cells.key(record.get(name)) for name in names]
-                amount = _value(record.get(value), fractions) if value in headers[header] else 1.0
-            except ValueError as error:
-                problems.add(str(error), number)
-                continue
-            if all(terms) and amount is not None:
-                for column, cell in zip(columns, [*map(str, terms), amount], strict=True):
-                    column.append(cell)  # type: ignore[arg-type]
-            if len(columns[0]) > limits.LISTING_ROWS:
-                raise LimitError(f"{path} has more than the limit of {limits.LISTING_ROWS:,} rows.")
-        problems.check()
-    if unused := {name for header in headers.values() for name in header} - {"", *layout.columns}:
-        progress.note(f"{path}: columns not read: {', '.join(sorted(unused))}. Values go under `{value}`.")
+        reader = RecordReader(
+            table, fraction_column(table, layout, value) if fractions else layout, readers=readers
+        )
+        for record in complete_records(reader, terms, value):
+            if value not in record and not fractions:
+                raise InputError(f"{path} has no column {value!r} for the values of {predicate}.")
+            for column, name in zip(columns, layout.columns, strict=True):
+                column.append(record.get(name, 1.0))
+    if unused := reader.seen - set(layout.columns):
+        progress.note(f"{path}: columns not read: {', '.join(sorted(unused))}. Values go under {value!r}.")
     return columns
 
 
-def _value(cell: object, fractions: bool) -> float | None:
-    try:
-        text = cells.word(cell)
-        return cells.fraction(cell) if fractions or text is None else float(text)
-    except ValueError:
-        wanted = "from 0 to 1" if fractions else "with a decimal point and no separators"
-        raise ValueError(f"value {shown(cell)} is not a number {wanted}") from None
+def _number(cell: object) -> float | None:
+    if (text := cells.word(cell)) is None:
+        return None
+    with suppress(ValueError):
+        if math.isfinite(number := float(text)):
+            return number
+    raise ValueError(f"{shown(cell)} is not a number with a decimal point and no separators")

@@ -27,12 +27,9 @@ STANCES = {
     "refutes": ["refute", "refuted", "refuting", "disagree", "disagrees", "against"],
     "neutral": ["discuss", "discusses", "mentions", "observing", "unrelated"],
 }
-FORMULA = re.compile(r"'*(?:\s*[=+@-]|[\t\r])")
-"""Text that a spreadsheet would run, behind any number of the apostrophes that stop it."""
 
 _INVISIBLE = re.compile("[\x00\u200b\u200e\u200f\ufeff]")
 _SHORTENED_NUMBER = re.compile(r"\d(?:[.,]\d+)?E\+\d+|\d(?:\.\d+)?e\+\d\d")
-_SPREADSHEET_ERROR = re.compile(r"#(?:N/A|REF!|NAME\?|VALUE!|DIV/0!|NUM!)")
 
 
 def as_text(value: Any) -> str:
@@ -47,12 +44,14 @@ def as_text(value: Any) -> str:
         return value.isoformat()
     if isinstance(value, bool | list | dict):
         return json.dumps(value, ensure_ascii=False, default=str)
-    return str(value).removesuffix(".0")
+    return repr(value).removesuffix(".0") if isinstance(value, float) else str(value)
 
 
 def tidy_text(cell: Any) -> str | None:
     """Text from a table, without the marks of how the file was saved."""
     text = cell if type(cell) is str else as_text(cell)
+    if text.isascii() and text.isprintable() and len(text) <= limits.CELL_CHARACTERS:
+        return text.strip() or None
     if "\r" in text or "\0" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "")
     return exact_text(unicodedata.normalize("NFC", text.strip()))
@@ -97,8 +96,6 @@ def name(cell: Any, limit: int = limits.KEY_BYTES) -> str | None:
     text = plain(_INVISIBLE.sub("", exact_text(cell) or ""))
     if len(text.encode()) > limit:
         raise ValueError(f"{shown(text)} is longer than the limit of {limit:,} bytes")
-    if _SPREADSHEET_ERROR.fullmatch(text):
-        raise ValueError(f"holds the spreadsheet error {text}")
     return text or None
 
 
@@ -116,8 +113,10 @@ def group(cell: Any) -> str | None:
 
 
 def page(cell: Any) -> str | None:
-    url = name(cell, limits.URL_BYTES)
-    return url and name(locate(url).page, limits.URL_BYTES)
+    if (url := name(cell, limits.URL_BYTES)) is None:
+        return None
+    located = locate(url).page
+    return url if located == url else name(located, limits.URL_BYTES)
 
 
 def word(cell: Any) -> str | None:

@@ -22,7 +22,8 @@ def delimited_table(file: TextFile, layout: Layout) -> tuple[Table, Header]:
     """The separator is the one under which the header is found."""
     headers = {s: header for s in SEPARATORS if (header := find_header(_sample(file, s), layout))}
     if not headers:
-        raise no_header(file.name, layout, _sample(file, ","))
+        samples = [_sample(file, separator) for separator in SEPARATORS]
+        raise no_header(file.name, layout, max(samples, key=lambda rows: sum(map(len, rows[:1]))))
     separator = max(headers, key=lambda s: headers[s][:2])
     quoted = separator != "\t" or _has_sound_quotes(file)
 

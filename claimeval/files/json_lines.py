@@ -9,7 +9,11 @@ from claimeval.files import limits
 from claimeval.files.layouts import repeated
 from claimeval.files.lines import TextFile
 from claimeval.files.problems import Problems
-from claimeval.files.table import Table, object_lines
+from claimeval.files.table import CODE_FENCE, Table, object_lines
+
+
+def is_remark(line: str) -> bool:
+    return line.startswith(("//", "#", CODE_FENCE))
 
 
 def json_lines_table(file: TextFile) -> Table:
@@ -30,7 +34,9 @@ def json_array_table(file: TextFile) -> Table:
 
 def _lines(file: TextFile, problems: Problems) -> Iterator[tuple[int, Any]]:
     for number, line in enumerate(file.lines(), 1):
-        if line.strip() and (value := _decode(line.rstrip(), number, problems)) is not None:
+        if line.isspace() or is_remark(line):
+            continue
+        if (value := _decode(line.rstrip(), number, problems)) is not None:
             yield number, value
 
 

@@ -5,12 +5,17 @@ import unicodedata
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain, count
 from typing import Any
 
+from claimeval.files import limits
 from claimeval.files.cells import as_text
 
 # Properties that ClaimEval keeps for itself. Exports leave them out, and imports ignore them.
-INTERNAL = ("edited", "held", "imported_label")
+INTERNAL = (
+    *("edited", "held", "imported_label"),
+    *("search_key", "searched_with", "found_with", "documents_stamp", "refreshing"),
+)
 
 
 @dataclass(frozen=True)
@@ -23,6 +28,8 @@ class Layout:
     """Other names for a column, best first. One counts only if the column's own name is absent."""
     computed: tuple[str, ...] = ()
     """Exports put the columns that a model adds before the last of these, so any store can tell them."""
+    status: tuple[str, ...] = ()
+    """What other commands note on a node. Exports have it, and imports ignore it."""
     headerless: tuple[str, ...] = ()
 
     def names(self, header: Sequence[Any]) -> list[str]:
@@ -46,7 +53,7 @@ class Layout:
 
     def ignored(self, names: Sequence[str], computed: Collection[str]) -> set[str]:
         """Those of a header's names that hold what ClaimEval derived."""
-        ignored = {*self.computed, *computed, *INTERNAL}
+        ignored = {*self.computed, *computed, *self.status, *INTERNAL}
         start = names.index(self.computed[0]) if self.computed and self.computed[0] in names else len(names)
         tail = names[start:]
         if tail and tuple(tail[: len(self.computed) - 1]) == self.computed[:-1] and self.computed[-1] in tail:
@@ -66,6 +73,7 @@ CLAIMS = Layout(
     needs=(("text", "id"),),
     aliases={"id": ("claimid",), "text": ("claimtext", "claim", "statement"), "speaker": ("claimant",)},
     computed=("score", "probability", "verdict", "model_verdict"),
+    status=("search_status", "search_detail", "searched_at", "unread_urls", "unread_reasons"),
 )
 EVIDENCE = Layout(
     "evidence",
@@ -97,7 +105,16 @@ DOMAINS = Layout("domains", ("name", "trust", "rating", "rank"), computed=("plat
 def property_name(cell: Any) -> str:
     name = re.sub(r"\W+", "_", unicodedata.normalize("NFKC", as_text(cell)).lower()).strip("_")
     # `category` ties a node to its graph.
-    return "given_category" if name == "category" else name
+    return "given_category" if name == "category" else name[: limits.COLUMN_NAME_CHARACTERS].rstrip("_")
+
+
+def distinct(names: Sequence[str]) -> list[str]:
+    """The second of a name becomes `name_2`, and so on. Empty names stay empty."""
+    result: list[str] = []
+    for name in names:
+        numbered = (f"{name}_{number}" for number in count(2))
+        result.append(name and next(choice for choice in chain([name], numbered) if choice not in result))
+    return result
 
 
 def computed_names(computed: Collection[str], kind: str) -> list[str]:
@@ -106,4 +123,4 @@ def computed_names(computed: Collection[str], kind: str) -> list[str]:
 
 
 def repeated(names: Sequence[str]) -> list[str]:
-    return sorted(name for name, count in Counter(names).items() if name and count > 1)
+    return sorted(name for name, times in Counter(names).items() if name and times > 1)

@@ -10,8 +10,7 @@ from claimeval.errors import InputError, LimitError
 from claimeval.files import limits
 
 # What Windows and spreadsheets save. With more to choose from, short files are told apart less well.
-ENCODINGS = ("utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1251", "cp1256")
-ENCODINGS_EAST_ASIA = ("cp932", "cp949", "gb18030")
+ENCODINGS = ("utf_8", "utf_16", "utf_32", "cp1252", "cp1251", "cp1256", "cp932", "cp949", "gb18030")
 
 
 @dataclass(frozen=True)
@@ -39,7 +38,9 @@ class TextFile:
 
 def text_file(name: str, path: Path, encoding: str | None) -> TextFile:
     if encoding is None:
-        encoding = _encoding(path) if path.stat().st_size <= limits.WHOLE_FILE_BYTES else "utf-8"
+        encoding = (
+            encoding_of(path.read_bytes()) if path.stat().st_size <= limits.WHOLE_FILE_BYTES else "utf-8"
+        )
         if not encoding.startswith("utf"):
             progress.note(
                 f"{name} is not UTF-8, and was read as {encoding}. If that is wrong, give --encoding."
@@ -51,10 +52,10 @@ def text_file(name: str, path: Path, encoding: str | None) -> TextFile:
     return TextFile(name, path, codecs.lookup(encoding).name)
 
 
-def _encoding(path: Path) -> str:
-    from charset_normalizer import from_path
+def encoding_of(data: bytes) -> str:
+    """Valid UTF-8 is UTF-8, however odd its text looks."""
+    from charset_normalizer import from_bytes
 
-    matches = from_path(
-        path, cp_isolation=[*ENCODINGS, *ENCODINGS_EAST_ASIA], threshold=100, preemptive_behaviour=False
-    )
-    return matches[0].encoding if matches else "utf-8"
+    matches = from_bytes(data, cp_isolation=list(ENCODINGS), threshold=100, preemptive_behaviour=False)
+    ranked = [encoding for match in matches for encoding in match.could_be_from_charset]
+    return "utf_8" if "utf_8" in ranked or not ranked else ranked[0]

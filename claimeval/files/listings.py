@@ -1,7 +1,8 @@
 """Ratings and ranks: lists of sites, each with a number."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import islice
 from statistics import fmean
 
@@ -9,7 +10,7 @@ from claimeval import progress
 from claimeval.errors import InputError, LimitError
 from claimeval.files import cells, limits
 from claimeval.files.layouts import RANKS, RATINGS, Layout
-from claimeval.files.records import RecordReader
+from claimeval.files.records import Record, RecordReader
 from claimeval.files.table import Table
 from claimeval.sources import host_and_path, locate
 
@@ -36,8 +37,7 @@ def scopes(page: str, domain: str) -> Iterator[str]:
 
 
 def read_ratings(table: Table) -> Listing:
-    column = _rating_column(table)
-    layout = replace(RATINGS, aliases={**RATINGS.aliases, "rating": (column.replace("_", ""),)})
+    layout = fraction_column(table, RATINGS, "rating")
     ratings: dict[tuple[str, str], list[float]] = {}
     for page, rating in _entries(table, layout, "rating"):
         host, folders = _host_and_folders(page)
@@ -64,34 +64,54 @@ def _host_and_folders(page: str) -> tuple[str, list[str]]:
     return site(host), [folder for folder in path.lower().split("/") if folder]
 
 
-def _entries(table: Table, layout: Layout, column: str) -> Iterator[tuple[str, float]]:
-    reader = RecordReader(table, layout)
-    for count, (number, record) in enumerate(reader, 1):
-        if count > limits.LISTING_ROWS:
-            raise LimitError(f"{table.name} has more than the limit of {limits.LISTING_ROWS:,} rows.")
-        if "domain" not in record:
-            reader.problems.add("domain is empty", number)
-        elif column in record:
-            yield record["domain"], record[column]
-    reader.problems.check()
-
-
-def _rating_column(table: Table) -> str:
-    """The column `rating`, or else the only one that holds numbers from 0 to 1."""
+def fraction_column(table: Table, layout: Layout, name: str) -> Layout:
+    """Where the column `name` is absent, the only unknown one with numbers from 0 to 1 stands in for it."""
+    names = lru_cache(layout.names)
     columns: dict[str, list[bool]] = {}
     for _, header, row in islice(table.lines(table.problems()), SAMPLE_ROWS):
-        for name, cell in zip(RATINGS.names(header), row, strict=False):
-            if name not in ("", "domain"):
-                columns.setdefault(name, []).extend(_fits(cell))
-    if "rating" in columns or not columns:
-        return "rating"
-    fitting = [name for name, fits in columns.items() if len(columns) == 1 or 2 * sum(fits) > len(fits)]
-    if len(fitting) != 1:
+        if name in names(header):
+            return layout
+        for column, cell in zip(names(header), row, strict=False):
+            if column and column not in layout.columns:
+                columns.setdefault(column, []).extend(_fits(cell))
+    fitting = [column for column, fits in columns.items() if fits and 2 * sum(fits) >= len(fits)]
+    if len(fitting) > 1:
         raise InputError(
-            f"{table.name} needs one column of numbers from 0 to 1, and has {len(fitting)} among "
-            f"{', '.join(list(columns)[:20])}. Name the right one 'rating'."
+            f"{table.name} has several columns of numbers from 0 to 1: {', '.join(fitting[:20])}. "
+            f"Name the right one {name!r}."
         )
-    return fitting[0]
+    return replace(
+        layout, aliases={**layout.aliases, name: tuple(column.replace("_", "") for column in fitting)}
+    )
+
+
+def complete_records(reader: RecordReader, keys: Sequence[str], value: str) -> Iterator[Record]:
+    """Each row needs its keys. One whose value is empty is skipped, with a note."""
+    skipped = []
+    for count, (number, record) in enumerate(reader, 1):
+        if count > limits.LISTING_ROWS:
+            raise LimitError(
+                f"{reader.problems.file} has more than the limit of {limits.LISTING_ROWS:,} rows."
+            )
+        if empty := [key for key in keys if key not in record]:
+            reader.problems.add(f"{empty[0]} is empty", number)
+        elif value in record or value not in reader.seen:
+            yield record
+        else:
+            skipped.append(number)
+    reader.problems.check()
+    if skipped:
+        progress.note(
+            f"{reader.problems.file}: skipped for an empty {value}: {reader.problems.places(skipped)}."
+        )
+
+
+def _entries(table: Table, layout: Layout, column: str) -> Iterator[tuple[str, float]]:
+    for record in complete_records(RecordReader(table, layout), ["domain"], column):
+        if column not in record:
+            wanted = "numbers from 0 to 1" if column == "rating" else "ranks"
+            raise InputError(f"{table.name} has no column of {wanted}. Name it {column!r}.")
+        yield record["domain"], record[column]
 
 
 def _fits(cell: object) -> list[bool]:

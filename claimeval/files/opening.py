@@ -16,7 +16,7 @@ from claimeval.errors import InputError, LimitError
 from claimeval.files import limits
 from claimeval.files.clef import clef_table
 from claimeval.files.delimited import delimited_table
-from claimeval.files.json_lines import json_array_table, json_lines_table
+from claimeval.files.json_lines import is_remark, json_array_table, json_lines_table
 from claimeval.files.layouts import CLAIMS, Layout
 from claimeval.files.lines import text_file
 from claimeval.files.table import Header, Table
@@ -64,7 +64,8 @@ def _table(name: str, path: Path, scratch: Path, layout: Layout, encoding: str |
 def _text_table(name: str, path: Path, layout: Layout, encoding: str | None) -> Table:
     file = text_file(name, path, encoding)
     with path.open(encoding=file.encoding, errors="replace") as text:
-        start = text.read(4096).lstrip("\ufeff \t\n")
+        lines = text.read(4096).lstrip("\ufeff").splitlines()
+    start = "".join(line.strip() for line in lines if not is_remark(line))
     if start.startswith("{"):
         return json_lines_table(file)
     if re.match(r"\[\s*[]{]", start):
@@ -75,8 +76,10 @@ def _text_table(name: str, path: Path, layout: Layout, encoding: str | None) -> 
 
 
 def _noted(table: Table, header: Header) -> Table:
-    if header.height < -1:
-        progress.note(f"{table.name}: the header is row {-header.height}; what is above it was skipped.")
+    if header.title_rows:
+        progress.note(
+            f"{table.name}: the table starts at row {header.title_rows + 1}; what is above it was skipped."
+        )
     return table
 
 

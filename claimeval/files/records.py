@@ -10,9 +10,9 @@ from claimeval.errors import InputError, LimitError
 from claimeval.files import cells, limits
 from claimeval.files.cells import Reader
 from claimeval.files.dates import DateReader
-from claimeval.files.layouts import Layout, repeated
-from claimeval.files.problems import shown
-from claimeval.files.table import Cells, Table, unguarded
+from claimeval.files.formulas import checked, unguarded
+from claimeval.files.layouts import Layout, distinct, repeated
+from claimeval.files.table import Cells, Table
 
 Record = dict[str, Any]
 Plan = list[tuple[int, str, Reader]]
@@ -35,30 +35,27 @@ READERS: dict[str, Reader] = {
 
 class RecordReader:
     def __init__(
-        self, table: Table, layout: Layout, computed: Collection[str] = (), dates: str | None = None
+        self,
+        table: Table,
+        layout: Layout,
+        computed: Collection[str] = (),
+        dates: str | None = None,
+        readers: Mapping[str, Reader] = READERS,
     ) -> None:
         self.problems = table.problems()
         self._table, self._layout, self._computed = table, layout, computed
-        self._text = cells.exact_text if table.exact else _table_text
-        self._readers = {name: READERS[name] for name in layout.columns if name in READERS}
-        if "date" in layout.columns:
-            self._readers["date"] = DateReader(lambda: self._column("date"), dates)
-        self._readers = {name: self._remembering(read) for name, read in self._readers.items()}
+        readers = {"date": DateReader(lambda: self._column("date"), dates), **readers}
+        self._readers = {name: self._remembering(readers[name]) for name in layout.columns if name in readers}
         self._plan = lru_cache(maxsize=1024)(self._make_plan)
-        self._seen: set[str] = set()
+        self.seen: set[str] = set()
+        """The names of the columns so far."""
 
     def __iter__(self) -> Iterator[tuple[int, Record]]:
         """The sound rows, with their numbers. The faults of the others are left in `problems`."""
         header, plan = None, Plan()
         for number, names, row in self._table.lines(self.problems):
-            try:
-                if names is not header:
-                    header, plan = names, self._plan(names)
-            except ValueError as error:
-                self.problems.add(str(error), number if self._table.exact else number - 1)
-                if self._table.exact:
-                    continue
-                return
+            if names is not header:
+                header, plan = names, self._plan(names)
             if len(row) < len(names):
                 row = [*row, *[""] * (len(names) - len(row))]
             try:
@@ -67,16 +64,13 @@ class RecordReader:
                 self._blame(number, plan, row)
 
     def _make_plan(self, header: tuple[Any, ...]) -> Plan:
-        if len(header) > 10 * limits.COLUMNS and any(header[10 * limits.COLUMNS :]):
+        if sum(map(bool, header)) > limits.COLUMNS:
             raise self._too_wide()
         names = self._layout.names(header)
-        if twice := repeated(names):
-            raise ValueError(f"has more than one column {' and '.join(map(repr, twice))}. Keep one of each")
-        if len(longest := max(names, key=len, default="")) > limits.COLUMN_NAME_CHARACTERS:
-            raise ValueError(
-                f"the column name {shown(longest)} is past the limit of "
-                f"{limits.COLUMN_NAME_CHARACTERS} characters"
-            )
+        known = self._layout.columns
+        if twice := [name for name in repeated(names) if name in known and f"{name}_2" not in known]:
+            raise InputError(f"{self._table.name} has more than one column {twice[0]!r}. Keep one.")
+        names = distinct(names)
         ignored = self._layout.ignored(names, self._computed)
         self._remark(names, ignored)
         return [
@@ -86,12 +80,14 @@ class RecordReader:
     def _reader(self, name: str) -> Reader:
         if name in self._readers:
             return self._readers[name]
-        return cells.exact_value if self._table.exact and name not in self._layout.columns else self._text
+        if name in self._layout.columns:
+            return cells.exact_text if self._table.exact else lambda cell: cells.tidy_text(checked(cell))
+        return cells.exact_value if self._table.exact else lambda cell: cells.tidy_text(unguarded(cell))
 
     def _remark(self, names: list[str], ignored: set[str]) -> None:
-        new = [name for name in names if name and name not in self._seen]
-        self._seen.update(new)
-        if len(self._seen) > limits.COLUMNS:
+        new = [name for name in names if name and name not in self.seen]
+        self.seen.update(new)
+        if len(self.seen) > limits.COLUMNS:
             raise self._too_wide()
         if skipped := [name for name in new if name in ignored]:
             progress.note(
@@ -100,9 +96,7 @@ class RecordReader:
         absent = [column for column in self._layout.columns if column not in names]
         for name in set(new) - ignored - set(self._layout.columns):
             for meant in get_close_matches(name, absent, n=1, cutoff=0.8):
-                progress.note(
-                    f"{self._table.name}: {name!r} is kept as an extra column. Did you mean {meant!r}?"
-                )
+                progress.note(f"{self._table.name}: {name!r} is not a known column. Did you mean {meant!r}?")
 
     def _too_wide(self) -> LimitError:
         return LimitError(f"{self._table.name} has more than the limit of {limits.COLUMNS} columns.")
@@ -124,13 +118,9 @@ class RecordReader:
     def _remembering(self, read: Reader) -> Reader:
         """Ids, URLs and stances repeat from row to row."""
         if not self._table.exact:
-            return lru_cache(maxsize=1 << 16, typed=True)(lambda cell: read(unguarded(cell)))
+            return lru_cache(maxsize=1 << 16, typed=True)(lambda cell: read(checked(cell)))
         cached = lru_cache(maxsize=1 << 16)(read)
         return lambda cell: cached(cell) if type(cell) is str else read(cell)
-
-
-def _table_text(cell: Any) -> str | None:
-    return cells.tidy_text(unguarded(cell))
 
 
 def differences(stored: Mapping[str, Any], record: Record) -> Record:

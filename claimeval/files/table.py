@@ -1,12 +1,13 @@
 """What all readers give: numbered rows, each with its header. And how a grid's header is found."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from claimeval.errors import InputError
 from claimeval.files import limits
-from claimeval.files.cells import FORMULA, as_text
+from claimeval.files.cells import as_text
 from claimeval.files.layouts import Layout
 from claimeval.files.problems import Problems, shown
 
@@ -15,6 +16,8 @@ Line = tuple[int, tuple[Any, ...], Cells]
 """A row's number as the user sees it, its header and its cells."""
 
 SAMPLE_ROWS = limits.LINES_ABOVE_HEADER + 20
+CODE_FENCE = "```"
+"""Stands around text that was copied from a chat or a README."""
 
 
 @dataclass(frozen=True)
@@ -37,8 +40,12 @@ class Header(NamedTuple):
     regularity: float
     """The share of the rows below that are as wide as it is."""
     height: int
-    """Minus its row number; 0 for a file that has no header."""
+    """Minus the number of the last row above the data."""
     cells: tuple[Any, ...]
+
+    @property
+    def title_rows(self) -> int:
+        return -self.height - (self.fit > 0)
 
 
 def rows_table(name: str, rows: Iterable[Mapping[str, Any]]) -> Table:
@@ -59,14 +66,22 @@ def object_lines(objects: Iterable[tuple[int, Any]], problems: Problems) -> Iter
 
 
 def find_header(sample: Sequence[Cells], layout: Layout) -> Header | None:
-    """The row among the first that names most of the layout's columns."""
+    """The row among the first that names most of the layout's columns.
+
+    Where a layout needs no header, its rows start at the first that has a number and more.
+    """
+    top = sample[: limits.LINES_ABOVE_HEADER + 1]
     candidates = [
         Header(fit, _regularity(sample[number:], len(row)), -number, tuple(map(as_text, row)))
-        for number, row in enumerate(sample[: limits.LINES_ABOVE_HEADER + 1], 1)
+        for number, row in enumerate(top, 1)
         if (fit := layout.fit(row))
     ]
     if not candidates and layout.headerless:
-        return Header(0, _regularity(sample, len(layout.headerless)), 0, layout.headerless)
+        candidates = [
+            Header(0, _regularity(sample[above:], len(layout.headerless)), -above, layout.headerless)
+            for above, row in enumerate(top)
+            if len(row) >= len(layout.headerless) and re.match(r"\s*\d", as_text(row[0]))
+        ][:1]
     return max(candidates, default=None)
 
 
@@ -87,6 +102,8 @@ def grid_lines(rows: Iterable[Cells], header: Header, problems: Problems) -> Ite
     for number, row in enumerate(rows, 1):
         if number <= -header.height or row == repeat or _is_blank(row):
             continue
+        if len(row) == 1 and row[0] == CODE_FENCE:
+            continue
         first_width = first_width or len(row)
         # Some programs end each row, but not the header, with a separator.
         if len(row) > width and (len(row) != first_width or not _is_blank(row[width:])):
@@ -94,11 +111,6 @@ def grid_lines(rows: Iterable[Cells], header: Header, problems: Problems) -> Ite
             problems.add(cause, number)
         else:
             yield number, names, row
-
-
-def unguarded(cell: Any) -> Any:
-    """A cell without the apostrophe that an export put before what looks like a formula."""
-    return cell[1:] if type(cell) is str and cell[:1] == "'" and FORMULA.match(cell) else cell
 
 
 def _is_blank(row: Cells) -> bool:

@@ -6,7 +6,7 @@ from itertools import islice
 from pathlib import Path
 from zipfile import ZipFile
 
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError
 
 from claimeval.errors import InputError, LimitError
 from claimeval.files import limits
@@ -21,7 +21,7 @@ _SHARED_STRING = re.compile(rb"<(?:\w+:)?si[\s>/]")
 
 def workbook_table(name: str, path: Path, archive: ZipFile, layout: Layout) -> tuple[Table, Header]:
     """The sheet that is named for the layout, or else the only one with its header."""
-    _inspect(name, archive)
+    _check_size(name, archive)
     try:
         with path.open("rb") as file:
             workbook = CalamineWorkbook.from_filelike(file)
@@ -51,18 +51,15 @@ def workbook_table(name: str, path: Path, archive: ZipFile, layout: Layout) -> t
 
 
 def _rows(sheet: CalamineSheet) -> Iterator[Cells]:
-    return iter(sheet.iter_rows() if sheet.start else ())
+    """An error cell is given as its text, as in a CSV file."""
+    for row in sheet.iter_rows(preserve_errors=True) if sheet.start else ():
+        yield [cell.value if isinstance(cell, CellError) else cell for cell in row]
 
 
-def _inspect(name: str, archive: ZipFile) -> None:
-    """Refuse what the library would take badly.
-
-    It allocates a sheet's whole rectangle, copies a shared string into each cell that uses it, and gives
-    an error cell as an empty one, which would keep an old value unnoticed.
-    """
+def _check_size(name: str, archive: ZipFile) -> None:
+    """The library allocates a sheet's whole rectangle, and copies a shared string into each use."""
     parts = [member for member in archive.namelist() if member.lower().endswith("sharedstrings.xml")]
     lengths = [len(text) for part in parts for text in _SHARED_STRING.split(archive.read(part))[1:]]
-    problems = Problems(name)
     area = characters = 0
     for member in set(archive.namelist()) - set(parts):
         columns, last_row = {b"A"}, 0
@@ -70,8 +67,6 @@ def _inspect(name: str, archive: ZipFile) -> None:
             if place := _PLACE.search(cell[1]):
                 columns.add(place[1])
                 last_row = max(last_row, int(place[2]))
-                if b't="e"' in cell[1]:
-                    problems.add(f"column {place[1].decode()} holds a spreadsheet error", int(place[2]))
             if cell[2] and b't="s"' in cell[1]:
                 characters += sum(lengths[int(cell[2]) : int(cell[2]) + 1])
         area += last_row * max(map(_column_number, columns))
@@ -80,7 +75,6 @@ def _inspect(name: str, archive: ZipFile) -> None:
             f"{name} is past the limit of {limits.WORKBOOK_CELLS:,} cells (up to each sheet's last row and "
             "column) or 1 GB of text. Save it as CSV."
         )
-    problems.check()
 
 
 def _column_number(letters: bytes) -> int:

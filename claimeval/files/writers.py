@@ -7,7 +7,8 @@ from tempfile import SpooledTemporaryFile
 from typing import Any
 from weakref import finalize
 
-from claimeval.files.cells import FORMULA, as_text
+from claimeval.files.cells import as_text
+from claimeval.files.formulas import guarded
 
 Rows = Iterable[Mapping[str, Any]]
 
@@ -17,9 +18,9 @@ MEMORY_BYTES = 16 << 20
 def csv_lines(columns: Sequence[str], rows: Rows) -> Iterator[str]:
     """Text that a spreadsheet would run as a formula gets an apostrophe, which import takes off again."""
     writer = csv.writer(_Echo())
-    yield writer.writerow(map(_cell, columns))
+    yield writer.writerow(map(guarded, columns))
     for row in rows:
-        yield writer.writerow([_cell(row.get(column)) for column in columns])
+        yield writer.writerow([None if value is None else _cell(value) for value in map(row.get, columns)])
 
 
 def json_lines(columns: Sequence[str], rows: Rows) -> Iterator[str]:
@@ -30,7 +31,7 @@ def json_lines(columns: Sequence[str], rows: Rows) -> Iterator[str]:
 
 
 WRITERS = {"csv": csv_lines, "jsonl": json_lines}
-_ENCODER = json.JSONEncoder(ensure_ascii=False)
+_ENCODER = json.JSONEncoder(ensure_ascii=False, check_circular=False)
 
 
 class RowBuffer:
@@ -43,7 +44,7 @@ class RowBuffer:
         for batch in batches:
             self.names.update(*batch)
             # The few values that JSON lacks are those that a user set in Cypher, such as dates.
-            self._file.write(json.dumps(batch, default=str).encode() + b"\n")
+            self._file.write(json.dumps(batch, default=str, check_circular=False).encode() + b"\n")
 
     def __iter__(self) -> Iterator[dict[str, Any]]:
         self._file.seek(0)
@@ -58,7 +59,5 @@ class _Echo:
         return line
 
 
-def _cell(value: Any) -> Any:
-    if type(value) is str:
-        return "'" + value if FORMULA.match(value) else value
-    return as_text(value) if isinstance(value, bool | list) else value
+def _cell(value: Any) -> str:
+    return guarded(value) if type(value) is str else as_text(value)

@@ -13,5 +13,5 @@ def require_finished(category: Row) -> None:
         files = " ".join(category.get("unfinished_files", []))
         raise StateError(
             f"An import into category {name!r} is under way or was interrupted ({files}). "
-            "The same command finishes it."
+            "The same command finishes it, and so does one that replaces those files' rows (--replace)."
         )

@@ -1,7 +1,7 @@
 """Commands that bring data in and out, and change it by hand."""
 
-import sys
 from dataclasses import asdict
+from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -52,8 +52,9 @@ def export(category: str, what: str, file_format: str) -> None:
     """Print a category's data with its scores, as UTF-8."""
     from claimeval.workflows.exporting import export_lines
 
-    sys.stdout.buffer.writelines(map(str.encode, export_lines(open_store(), category, what, file_format)))
-    sys.stdout.buffer.flush()
+    lines = export_lines(open_store(), category, what, file_format)
+    while block := "".join(islice(lines, 1_000)):
+        click.echo(block.encode(), nl=False)
 
 
 @main.command("list")
