@@ -95,12 +95,11 @@ class Store:
 
     def define(self, definition: str) -> None:
         """Create a constraint or index, which another process may be creating too."""
-        with self._session(neo4j.WRITE_ACCESS) as session:
-            try:
-                session.execute_write(lambda transaction: transaction.run(definition).consume())
-            except ClientError as error:
-                if "AlreadyExists" not in (error.code or ""):
-                    raise
+        try:
+            self.write(definition)
+        except QueryError as error:
+            if "AlreadyExists" not in getattr(error.__cause__, "code", ""):
+                raise
 
     @contextmanager
     def uncommitted(self) -> Iterator[Transaction]:

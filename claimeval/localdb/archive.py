@@ -1,5 +1,6 @@
 """The backup file: a ZIP archive of Neo4j's dump and a note of the versions that wrote it."""
 
+import errno
 import json
 import os
 import zlib
@@ -45,6 +46,15 @@ def unpack(file: Path, folder: Path, newest_format: int) -> None:
     except (FileNotFoundError, IsADirectoryError) as error:
         raise InputError(f"There is no file {file}.") from error
     except (BadZipFile, EOFError, KeyError, RuntimeError, TypeError, ValueError, zlib.error) as error:
-        raise InputError(
-            f"{file} is damaged, or was not written by `claimeval db backup` ({error}). Nothing was changed."
-        ) from error
+        raise _damaged(file, error) from error
+    except OSError as error:
+        # A damaged offset makes zipfile seek to before the file's start.
+        if error.errno == errno.EINVAL:
+            raise _damaged(file, error) from error
+        raise
+
+
+def _damaged(file: Path, cause: Exception) -> InputError:
+    return InputError(
+        f"{file} is damaged, or was not written by `claimeval db backup` ({cause}). Nothing was changed."
+    )

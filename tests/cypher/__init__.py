@@ -1,0 +1,1 @@
+"""Tests of the example queries and the cookbook."""

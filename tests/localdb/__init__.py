@@ -1,0 +1,1 @@
+"""Tests of the local server, its backups and the Docker files."""
