@@ -8,9 +8,10 @@ from importlib.util import find_spec
 from typing import Any
 
 from apiflask import APIFlask, HTTPError
+from flask import Request
 from flask.json.provider import JSONProvider
 from pydantic_core import from_json, to_json
-from werkzeug.exceptions import HTTPException
+from werkzeug.exceptions import BadRequest, HTTPException
 
 from claimeval.errors import ClaimEvalError
 from claimeval.service import api, guards, sign_in
@@ -31,6 +32,14 @@ class _StrictJSON(JSONProvider):
         return from_json(s, allow_inf_nan=False)
 
 
+class _Request(Request):
+    def on_json_loading_failed(self, e: ValueError | None) -> Any:
+        """No body stands for no options."""
+        if self.get_data():
+            raise BadRequest(f"The body is not valid JSON: {e}.")
+        return {}
+
+
 def create_app(settings: Settings | None = None, options: ServiceSettings | None = None) -> APIFlask:
     """The API and the page. It connects on first use, and runs no jobs: `server.serve` adds workers."""
     options = options or ServiceSettings.load()
@@ -43,7 +52,7 @@ def create_app(settings: Settings | None = None, options: ServiceSettings | None
         static_folder=None,  # type: ignore[arg-type]
     )
     app.extensions["claimeval"] = Service(settings or Settings.load(), options)
-    app.json = _StrictJSON(app)
+    app.json, app.request_class = _StrictJSON(app), _Request
     app.secret_key = _cookie_key(options)
     app.config.update(SESSION_COOKIE_NAME="claimeval", SESSION_COOKIE_SAMESITE="Lax")
     app.url_map.converters["default"] = KeyConverter

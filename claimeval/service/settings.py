@@ -12,6 +12,7 @@ class ServiceSettings(Section):
     port: int = Field(8000, ge=0, le=65535)
     token: SecretStr | None = Field(None, min_length=1)
     processes: int = Field(2, ge=1)
+    publisher: str = "ClaimEval"
 
     body_mb: float = Field(10, gt=0)
     upload_mb: float = Field(256, gt=0)

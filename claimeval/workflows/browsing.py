@@ -205,7 +205,7 @@ def _while_writing(state: Row, passages: list[Row]) -> list[Row]:
 
 
 def _summary(store: Store, state: Row) -> Row:
-    names = ("name", "model", "stale", "writing", "unfinished", "runs")
+    names = ("name", "model", "stale", "writing", "unfinished", "threshold", "runs")
     return {name: state[name] for name in names} | browse.read_counts(store, state)
 
 

@@ -20,6 +20,6 @@ def supplied_rules(rules: str, file: str = "rules.psl") -> Program:
         if isinstance(predicate.origin, File):
             raise RuleError(
                 f"{predicate.place}: rules that are sent to the service cannot read files. Import "
-                f"{predicate.name} as a column and use `from property`, or run the rules from the command line."
+                f"{predicate.name} as a column and use `from property`, or use the command line."
             )
     return program

@@ -1,2 +1,2 @@
 MATCH (k:Category {name: $category})
-RETURN k {.name, .model, .stale, .writing, .unfinished, .unfinished_files, .runs, .generation, .version} AS state
+RETURN k {.name, .model, .stale, .writing, .unfinished, .unfinished_files, .threshold, .runs, .generation, .version} AS state

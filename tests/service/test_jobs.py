@@ -1,0 +1,132 @@
+"""Jobs on a real service. Holding a category's lock keeps a job running for as long as a test needs."""
+
+import threading
+
+import psutil
+import pytest
+
+from claimeval.graph.locking import category_lock
+from tests.loopback import Web, article
+from tests.service.running import eventually, serving
+
+RULES = "include paper\n0.5: Credible(D) = 1 * Domain(D) ^2\n"
+CLAIM = "The harbour bridge opened in 1932"
+
+
+@pytest.fixture(scope="module")
+def web():
+    with Web() as web:
+        yield web
+
+
+@pytest.fixture(scope="module")
+def service(neo4j_server, web, tmp_path_factory):
+    with serving(CLAIMEVAL_HOME=str(tmp_path_factory.mktemp("home")), **web.environment) as client:
+        yield client
+
+
+def start(service, path, **body):
+    response = service.post(path, json=body)
+    assert response.status_code == 202, response.text
+    assert response.headers["Location"] == f"/api/jobs/{response.json()['id']}"
+    return response.json()
+
+
+def test_an_evaluation_with_rules_as_text(service, base, category):
+    dry = service.job(start(service, f"{base}/evaluations", model="vote", dry_run=True))
+    assert (dry["status"], dry["result"]["changed"], dry["result"]["number"]) == ("succeeded", 3, None)
+    job = service.job(start(service, f"{base}/evaluations", rules=RULES))
+    assert (job["status"], job["result"]["rules"], job["error"]) == ("succeeded", RULES, None)
+    assert service.get(f"{base}/claims/tide").json()["verdict"] == "true"
+    listed = service.get("/api/jobs", params={"category": category}).json()["items"]
+    assert [item["id"] for item in listed] == [job["id"], dry["id"]]
+    assert service.delete(f"/api/jobs/{job['id']}").json() == job
+
+
+def test_a_failed_job_gives_its_cause(service, base):
+    job = service.job(start(service, f"{base}/learnings", model="paper"))
+    assert (job["status"], job["error"]["status"], job["result"]) == ("failed", 422, None)
+    assert "label" in job["error"]["detail"]
+
+
+@pytest.mark.parametrize(
+    ("path", "body", "cause"),
+    [
+        ("evaluations", {"model": "oracle"}, "paper"),
+        ("evaluations", {"model": "paper", "rules": "paper"}, "not both"),
+        ("evaluations", {"rules": "1: Nothing(C) -> Correct(C)"}, "Nothing"),
+        ("gatherings", {"search": "oracle"}, "searxng"),
+        ("gatherings", {"query": "no blank"}, "{claim}"),
+    ],
+)
+def test_bad_options_are_refused_before_there_is_a_job(service, evaluated, path, body, cause):
+    response = service.post(f"{evaluated}/{path}", json=body)
+    assert response.status_code == 422
+    assert cause in response.json()["detail"]
+    assert service.post(f"{evaluated}-not/{path}").status_code == 404
+
+
+def test_a_comparison(service, category):
+    claims = [{"id": str(n), "text": f"Claim {n}", "label": n % 2 == 0} for n in range(20)]
+    stances = {True: "supports", False: "refutes"}
+    evidence = [{"claim_id": c["id"], "url": "a.example", "stance": stances[c["label"]]} for c in claims]
+    for kind, rows in (("claims", claims), ("evidence", evidence)):
+        service.post(f"/api/categories/{category}/{kind}", json=rows).raise_for_status()
+    job = service.job(
+        start(service, "/api/comparisons", categories=[category], models=["vote"], rules=[RULES])
+    )
+    assert job["result"]["models"] == ["vote", "rules-1.psl"]
+    assert job["result"]["average"]["vote"]["accuracy"] == 1
+
+
+def test_a_check_finds_evidence_and_explains(service, web, category):
+    url = web.publish(CLAIM, 1, article(f"{CLAIM}, after eight years of work by the city's builders."))
+    job = service.job(start(service, "/api/checks", text=CLAIM, category=category, stance="given"))
+    assert (job["status"], job["result"]["text"]) == ("succeeded", CLAIM), job["error"]
+    passages = service.get(f"/api/categories/{category}/claims/{job['result']['id']}/evidence").json()
+    assert {passage["url"] for passage in passages["items"]} == {url}
+
+
+def test_a_gathering_shows_progress_and_can_be_cancelled(service, web, base):
+    release = threading.Event()
+    web.trouble["The Earth is flat"] = lambda request: release.wait() and ""
+    job = start(service, f"{base}/gatherings", claim_ids=["sun", "flat"])
+    path = f"/api/jobs/{job['id']}"
+    try:
+        eventually(
+            lambda: service.get(path).json()["progress"] == {"task": "Gathering", "done": 1, "total": 2}
+        )
+        assert service.delete(path).json()["cancelling"]
+        assert service.job(job)["status"] == "cancelled"
+    finally:
+        release.set()
+
+
+def test_a_cancelled_evaluation_stores_nothing(service, store, category, base):
+    with category_lock(store, category):
+        job = service.job(start(service, f"{base}/evaluations", model="paper"), "running")
+        service.delete(f"/api/jobs/{job['id']}")
+        assert service.job(job)["status"] == "cancelled"
+    with category_lock(store, category):
+        assert service.get(base).json()["runs"] == 0
+
+
+def test_a_job_whose_process_is_killed_fails_and_says_so(service, store, category, base):
+    with category_lock(store, category):
+        job = service.job(start(service, f"{base}/evaluations", model="paper"), "running")
+        worker = psutil.Process(int(job["worker"].rpartition(":")[2]))
+        (process,) = eventually(lambda: [one for helper in worker.children() for one in helper.children()])
+        process.kill()
+        assert "memory" in service.job(job)["error"]["detail"]
+
+
+def test_drop_removes_a_categorys_jobs(service, base):
+    job = service.job(start(service, f"{base}/evaluations", model="vote"))
+    assert service.delete(base).status_code == 204
+    assert service.get(f"/api/jobs/{job['id']}").status_code == 404
+
+
+def test_a_body_of_unstated_length_is_limited_too(service, base):
+    chunks = (b'{"text": "Fine"}', *[b" " * 2**20] * 10)
+    assert service.post(f"{base}/claims", data=iter(chunks)).status_code == 413
+    assert service.get(base).json()["claims"] == 5

@@ -1,0 +1,125 @@
+import csv
+import io
+import json
+from urllib.parse import quote
+
+import pytest
+
+from tests.service.conftest import problem
+
+AWKWARD = ["<script>alert(1)</script>", "'}) MATCH (n) SET n.hit = 1 //", "=SUM(A1:A9)", "القمر ☾"]
+
+
+def upload(client, path, **files):
+    parts = {kind: (io.BytesIO(text.encode()), f"my {kind}.csv") for kind, text in files.items()}
+    return client.post(path, data=parts)
+
+
+def test_a_claim_is_added_corrected_labelled_and_removed(client, category):
+    base = f"/api/categories/{category}"
+    added = client.post(f"{base}/claims", json={"text": "Reeds float", "desk": "science"})
+    path = added.headers["Location"]
+    assert (added.status_code, added.json["desk"], added.json["verdict"]) == (201, "science", None)
+    assert client.post(f"{base}/claims", json={"text": "Reeds float"}).headers["Location"] == path
+    changed = client.patch(path, json={"speaker": "Bo", "label": False}).json
+    assert (changed["text"], changed["speaker"], changed["verdict"]) == ("Reeds float", "Bo", "false")
+    assert client.put(f"{path}/label", json={"label": None}).json["verdict"] is None
+
+    first = client.get(f"{base}/history?limit=2").json
+    rest = client.get(first["next"]).json
+    changes = [(change["field"], change["new"]) for change in first["items"] + rest["items"]]
+    assert (changes, rest["next"]) == ([("label", None), ("label", "false"), ("speaker", "Bo")], None)
+
+    assert client.delete(path).status_code == 204
+    problem(client.get(path), 404)
+    assert client.delete(base).status_code == 204
+    problem(client.get(base), 404)
+
+
+def test_a_passage_is_added_corrected_and_removed(client, base):
+    row = {"claim_id": "quiet", "url": "https://www.new.example/a", "text": "Indeed", "stance": "supports"}
+    added = client.post(f"{base}/evidence", json=row)
+    assert (added.status_code, added.json["domain"]) == (201, "new.example")
+    assert client.post(f"{base}/evidence", json=[row]).json["evidence"]["unchanged"] == 1
+    path = added.headers["Location"]
+    assert client.patch(path, json={"stance": "refutes", "strength": 0.5}).json["side"] == "refutes"
+    assert client.patch(f"{base}/domains/new.example", json={"trust": "distrust"}).json["trust"] == "distrust"
+    assert client.delete(path).status_code == 204
+    assert client.get(f"{base}/domains?trust=any").json["items"][0]["pages"] == 0
+    assert client.patch(f"{base}/domains/new.example", json={"trust": None}).status_code == 204
+
+
+@pytest.mark.parametrize("key", ["a/b", "sun/explanation", "100%", "%2F", "a?b#c", "/", "قمر 1"])
+def test_any_id_has_a_url(client, base, key):
+    added = client.post(f"{base}/claims", json={"id": key, "text": "Odd id"})
+    for path in (added.headers["Location"], f"{base}/claims/{quote(key, safe='')}"):
+        assert client.get(path).json["id"] == key
+        assert client.put(f"{path}/label", json={"label": "true"}).json["id"] == key
+
+
+@pytest.mark.parametrize(
+    ("method", "path", "body", "cause"),
+    [
+        ("POST", "claims", {"id": "x"}, "text"),
+        ("POST", "claims", [{"text": "Fine"}, {"text": "Bad", "date": "soon"}], "date"),
+        ("POST", "claims", {"text": " "}, "text"),
+        ("POST", "evidence", {"claim_id": "nobody", "url": "a.example"}, "nobody"),
+        ("POST", "evidence", {"claim_id": "sun", "url": " "}, "url"),
+        ("POST", "evidence", {"claim_id": "sun", "url": "a.example", "strength": 2}, "strength"),
+        ("PATCH", "claims/sun", {"score": 1}, "score"),
+        ("PUT", "claims/sun/label", {}, "label"),
+        ("PUT", "claims/sun/label", {"label": "maybe"}, "half-true"),
+        ("PATCH", "domains/liar.example", {"trust": 1}, "trust"),
+    ],
+)
+def test_a_bad_body_names_its_cause_and_changes_nothing(client, evaluated, method, path, body, cause):
+    assert cause in problem(client.open(f"{evaluated}/{path}", method=method, json=body), 422)
+    assert client.get(evaluated).json["stale"] is False
+
+
+@pytest.mark.parametrize("body", ["{", '{"text": NaN}', r'{"text": "\ud83d"}', "[" * 5_000, b"\xff"])
+def test_broken_json_is_400(client, evaluated, body):
+    assert "JSON" in problem(client.post(f"{evaluated}/claims", data=body), 400)
+
+
+def test_files_are_uploaded(client, category):
+    path = f"/api/categories/{category}/imports"
+    files = {"claims": "id;text;lable\n1;One;x\n", "evidence": "claim_id,url\n1,a.example\n"}
+    assert upload(client, f"{path}?dry_run=true", **files).json["claims"]["added"] == 1
+    problem(client.get(f"/api/categories/{category}"), 404)
+    report = upload(client, path, **files).json
+    assert report["evidence"]["added"] == 1
+    assert report["notes"][0].startswith("my claims.csv: 'lable'")
+    assert problem(upload(client, path, claims="text,label\nTwo,perhaps\n"), 422).startswith("my claims.csv")
+
+
+def test_an_upload_with_a_stray_part_is_refused(client, base):
+    parts = {"claims": (io.BytesIO(b"text\nNew\n"), "c.csv"), "dry_run": "true"}
+    assert "dry_run" in problem(client.post(f"{base}/imports", data=parts), 422)
+    assert "evidences" in problem(upload(client, f"{base}/imports", evidences="claim_id,url\n"), 422)
+    assert client.get(base).json["claims"] == 5
+
+
+def test_markup_cypher_and_formulas_stay_text(client, store, category):
+    base = f"/api/categories/{category}"
+    client.post(f"{base}/claims", json=[{"id": str(n), "text": text} for n, text in enumerate(AWKWARD)])
+    for number, text in enumerate(AWKWARD):
+        passage = {"claim_id": str(number), "url": "a.example", "title": text}
+        assert client.post(f"{base}/evidence", json=passage).json["title"] == text
+        (found,) = client.get(f"{base}/claims", query_string={"q": text}).json["items"]
+        assert found["text"] == text
+    assert not store.read("MATCH (k:Category) WHERE k.hit IS NOT NULL RETURN k.name")
+
+    lines = client.get(f"{base}/exports/claims?format=jsonl").text.splitlines()
+    assert [json.loads(line)["text"] for line in lines] == AWKWARD
+    for what, column in (("claims", "text"), ("evidence", "title")):
+        table = client.get(f"{base}/exports/{what}")
+        assert table.headers["Content-Disposition"] == f"attachment; filename={category}-{what}.csv"
+        cells = {row[column] for row in csv.DictReader(io.StringIO(table.text))}
+        assert cells == {"'" + text if text.startswith("=") else text for text in AWKWARD}
+
+
+def test_an_export_is_the_commands(client, cli, evaluated):
+    printed = cli("export", evaluated.rpartition("/")[2], "domains").stdout_bytes
+    assert client.get(f"{evaluated}/exports/domains").data == printed
+    problem(client.get(f"{evaluated}/exports/everything"), 422)
