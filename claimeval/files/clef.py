@@ -17,6 +17,7 @@ from claimeval.files.problems import Problems, shown
 from claimeval.files.table import Line, Table
 
 COLUMNS = ("id", "text", "label", "speaker", "debate", "claim_number", "line_numbers", "said")
+_CELLS = "line, speaker, text, claim number, normalized claim and label"
 _FIRST_ROW = re.compile(r'\s*"?(?:\d+|line.?(?:number|no))"?\s*([\t;,|])', re.IGNORECASE)
 _RESULT = re.compile(r"(\d{1,9})[\s,;]+(true|half-true|false)", re.IGNORECASE)
 _QUOTED = re.compile(r'"((?:[^"]|"")*)"')
@@ -119,12 +120,9 @@ def _sentences_by_claim(file: TextFile, separator: str, problems: Problems) -> d
             last_line = int(line)
             if number := cells.whole_number(mark):
                 if not cells.word(claim) or any(rest):
-                    raise ValueError(
-                        "should have line, speaker, text, claim number, normalized claim and label"
-                    )
-                claims.setdefault(number, []).append(
-                    _Sentence(row, line, speaker, said, claim, cells.label(label))
-                )
+                    raise ValueError(f"should have {_CELLS}")
+                sentence = _Sentence(row, line, speaker, said, claim, cells.label(label))
+                claims.setdefault(number, []).append(sentence)
         except ValueError as error:
             problems.add(str(error), row)
     return claims

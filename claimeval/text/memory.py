@@ -2,9 +2,10 @@
 
 import hashlib
 import sqlite3
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
+from time import monotonic
 from typing import TypeVar
 
 import numpy as np
@@ -21,6 +22,8 @@ Results = NDArray[np.float32]
 LOOKUP_KEYS = 900
 CHUNK_CHARACTERS = 20_000
 """How much text is worked through between saves."""
+TIMED_CHUNKS = 3
+LONG_SECONDS = 90
 
 
 def digest(item: str | Pair) -> bytes:
@@ -47,21 +50,39 @@ def remembered(
             database.execute("CREATE TABLE IF NOT EXISTS results (key BLOB PRIMARY KEY, value BLOB)")
             found = _look_up(database, sorted(wanted))
             missing = {key: item for key, item in wanted.items() if key not in found}
-            done = 0
-            for chunk in _chunks(missing, chunk_characters):
-                progress.advance(task, done, len(missing))
+            for chunk in _reported(_chunks(missing, chunk_characters), task):
                 rows = compute([missing[key] for key in chunk]).astype(np.float16)
                 fresh = {key: row.tobytes() for key, row in zip(chunk, rows, strict=True)}
                 with database:
                     database.executemany("INSERT OR IGNORE INTO results VALUES (?, ?)", fresh.items())
                 found |= fresh
-                done += len(chunk)
     except sqlite3.Error as error:
         raise UnavailableError(f"The cache {path} failed: {error}. It is safe to delete.") from error
-    if missing:
-        progress.advance(task, done, done)
     values = np.frombuffer(b"".join(found[key] for key in keys), dtype=np.float16)
     return values.reshape(len(keys), -1).astype(np.float32)
+
+
+def _reported(chunks: Sequence[list[bytes]], task: str) -> Iterator[list[bytes]]:
+    """The chunks, with progress between them and, for long work, one early word of how long it will take."""
+    done, total = 0, sum(map(len, chunks))
+    started = monotonic()
+    for number, chunk in enumerate(chunks):
+        progress.advance(task, done, total)
+        if number == 1:  # The first chunk's time includes loading the model.
+            started = monotonic()
+        elif number == 1 + TIMED_CHUNKS:
+            _warn_if_long(task, (monotonic() - started) / TIMED_CHUNKS * (len(chunks) - number))
+        yield chunk
+        done += len(chunk)
+    if chunks:
+        progress.advance(task, total, total)
+
+
+def _warn_if_long(task: str, seconds: float) -> None:
+    if seconds >= LONG_SECONDS:
+        minutes = round(seconds / 60)
+        left = f"{minutes} minutes" if minutes < 120 else f"{round(minutes / 60):,} hours"
+        progress.note(f"{task} will take about {left}. If you interrupt it, it resumes where it stopped.")
 
 
 def _look_up(database: sqlite3.Connection, keys: Sequence[bytes]) -> dict[bytes, bytes]:
@@ -74,6 +95,7 @@ def _look_up(database: sqlite3.Connection, keys: Sequence[bytes]) -> dict[bytes,
 
 
 def _chunks(inputs: Mapping[bytes, Input], size: int) -> list[list[bytes]]:
+    """The keys, shortest input first, in groups of about `size` characters."""
     sizes = {key: len(item if isinstance(item, str) else "".join(item)) for key, item in inputs.items()}
     chunks: dict[int, list[bytes]] = {}
     characters = 0

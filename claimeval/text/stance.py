@@ -15,8 +15,11 @@ from claimeval.text.nli import entailment_sides
 from claimeval.text.svm import Classifier, Examples
 
 MANY_PASSAGES = 2_000
+"""Past this, the entailment model needs minutes on a CPU."""
 PHRASE_WORDS = 2
+"""A claim this short asserts nothing that a passage could entail."""
 COMPLETED_WORDS = 6
+"""A claim up to this long is read as the search query that was made of it."""
 
 
 @dataclass(frozen=True)
@@ -58,44 +61,44 @@ class Judge:
         if not len(self._waiting):
             return self._judgement(last if (~self._given).any() else None, self._waiting, 0)
         if method != "auto":
-            return self._by_svm() if method == "svm" else self._by_nli()
+            return self._by_svm("as chosen") if method == "svm" else self._by_nli("as chosen")
         if reason := self._reason_for_svm(last):
-            return self._announced(self._by_svm(), reason)
+            return self._by_svm(reason)
         try:
-            return self._announced(self._by_nli(), "it needs no labels")
+            return self._by_nli("which needs no labels")
         except UnavailableError as error:
             if last == "nli" or self._classifier is None or not self._classifier.convincing:
                 raise
-            return self._announced(self._by_svm(), f"nli cannot run. {error}")
+            progress.note(str(error))
+            return self._by_svm("since nli cannot run")
 
     def _reason_for_svm(self, last: str | None) -> str | None:
         claims = np.unique(self._corpus.evidence_claim[self._waiting])
         if median(len(self._claims[claim].split()) for claim in claims) <= PHRASE_WORDS:
-            return "the claims are short phrases, and some are labelled" if self._classifier else None
+            return "since the claims are short phrases" if self._classifier else None
         new = len(self._waiting)
         if last == "nli":
             predicted = self._corpus.column(EVIDENCE, "predicted_stance")
             new = sum(predicted[row] is None for row in self._waiting)
         if new > MANY_PASSAGES and self._classifier and self._classifier.convincing:
-            return "they are many, and the labels are enough to learn from"
+            return "since they are many and the labels are enough to learn from"
         return None
 
-    def _announced(self, judgement: Judgement, reason: str) -> Judgement:
-        progress.note(
-            f"Stance of {len(self._waiting):,} passages by {judgement.method}: {reason.rstrip('.')}."
-        )
-        return judgement
+    def _announce(self, method: str, reason: str) -> None:
+        progress.note(f"Judging the stance of {len(self._waiting):,} passages by {method}, {reason}.")
 
-    def _by_svm(self) -> Judgement:
+    def _by_svm(self, reason: str) -> Judgement:
         if self._classifier is None:
             raise StateError(
                 "Stance by svm needs passages with text on two claims labelled true and two labelled false. "
                 "Label more claims, or evaluate with --stance auto."
             )
+        self._announce("svm", reason)
         sides = self._classifier.sides(self._pairs(self._waiting, self._claims))
         return replace(self._judgement("svm", self._waiting, sides), classifier=self._fresh)
 
-    def _by_nli(self) -> Judgement:
+    def _by_nli(self, reason: str) -> Judgement:
+        self._announce("nli", reason)
         # "Broccoli" asserts nothing; the query that was made of it, "broccoli healthy food", does.
         statements = [
             query if query and claim in query and len(claim.split()) <= COMPLETED_WORDS else claim

@@ -24,6 +24,7 @@ MOST_EXAMPLES = 100_000
 CHUNK_PASSAGES = 5_000
 TOTAL_PENALTY = 600
 """The SVM's C times the number of examples, so that regularisation does not fade as they grow."""
+QUICK_FIT_EXAMPLES = 10_000
 REFIT_SHARE = 0.05
 CONVINCING_STANDARD_ERRORS = 3
 
@@ -35,7 +36,9 @@ class Examples:
     passages: Sequence[str]
     sides: Ints
     claims: Hashes
+    """For each passage, its claim's text, hashed."""
     keys: Hashes
+    """For each passage, a hash of claim, passage and side. The lowest are a fair sample of too many."""
 
     @classmethod
     def of(cls, pairs: Sequence[Pair], sides: Ints) -> Self:
@@ -57,6 +60,7 @@ class Classifier:
     """The claims that it learned from, sorted, and the fold of each."""
     folds: Ints
     examples: Hashes
+    """The keys of the examples that it learned from."""
     convincing: bool
     """Whether it tells the sides of held-out claims apart, beyond chance."""
 
@@ -81,9 +85,10 @@ class Classifier:
         return cls(weights, claims, folds, examples.keys, _convincing(margins, examples.sides, claim_of))
 
     def serves(self, examples: Examples) -> bool:
-        """Whether the examples have changed too little to be worth a new fit."""
+        """Whether the examples are the same or, where a fit is slow, have barely changed."""
         changed = np.setxor1d(self.examples, examples.keys, assume_unique=True)
-        return len(changed) <= REFIT_SHARE * len(self.examples)
+        tolerated = REFIT_SHARE * len(self.examples) if len(self.examples) > QUICK_FIT_EXAMPLES else 0
+        return len(changed) <= tolerated
 
     def sides(self, pairs: Sequence[Pair]) -> Ints:
         """1 or -1 for each pair. A claim that no fold has seen gets the mean of them all."""
@@ -92,7 +97,8 @@ class Classifier:
         weights = np.ascontiguousarray(self.weights.T, dtype=np.float32)
         margins = np.vstack([part @ weights[:-1] + weights[-1] for part in _vectors([p for _, p in pairs])])
         held_out = margins[np.arange(len(pairs)), self.folds[places]]
-        return np.where(np.where(self.claims[places] == claims, held_out, margins.mean(axis=1)) > 0, 1, -1)
+        margin = np.where(self.claims[places] == claims, held_out, margins.mean(axis=1))
+        return np.where(margin > 0, 1, -1)
 
     def to_bytes(self) -> bytes:
         buffer = io.BytesIO()

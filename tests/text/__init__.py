@@ -1,0 +1,1 @@
+"""Tests of reading text: stance, embeddings, and the model checkthat."""

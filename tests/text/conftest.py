@@ -1,0 +1,45 @@
+import pytest
+
+from claimeval import progress
+from claimeval.text.networks import Network
+
+SMALL_NLI_MODEL = "cross-encoder/nli-deberta-v3-xsmall"
+
+
+@pytest.fixture(scope="session")
+def model_cache(tmp_path_factory):
+    """Empty at first, so that every run converts and runs the models. Their downloads are kept elsewhere."""
+    return tmp_path_factory.mktemp("model-cache")
+
+
+@pytest.fixture
+def models(model_cache, monkeypatch):
+    """Real models, the small one for English. Gives the list of the inputs that they go on to read."""
+    monkeypatch.setenv("CLAIMEVAL_CACHE", str(model_cache))
+    monkeypatch.setenv("CLAIMEVAL_NLI_MODEL", SMALL_NLI_MODEL)
+    monkeypatch.setenv("CLAIMEVAL_MODEL_RUNTIME", "onnx")
+    read, run = [], Network.run
+
+    def recorded(network, inputs):
+        read.extend(inputs)
+        return run(network, inputs)
+
+    monkeypatch.setattr(Network, "run", recorded)
+    return read
+
+
+class Recorder(progress.Listener):
+    def __init__(self):
+        self.notes, self.steps = [], []
+
+    def note(self, message):
+        self.notes.append(message)
+
+    def advance(self, task, done, total):
+        self.steps.append((task, done, total))
+
+
+@pytest.fixture
+def heard():
+    with progress.listening(recorder := Recorder()):
+        yield recorder
