@@ -1,0 +1,19 @@
+"""The web page. Views parse a request, call the library and render a template."""
+
+from claimeval.service.page import (  # noqa: F401  (importing them adds their routes and filters)
+    choices,
+    claims,
+    data,
+    evaluation,
+    gathering,
+    home,
+    jobs,
+    models,
+    quotes,
+    review,
+    sources,
+    wording,
+)
+from claimeval.service.page.blueprint import error_page, page
+
+__all__ = ["error_page", "page"]

@@ -1,0 +1,33 @@
+"""What the screens of a category share: its state, and the job that a screen follows."""
+
+from collections.abc import Iterable
+from typing import Any
+from urllib.parse import urlencode
+
+from flask import render_template, request
+
+from claimeval.corpus import CLAIM
+from claimeval.graph.browse import read_rows
+from claimeval.graph.categories import read_category
+from claimeval.service.context import current_store
+from claimeval.service.page.blueprint import page
+from claimeval.workflows.jobs import get_job
+
+
+def screen(template: str, category: str, /, **values: Any) -> str:
+    store, job_id = current_store(), request.args.get("job")
+    followed = get_job(store, job_id) if job_id else None
+    return render_template(template, state=read_category(store, category), followed=followed, **values)
+
+
+@page.app_template_global()
+def here(**changes: Any) -> str:
+    """This screen's address with other parameters; None removes one."""
+    parameters = request.args.to_dict() | {"job": None} | changes
+    return "?" + urlencode({name: value for name, value in parameters.items() if value})
+
+
+@page.app_template_global()
+def claim_texts(category: str, ids: Iterable[str]) -> dict[str, str]:
+    """For lists that hold only ids. Claims that have been removed are left out."""
+    return {claim["id"]: claim["text"] for claim in read_rows(current_store(), category, CLAIM, list(ids))}
