@@ -4,16 +4,20 @@ import math
 from collections.abc import Iterator, Sequence
 from itertools import cycle
 from pathlib import Path
+from textwrap import fill
 
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.backend_bases import FigureCanvasBase
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
+from claimeval.corpus import Floats
 from claimeval.errors import InputError
 from claimeval.graph.store import Row
 
 PANELS_IN_A_ROW = 3
+LEAST_CLAIMS_IN_A_POINT = 20
 _PANEL_INCHES = 4.2
 _MARKERS = "os^vDPX"
 
@@ -38,8 +42,11 @@ def calibration_plot(comparison: Row) -> Figure:
     for axes, category in _panels(figure, comparison):
         axes.axline((0, 0), (1, 1), color="grey", linestyle=":")
         for name, style in _styles(comparison):
-            bins = category["results"][name]["calibration"]
-            axes.plot([part["probability"] for part in bins], [part["observed"] for part in bins], **style)
+            if bins := category["results"][name]["calibration"]:
+                axes.plot(*np.transpose(_steady_points(bins)), **style)
+        if lacking := [name for name, result in category["results"].items() if not result["calibration"]]:
+            caption = fill(f"No probabilities from {', '.join(lacking)}", width=45)
+            axes.text(0.02, 0.98, _literal(caption), fontsize="small", verticalalignment="top")
         axes.set(xlabel="Probability given", ylabel="Share that is true", xlim=(0, 1), ylim=(-0.02, 1.02))
     return figure
 
@@ -63,6 +70,21 @@ def bar_chart(
     axes.set_yticks(range(len(names)), map(_literal, names))
     axes.set(title=_literal(title), xlabel=axis, ylim=(len(names) - 0.4, -0.6))
     _save(figure, Path(path))
+
+
+def _steady_points(bins: Sequence[Row]) -> list[Floats]:
+    """Neighbouring bins joined until each has enough claims; a bin of two would swing from 0 to 1."""
+    runs: list[list[Row]] = [[]]
+    left = sum(part["claims"] for part in bins)
+    for part in bins:
+        if min(left, sum(earlier["claims"] for earlier in runs[-1])) >= LEAST_CLAIMS_IN_A_POINT:
+            runs.append([])
+        runs[-1].append(part)
+        left -= part["claims"]
+    return [
+        np.average([(p["probability"], p["observed"]) for p in run], 0, [p["claims"] for p in run])
+        for run in runs
+    ]
 
 
 def _panels(figure: Figure, comparison: Row) -> Iterator[tuple[Axes, Row]]:

@@ -1,0 +1,1 @@
+"""Baselines, weight learning and cross-validation."""
