@@ -50,6 +50,10 @@ class PslRun:
     values: dict[str, np.ndarray]
 
     @property
+    def objective(self):
+        return float(re.search(r"Final Objective: ([\d.]+)", self.process.output)[1])
+
+    @property
     def vector(self):
         return np.concatenate([self.values[kind] for kind in KINDS])
 

@@ -19,7 +19,8 @@ from claimeval.graph.statements import quoted, statement
 from claimeval.graph.store import Row, Transaction
 
 BATCH = 5_000
-UNCHANGED = 1e-6
+DECIMALS = 6
+UNCHANGED = 1.5e-6
 """A stored number this close to the new one is left alone."""
 UNCHANGED_BELOW_DOMAINS = 2e-5
 """The same for pages and passages, nearly all of which a new label moves by a little."""
@@ -78,7 +79,7 @@ class Publication:
     def _write_credibility(self) -> None:
         ids, values = [], []
         for kind in (WEBPAGE, EVIDENCE):
-            new = self.scores.credibility[kind]
+            new = _rounded(self.scores.credibility[kind])
             moved = _moved(
                 self.corpus.last.get(kind, np.full(len(new), np.nan)), new, UNCHANGED_BELOW_DOMAINS
             )
@@ -101,9 +102,12 @@ class Publication:
         ]
         columns: dict[str, Any] = dict.fromkeys(names, nothing) | dict(self.scores.properties.get(kind, {}))
         if kind == CLAIM:
-            columns |= {"score": self.scores.score, "probability": self.scores.probability}
+            columns |= {
+                "score": _rounded(self.scores.score),
+                "probability": _rounded(self.scores.probability),
+            }
         elif kind == DOMAIN:
-            columns["credibility"] = self.scores.credibility[DOMAIN]
+            columns["credibility"] = _rounded(self.scores.credibility[DOMAIN])
         for name, column in columns.items():
             new = _listed(column)
             rows = [
@@ -149,6 +153,11 @@ class Publication:
             pass
         for start in range(0, len(atoms), BATCH):
             store.write(statement("publish/add_atoms"), category=category, atoms=atoms[start : start + BATCH])
+
+
+def _rounded(values: Floats) -> Floats:
+    """Without the solver's noise, so that a tie is stored as 0.5. Adding 0 clears the sign of -0."""
+    return values.round(DECIMALS) + 0.0
 
 
 def _moved(old: Floats, new: Floats, tolerance: float) -> Ints:

@@ -12,10 +12,9 @@ from claimeval.errors import RuleError
 from claimeval.inference.joins import first_of_each
 from claimeval.inference.names import Names
 from claimeval.rules import Program
-from claimeval.rules.predicates import VALUE, BuiltIn, File, Kinds, Predicate, Property, Signal
+from claimeval.rules.predicates import LABELS, VALUE, BuiltIn, File, Kinds, Predicate, Property, Signal
 
 _SIDES = {"supportsclaim": 1, "doesnotsupportclaim": -1, "mentionsclaim": 0}
-_LABELS = {"posclaim": 1.0, "halfclaim": 0.5, "negclaim": 0.0}
 _TRUTHS = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
 
 
@@ -113,8 +112,8 @@ def _built_in(key: str, kind: str, corpus: Corpus) -> Facts:
     if key in _SIDES:
         rows = np.flatnonzero(corpus.side == _SIDES[key])
         return Facts((rows, corpus.evidence_claim[rows]), corpus.strength[rows])
-    if key in _LABELS:
-        return certain(np.flatnonzero(corpus.label == _LABELS[key]))
+    if key in LABELS:
+        return certain(np.flatnonzero(corpus.label == LABELS[key]))
     if key == "haswebpage":
         return certain(corpus.page_domain, np.arange(corpus.count(WEBPAGE)))
     if key == "containsevidence":

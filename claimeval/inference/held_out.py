@@ -5,9 +5,12 @@ from dataclasses import asdict, replace
 
 import numpy as np
 
-from claimeval.corpus import CLAIM, Corpus, Floats, Scores
+from claimeval.corpus import CLAIM, EVIDENCE, Corpus, Floats, Scores
 from claimeval.inference.calibrate import Calibration, can_calibrate
 from claimeval.inference.folds import stratified_folds
+
+LARGE, ENOUGH_HELD_OUT = 100_000, 400
+"""With more passages than the first, no further fold is scored once this many labels have been."""
 
 
 def with_probabilities(scores: Scores, corpus: Corpus, score: Callable[[Corpus], Floats]) -> Scores:
@@ -17,6 +20,8 @@ def with_probabilities(scores: Scores, corpus: Corpus, score: Callable[[Corpus],
     folds, held_out = stratified_folds(corpus), np.full(corpus.count(CLAIM), np.nan)
     for fold in np.unique(folds[folds >= 0]):
         held_out[folds == fold] = score(corpus.without_labels(folds == fold))[folds == fold]
+        if corpus.count(EVIDENCE) > LARGE and np.isfinite(held_out).sum() >= ENOUGH_HELD_OUT:
+            break
     calibration = Calibration.fit(held_out, corpus.label)
     if calibration is None:
         return scores

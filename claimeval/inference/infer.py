@@ -77,6 +77,16 @@ class Inference:
     def score(self) -> Floats:
         return self.by_row("Correct", CLAIM, 0.5)
 
+    def score_with_fewer_labels(self, corpus: Corpus) -> Floats:
+        """The scores for the same corpus with some labels hidden. For programs without signals."""
+        bound, solution = self.stages[-1]
+        if not solution.released or len(self.stages) > 1 or not self.program.only_holds_labels:
+            return infer(self.program, corpus, solver=solution.solver).score
+        first, atoms = bound.layout["correct", (CLAIM,)]
+        hidden = np.flatnonzero(np.isnan(corpus.label) & ~np.isnan(self.corpus.label))
+        span = slice(first, first + len(atoms.values))
+        return np.where(bound.mentioned[span], solution.released(first + hidden)[span], 0.5)
+
     @property
     def credibility(self) -> dict[str, Floats]:
         """By kind. A page or passage that no rule mentions has its parent's; an ignored one has NaN."""

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from claimeval.corpus import Corpus, Scores
+from claimeval.inference.held_out import with_probabilities
 from claimeval.inference.infer import Inference, infer
 from claimeval.inference.verdict import verdicts_by_score
 from claimeval.rules import Program
@@ -19,7 +20,8 @@ class RuleModel:
     solver: str | None = None
 
     def score(self, corpus: Corpus) -> Scores:
-        return scores_of(infer(self.program, corpus, solver=self.solver))
+        inference = infer(self.program, corpus, solver=self.solver)
+        return with_probabilities(scores_of(inference), corpus, inference.score_with_fewer_labels)
 
 
 def scores_of(inference: Inference) -> Scores:

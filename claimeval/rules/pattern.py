@@ -18,7 +18,7 @@ FUNCTIONS = frozenset(
     "toBoolean toFloat toInteger toLower toString toUpper trim type".lower().split()
 )
 # Reading these would feed a run its own results, and show cross-validation the labels that it hides.
-OUTCOMES = frozenset({"label", "verdict", "model_verdict", "score", "probability", "credibility"})
+OUTCOMES = frozenset({"label", "verdict", "model_verdict", "score", "probability", "held_out", "credibility"})
 
 _HINTS = (
     Hint("", "", "a pattern has only MATCH, WHERE and RETURN, as in `MATCH (c:Claim) WHERE ... RETURN c`."),

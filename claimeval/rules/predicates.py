@@ -9,6 +9,9 @@ from claimeval.rules.syntax import Place
 VALUE = "value"
 """The kind of every term that is not one of our nodes: an author, a group, a word."""
 
+LABELS = {"posclaim": 1.0, "halfclaim": 0.5, "negclaim": 0.0}
+"""The predicates that read labels, by key, and the label that makes each true."""
+
 Kinds = tuple[str, ...]
 
 

@@ -7,8 +7,8 @@ from pathlib import Path
 from claimeval.errors import LimitError, RuleError
 from claimeval.rules.checks import check, check_atom
 from claimeval.rules.parser import Mention, Statement, read_statements
-from claimeval.rules.predicates import BUILT_IN, Predicate, Signal
-from claimeval.rules.syntax import Rule
+from claimeval.rules.predicates import BUILT_IN, LABELS, Predicate, Signal
+from claimeval.rules.syntax import Logical, Rule
 
 MAX_RULES = 500
 _PACKAGE = Path(__file__).parent.parent
@@ -32,6 +32,21 @@ class Program:
     @property
     def signals(self) -> list[str]:
         return [p.name for p in self.predicates.values() if isinstance(p.origin, Signal)]
+
+    @property
+    def label_rules(self) -> list[Rule]:
+        return [rule for rule in self.rules if any(atom.predicate in LABELS for atom in rule.atoms)]
+
+    @property
+    def only_holds_labels(self) -> bool:
+        """Whether labels act, and only by hard rules on their own claims, as in `PosClaim(C) -> Correct(C) .`"""
+        return bool(self.label_rules) and all(
+            rule.weight is None
+            and isinstance(rule.formula, Logical)
+            and len({atom.terms for atom in rule.atoms}) == 1
+            and {atom.predicate for atom in rule.atoms} - set(LABELS) == {"correct"}
+            for rule in self.label_rules
+        )
 
     def stage(self, first: bool) -> tuple[list[int], Mapping[str, Predicate]]:
         """The positions of the rules that settle, or of the rest, and the predicates as those see them."""
@@ -96,7 +111,7 @@ def _expanded(text: str, file: str, included: set[str]) -> Iterator[Statement]:
             yield statement
         elif statement.name not in included:
             included.add(statement.name)
-            path = shipped_files().get(statement.name)
-            if path is None:
+            path = _PACKAGE / "models" / f"{statement.name}.psl"
+            if not path.exists():
                 raise statement.place.error(f"`include` takes `paper` or `default`, not `{statement.name}`.")
             yield from _expanded(path.read_text(encoding="utf-8"), path.name, included)

@@ -14,20 +14,25 @@ from claimeval.solve.series import eliminate
 _FIRST_PENALTY, _LAST_PENALTY = 10.0, 1e11
 
 
-def minimise(problem: Prepared, start: Floats, tolerance: float) -> Floats:
-    lower, upper, hard = problem.lower, problem.upper, problem.hard
-    eligible = lower < upper
-    eligible[hard.matrix.indices] = False
-    series = eliminate(problem.squared, eligible)
-    kept = series.kept
-    narrowed = replace(hard, matrix=hard.matrix[:, kept])
-    values = series.expand(
-        _constrained(series.rows, narrowed, lower[kept], upper[kept], start[kept], tolerance)
-    )
-    clipped = np.clip(values, lower, upper)
-    if np.abs(values - clipped).max() <= FEASIBLE:
-        return clipped
-    return _constrained(problem.squared, hard, lower, upper, clipped, tolerance)
+class Reduced:
+    """A problem with its series variables taken out, which can then be solved within several bounds."""
+
+    def __init__(self, problem: Prepared) -> None:
+        eligible = problem.lower < problem.upper
+        eligible[problem.hard.matrix.indices] = False
+        self._problem = problem
+        self._series = eliminate(problem.squared, eligible)
+        self._hard = replace(problem.hard, matrix=problem.hard.matrix[:, self._series.kept])
+
+    def minimise(self, lower: Floats, upper: Floats, start: Floats, tolerance: float) -> Floats:
+        series, kept = self._series, self._series.kept
+        values = series.expand(
+            _constrained(series.rows, self._hard, lower[kept], upper[kept], start[kept], tolerance)
+        )
+        clipped = np.clip(values, lower, upper)
+        if np.abs(values - clipped).max() <= FEASIBLE:
+            return clipped
+        return _constrained(self._problem.squared, self._problem.hard, lower, upper, clipped, tolerance)
 
 
 def _constrained(

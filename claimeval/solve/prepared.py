@@ -27,7 +27,7 @@ class Prepared:
 
 
 def prepare(problem: Problem) -> tuple[Prepared, Mask]:
-    """Also returns the variables whose optimum may not be unique."""
+    """Also returns the variables whose optimum, unless they are held, may not be unique."""
     count = len(problem.lower)
     squared = merge([terms for terms in problem.terms if terms.weight and terms.squared])
     linear = merge([terms for terms in problem.terms if terms.weight and not terms.squared])
@@ -39,7 +39,7 @@ def prepare(problem: Problem) -> tuple[Prepared, Mask]:
         raise InfeasibleError
     lower = np.minimum(lower, upper)
     prepared = Prepared(lower, upper, as_rows(squared, count), as_rows(linear, count), hard.take(widths > 1))
-    return prepared, ~_anchored(squared, count) & (lower < upper)
+    return prepared, ~_anchored(squared, count) & (problem.lower < problem.upper)
 
 
 def _tightened(problem: Problem, single: Rows) -> tuple[Floats, Floats]:

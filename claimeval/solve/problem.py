@@ -1,6 +1,6 @@
 """The problem that every solver takes."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -61,6 +61,8 @@ class Solution:
     values: Floats
     objective: float
     solver: str
+    released: Callable[[Ints], Floats] | None = None
+    """Where it is quick: the optimum if the hard terms on some single variables were lifted."""
 
 
 class InfeasibleError(SolveError):

@@ -94,6 +94,24 @@ def stack(parts: Sequence[Rows]) -> Rows:
     return Rows(sparse.vstack([part.matrix for part in parts], format="csr"), *map(np.concatenate, columns))
 
 
+def merge_parallel(rows: Rows) -> Rows:
+    """Rows that differ only in their weights, as those of a page's passages do, become one."""
+    # Two random projections tell rows apart: that both should agree by chance is beyond any real size.
+    random = np.random.default_rng(0)
+    low, high = np.arctan(rows.low), np.arctan(rows.high)
+    first, second = (
+        rows.matrix @ random.random(rows.matrix.shape[1]) + random.random() * low + random.random() * high
+        for _ in range(2)
+    )
+    order = np.argsort(first)
+    starts = np.ones(len(rows), dtype=bool)
+    starts[1:] = (np.diff(first[order]) != 0) | (np.diff(second[order]) != 0)
+    leader = np.empty(len(rows), dtype=np.int64)
+    leader[order] = order[starts][np.cumsum(starts) - 1]
+    below, above = (np.bincount(leader, weights, len(rows)) for weights in (rows.below, rows.above))
+    return replace(rows, below=below, above=above).take(np.sort(order[starts]))
+
+
 def _block(terms: Terms) -> Block:
     """With the entries in a set order and the first coefficient positive, so that twins look alike."""
     weight = 1.0 if terms.weight is None else terms.weight

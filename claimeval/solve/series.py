@@ -11,7 +11,7 @@ import numpy as np
 from scipy import sparse
 
 from claimeval.corpus import Floats, Ints, Mask
-from claimeval.solve.rows import Rows
+from claimeval.solve.rows import Rows, merge_parallel
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ def eliminate(rows: Rows, eligible: Mask) -> Series:
     links, others = (
         _substituted(rows, r, substitution, rest, compliance) for r in (row[link], np.flatnonzero(untouched))
     )
-    return Series(links + others, kept, substitution, rest, links, variable[link], give)
+    return Series(merge_parallel(links) + others, kept, substitution, rest, links, variable[link], give)
 
 
 def _substitution(

@@ -18,6 +18,7 @@ SMALL = 500
 """Up to this many merged terms, `auto` takes cvxpy."""
 
 _SLOPE_PER_WEIGHT = 1e-5
+_RELEASED_SLACK = 10
 _TIE_BREAK = 1e-4
 _MAX_RECENTRINGS = 50
 
@@ -32,34 +33,53 @@ def solve(problem: Problem, solver: str | None = None, start: Floats | None = No
     check_solver(solver)
     if not len(problem.lower):
         return Solution(problem.lower, 0.0, "none")
-    prepared, loose = prepare(problem)
-    if solver in (None, "auto"):
-        solver = (
-            "cvxpy"
-            if len(prepared.linear) or len(prepared.squared) + len(prepared.hard) <= SMALL
-            else "newton"
-        )
-    if solver == "newton" and len(prepared.linear):
-        raise InputError("The Newton solver takes only squared rules. Add ^2, or use --solver cvxpy.")
+    prepared, unanchored = prepare(problem)
+    solver = _choose(solver, prepared)
     middle = (problem.lower + problem.upper) / 2
-    values = middle if start is None else np.where(np.isnan(start), middle, start)
+    start = middle if start is None else np.where(np.isnan(start), middle, start)
     faintest = min((terms.weight for terms in problem.terms if terms.weight), default=1.0)
+    if solver == "newton" and not unanchored.any():
+        return _releasable(problem, prepared, start, _SLOPE_PER_WEIGHT * faintest)
+
+    loose = np.flatnonzero(unanchored & (prepared.lower < prepared.upper))
     # All tie-breaks together stay weaker than one ground rule.
-    tie_break = faintest * min(_TIE_BREAK, 0.1 / max(loose.sum(), 1))
-    tolerance = _SLOPE_PER_WEIGHT * (tie_break if loose.any() else faintest)
+    tie_break = faintest * min(_TIE_BREAK, 0.1 / max(len(loose), 1))
+    tolerance = _SLOPE_PER_WEIGHT * (tie_break if len(loose) else faintest)
 
     def minimise(task: Prepared, start: Floats) -> Floats:
         if solver == "newton":
-            return fast.minimise(task, start, tolerance)
+            return fast.Reduced(task).minimise(task.lower, task.upper, start, tolerance)
         from claimeval.solve import general
 
         return general.minimise(task)
 
-    if loose.any():
-        values = _nearest_optimum(prepared, minimise, np.flatnonzero(loose), tie_break, middle, values)
+    if len(loose):
+        values = _nearest_optimum(prepared, minimise, loose, tie_break, middle, start)
     else:
-        values = minimise(prepared, values)
-    return Solution(values, prepared.loss(values), str(solver))
+        values = minimise(prepared, start)
+    return Solution(values, prepared.loss(values), solver)
+
+
+def _choose(solver: str | None, problem: Prepared) -> str:
+    if solver == "newton" and len(problem.linear):
+        raise InputError("The Newton solver takes only squared rules. Add ^2, or use --solver cvxpy.")
+    if solver is not None and solver != "auto":
+        return solver
+    small = len(problem.squared) + len(problem.hard) <= SMALL
+    return "cvxpy" if small or len(problem.linear) else "newton"
+
+
+def _releasable(problem: Problem, prepared: Prepared, start: Floats, tolerance: float) -> Solution:
+    """With every variable anchored, the optimum stays unique however the bounds widen."""
+    reduced = fast.Reduced(prepared)
+    values = reduced.minimise(prepared.lower, prepared.upper, start, tolerance)
+
+    def released(variables: Ints) -> Floats:
+        lower, upper = prepared.lower.copy(), prepared.upper.copy()
+        lower[variables], upper[variables] = problem.lower[variables], problem.upper[variables]
+        return reduced.minimise(lower, upper, values, _RELEASED_SLACK * tolerance)
+
+    return Solution(values, prepared.loss(values), "newton", released)
 
 
 def _nearest_optimum(

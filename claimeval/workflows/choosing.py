@@ -66,9 +66,7 @@ class Choice:
         for rule, count in zip(program.rules, scores.details.get("groundings", ()), strict=False):
             if count == 0 and rule.place.file == program.file:
                 progress.note(f"This rule grounds nothing here. {rule}")
-        if not any(
-            atom.predicate in ("posclaim", "negclaim") for rule in program.rules for atom in rule.atoms
-        ):
+        if not program.label_rules:
             progress.note(
                 "No rule uses PosClaim or NegClaim, so labels decide only their own claims' verdicts."
             )
