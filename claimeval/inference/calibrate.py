@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from claimeval.corpus import Floats, Mask
+from claimeval.corpus import Floats
 
 LEAST_LABELS = 10
 _MAX_STEPS = 100
@@ -41,7 +41,7 @@ class Calibration:
             (labels[known] == 1).astype(float),
             prior=np.array([0.0, 1.0, 0.0]),
             firmness=np.array([0.5, 0.5, 2.0]),
-            rising=np.array([False, True, True]),
+            floor=np.array([-np.inf, 0.0, 0.0]),
         )
         intercept, slope, step = weights.tolist()
         return cls(intercept, slope, step, spread)
@@ -54,10 +54,14 @@ def sigmoid(log_odds: Floats) -> Floats:
     return 0.5 + 0.5 * np.tanh(log_odds / 2)
 
 
-def fit_logistic(features: Floats, targets: Floats, prior: Floats, firmness: Floats, rising: Mask) -> Floats:
+def logit(chance: float) -> float:
+    return float(np.log(chance / (1 - chance)))
+
+
+def fit_logistic(features: Floats, targets: Floats, prior: Floats, firmness: Floats, floor: Floats) -> Floats:
     """Logistic regression by projected Newton steps.
 
-    Each weight has a normal prior with mean `prior` and precision `firmness`. `rising` ones are at least 0.
+    Each weight has a normal prior with mean `prior` and precision `firmness`. None goes below its `floor`.
     """
 
     def loss(weights: Floats) -> float:
@@ -66,7 +70,7 @@ def fit_logistic(features: Floats, targets: Floats, prior: Floats, firmness: Flo
             np.sum(np.logaddexp(0, log_odds) - targets * log_odds) + firmness @ (weights - prior) ** 2 / 2
         )
 
-    weights, floor = prior.astype(float), np.where(rising, 0, -np.inf)
+    weights = prior.astype(float)
     for _ in range(_MAX_STEPS):
         chances = sigmoid(features @ weights)
         gradient = features.T @ (chances - targets) + firmness * (weights - prior)

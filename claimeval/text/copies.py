@@ -16,7 +16,7 @@ from claimeval.corpus import Floats, Ints
 from claimeval.text.hashing import Hashes, combine, hash_words, mix
 
 LEAST_WORDS = 5
-"""Fewer different words than this are a stock phrase, which strangers can hit on alike."""
+"""Fewer shared words than this are a stock phrase, which strangers can hit on alike."""
 LEAST_OVERLAP = 0.75
 """Shared words, as a share of the two passages' mean number of different words."""
 
@@ -28,7 +28,10 @@ _MULTIPLIERS = (mix(np.arange(1, 2 * BANDS + 1, dtype=np.uint64)) | 1).astype(np
 
 
 def copy_families(texts: Sequence[str | None], scope: Ints) -> Ints:
-    """A number for each text, the same for near-copies. Only texts of one `scope` are compared."""
+    """A number for each text, the same for near-copies. Only texts of one `scope` are compared.
+
+    The numbers of families with several members are in an order that follows their words alone.
+    """
     if not any(texts):
         return np.arange(len(texts))
     chunks = [texts[start : start + TEXTS_AT_ONCE] for start in range(0, len(texts), TEXTS_AT_ONCE)]
@@ -36,14 +39,21 @@ def copy_families(texts: Sequence[str | None], scope: Ints) -> Ints:
         bands, sets, prints = map(np.concatenate, zip(*pool.map(_sketch, chunks), strict=True))
     sizes = _size(sets)
     # Sorting by content makes the proposed pairs independent of the order of the rows.
-    rows = np.flatnonzero(sizes > LEAST_WORDS - 0.5)
-    rows = rows[np.argsort(prints[rows])]
+    order = np.argsort(prints)
+    rows = order[sizes[order] > LEAST_WORDS - 0.5]
     scopes = mix(scope[rows].astype(np.uint64))
     proposed = [rows[_neighbours(combine(scopes, bands[rows, band]))] for band in range(BANDS)]
     first, second = np.concatenate(proposed, axis=1)
-    alike = (scope[first] == scope[second]) & (_overlap(sets, sizes, first, second) >= LEAST_OVERLAP)
+    shared = _shared_words(sets, sizes, first, second)
+    needed = np.maximum(LEAST_OVERLAP * (sizes[first] + sizes[second]) / 2, LEAST_WORDS - 0.5)
+    alike = (scope[first] == scope[second]) & (shared >= needed)
     links = coo_array((np.ones(alike.sum(), bool), (first[alike], second[alike])), shape=(len(texts),) * 2)
-    return np.asarray(connected_components(links, directed=False)[1], dtype=np.int64)
+    count, families = connected_components(links, directed=False)
+    place = np.empty(len(texts), dtype=np.int64)
+    place[order] = np.arange(len(texts))
+    first_place = np.full(count, len(texts))
+    np.minimum.at(first_place, families, place)
+    return first_place[families]
 
 
 def _sketch(texts: Sequence[str | None]) -> tuple[Hashes, Hashes, Hashes]:
@@ -72,12 +82,12 @@ def _neighbours(keys: Hashes) -> NDArray[np.intp]:
     return np.stack([positions[same], positions[same + 1]])
 
 
-def _overlap(sets: Hashes, sizes: Floats, first: Ints, second: Ints) -> Floats:
+def _shared_words(sets: Hashes, sizes: Floats, first: Ints, second: Ints) -> Floats:
     union = np.empty(len(first))
     for start in range(0, len(first), PAIRS_AT_ONCE):
         part = slice(start, start + PAIRS_AT_ONCE)
         union[part] = _size(sets[first[part]] | sets[second[part]])
-    return 2 - 2 * union / (sizes[first] + sizes[second])
+    return sizes[first] + sizes[second] - union
 
 
 def _size(sets: Hashes) -> Floats:

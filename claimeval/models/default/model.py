@@ -1,0 +1,208 @@
+"""Puts the default model together: voices, records, the two solves, calibration and verdicts."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from dataclasses import asdict, dataclass, replace
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from claimeval.corpus import CLAIM, DOMAIN, EVIDENCE, Corpus, Floats, Ints, Mask, Scores
+from claimeval.inference.calibrate import sigmoid
+from claimeval.inference.folds import stable_folds
+from claimeval.inference.forces import forces
+from claimeval.inference.infer import Inference
+from claimeval.models.default.pulls import FAINT, Pulls, Sites, emphasis, weigh_voices
+from claimeval.models.default.records import Records, credible_interval, keep_records
+from claimeval.models.default.signals import FROM_EVIDENCE, learn_signals, unjudged_passages
+from claimeval.models.default.stages import Stages, site_weights
+from claimeval.models.default.voices import Voices, hear, passage_families
+from claimeval.models.default.weighing import Weighing, class_chances, decide, expected_truth, moved_to
+from claimeval.models.rule_files import shipped_rules
+from claimeval.models.rule_model import scores_of
+from claimeval.rules import Program
+from claimeval.rules.syntax import Logical, Rule
+
+THRESHOLD = "threshold"
+"""The name under which a category stores the user's threshold."""
+
+
+@dataclass(frozen=True)
+class DefaultModel:
+    program: Program
+    solver: str | None = None
+
+    def score(self, corpus: Corpus) -> Scores:
+        case = _Case(Stages.of(self.program, self.solver, corpus), corpus)
+        return case.scores()
+
+    def scorer(self, corpus: Corpus) -> Callable[[Program], Floats]:
+        """Scores under other weights, without learning the signals and the calibration again."""
+        case = _Case(Stages.of(self.program, self.solver, corpus), corpus)
+        return lambda program: case.solve(replace(case.stages, whole=program)).inference.score
+
+
+@cache
+def default_program() -> Program:
+    return shipped_rules("default")
+
+
+def describe(rule: Rule) -> dict[str, Any]:
+    """A rule for the run's record. One that `overrules` can decide a claim against its sources."""
+    built_in = any(rule.body.split() == own.body.split() for own in default_program().rules)
+    return {
+        "rule": " ".join(rule.text.split()),
+        "comment": rule.comment,
+        "built_in": built_in,
+        "overrules": not built_in or isinstance(rule.formula, Logical),
+    }
+
+
+def read_claims(corpus: Corpus, weighing: Weighing) -> Mask:
+    """The claims on which a signal from passages or sites has a say."""
+    read = np.zeros(corpus.count(CLAIM), dtype=bool)
+    if any(name in weighing.signals for name in FROM_EVIDENCE):
+        read[corpus.evidence_claim[unjudged_passages(corpus)]] = True
+    return read
+
+
+@dataclass(frozen=True)
+class _Solved:
+    inference: Inference
+    sites: Sites
+    pulls: Pulls
+    chances: Floats
+
+
+class _Case:
+    """One corpus, with all that is learned from its labels before the last solve."""
+
+    def __init__(self, stages: Stages, corpus: Corpus) -> None:
+        self.stages, self.corpus = stages, corpus
+        self.families = passage_families(corpus)
+        self.voices = hear(corpus, self.families)
+        self.records = keep_records(corpus, self.voices)
+        folds = stable_folds(corpus)
+        signals, self.fitted = learn_signals(corpus, self.families, folds)
+        self.held_out_pulls = self._held_out_pulls(folds)
+        self.weighing = Weighing.fit(corpus.label, self.held_out_pulls, signals, self.records.base_rate)
+        self.signal_pulls = self.weighing.signal_pulls(signals)
+        self.prior = sum(self.signal_pulls.values(), np.full(corpus.count(CLAIM), self.weighing.base))
+        self.middle = self.weighing.middle(signals, corpus.count(CLAIM))
+
+    def solve(self, stages: Stages) -> _Solved:
+        observed = stages.observe(self.corpus, self.voices, self.records)
+        solved = self._weigh(stages.settle(self.corpus, observed))
+        if stages.feedback:
+            solved = self._weigh(stages.feed_back(solved.inference, observed, expected_truth(solved.chances)))
+        inference = stages.conclude(solved.inference, observed, expected_truth(solved.chances))
+        return replace(solved, inference=inference)
+
+    def scores(self) -> Scores:
+        corpus, weighing, solved = self.corpus, self.weighing, self.solve(self.stages)
+        plain, chance = scores_of(solved.inference), expected_truth(solved.chances)
+        moved = np.isnan(corpus.label) & (np.abs(plain.score - chance) > FAINT / 100)
+        moved_by, ruled = self._rules_at_work(solved.inference, moved)
+        chances = moved_to(solved.chances, plain.score)
+        labelled = ~np.isnan(corpus.label)
+        chances[labelled] = corpus.label[labelled, None] == [0, 0.5, 1]
+        threshold = float(corpus.reader.fitted(THRESHOLD) or weighing.threshold)
+        verdicts, _ = decide(chances, solved.pulls, read_claims(corpus, weighing), ruled, threshold)
+
+        claims: dict[str, Any] = {"chance": chance, "moved_by": moved_by}
+        claims |= {f"signal_{name}": pulls for name, pulls in self.signal_pulls.items()}
+        if weighing.calibrated:
+            claims["held_out"] = sigmoid(self.prior + weighing.scale * self.held_out_pulls)
+        if weighing.half_base is not None:
+            claims |= {"probability_false": chances[:, 0], "probability_half_true": chances[:, 1]}
+            claims["signal_half_true"] = self.middle
+        return replace(
+            plain,
+            probability=chances[:, 2] if weighing.calibrated else plain.probability,
+            verdict=verdicts,
+            properties={
+                **plain.properties,
+                CLAIM: {**plain.properties.get(CLAIM, {}), **claims},
+                DOMAIN: {**plain.properties.get(DOMAIN, {}), **self._domain_properties(solved.sites)},
+            },
+            copies=self._copies(solved.pulls),
+            fitted=self.fitted,
+            details=self._details(plain.details, threshold),
+        )
+
+    def _held_out_pulls(self, folds: Ints) -> Floats:
+        """Each labelled claim's pulls, with records and trust learned without its fold."""
+        labelled, totals = ~np.isnan(self.corpus.label), np.full(len(folds), np.nan)
+        for fold in np.unique(folds[labelled]):
+            hidden = labelled & (folds == fold)
+            corpus = self.corpus.without_labels(hidden)
+            records = keep_records(corpus, self.voices)
+            settled = self.stages.settle(corpus, self.stages.observe(corpus, self.voices, records))
+            sites, voices = self._sites_and_voices(settled, records)
+            totals[hidden] = weigh_voices(corpus, voices.take(hidden[voices.claim]), sites).total()[hidden]
+        return totals
+
+    def _sites_and_voices(self, settled: Inference, records: Records) -> tuple[Sites, Voices]:
+        corpus, voices = self.corpus, self.voices
+        credibility = settled.by_row("Credible", DOMAIN, np.where(corpus.ignored, np.nan, records.reputation))
+        if any(key == "credible" and kinds != (DOMAIN,) for key, kinds in settled.found):
+            voices = hear(corpus, self.families, emphasis(corpus, settled.credibility[EVIDENCE], credibility))
+        return Sites(credibility, *site_weights(settled, records), records.standing), voices
+
+    def _weigh(self, settled: Inference) -> _Solved:
+        sites, voices = self._sites_and_voices(settled, self.records)
+        sites = sites.scaled(self.weighing.scale)
+        pulls = weigh_voices(self.corpus, voices, sites)
+        return _Solved(settled, sites, pulls, class_chances(self.prior + pulls.total(), self.middle))
+
+    def _rules_at_work(self, inference: Inference, moved: Mask) -> tuple[list[list[int] | None], Mask]:
+        """The rules that moved each claim from its chance, and whether a label or a user's rule did."""
+        positions: dict[int, set[int]] = defaultdict(set)
+        ruled = np.zeros(len(moved), dtype=bool)
+        bound, solution = inference.stages[-1]
+        for felt in forces(bound, solution.values) if moved.any() else ():
+            rule, claims = inference.program.rules[felt.rule], felt.claim[moved[felt.claim]]
+            if any(atom.predicate == "chance" for atom in rule.atoms):
+                continue
+            ruled[claims] |= describe(rule)["overrules"]
+            for claim in claims.tolist():
+                positions[claim].add(self.stages.positions[felt.rule])
+        return [
+            sorted(positions[claim]) if claim in positions else None for claim in range(len(moved))
+        ], ruled
+
+    def _domain_properties(self, sites: Sites) -> dict[str, Any]:
+        corpus, labelled = self.corpus, self.records.labelled
+        low, high = credible_interval(sites.credibility, labelled, ~np.isnan(corpus.trust))
+        return {
+            "labelled_claims": labelled,
+            "credibility_low": low,
+            "credibility_high": high,
+            "standing": np.where(corpus.ignored, None, sites.standing).tolist(),  # type: ignore[call-overload]
+            "weight_for": np.where(corpus.ignored, np.nan, sites.weight_for),
+            "weight_against": np.where(corpus.ignored, np.nan, sites.weight_against),
+        }
+
+    def _copies(self, pulls: Pulls) -> tuple[Ints, Ints]:
+        """Each passage that another site's passage speaks for, and that one."""
+        corpus, voices = self.corpus, pulls.voices
+        direct = corpus.evidence_claim[voices.passage] == voices.claim
+        originals = voices.passage[np.unique(pulls.speaker[direct & (pulls.share == 0)])]
+        original_of = np.full(corpus.count(EVIDENCE) + 1, -1)
+        original_of[self.families[originals]] = originals
+        original, domain = original_of[self.families], corpus.evidence_domain
+        copies = np.flatnonzero((original >= 0) & (domain != domain[original]))
+        return copies, original[copies]
+
+    def _details(self, solved: Mapping[str, Any], threshold: float) -> dict[str, Any]:
+        groundings = dict(zip(self.stages.positions, solved["groundings"], strict=True))
+        rules = self.stages.whole.rules
+        return {
+            **solved,
+            "groundings": [groundings.get(position, 0) for position in range(len(rules))],
+            "threshold": threshold,
+            "weighing": asdict(self.weighing),
+            "typical_site": asdict(self.records.typical),
+            "rules": [describe(rule) for rule in rules],
+        }

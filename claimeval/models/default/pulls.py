@@ -1,0 +1,69 @@
+"""Each voice's pull on its claim, in log-odds. Evaluating, explaining and weighing all come through here."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from claimeval.corpus import CLAIM, Corpus, Floats, Ints, Mask, Words
+from claimeval.models.default.records import GOOD, UNPROVEN
+from claimeval.models.default.voices import Voices, ranked_shares
+
+FAINT = 1e-4
+"""Less than this is a solver's rounding, and counts as nothing."""
+
+
+@dataclass(frozen=True)
+class Sites:
+    """What has been learned of each domain."""
+
+    credibility: Floats
+    weight_for: Floats
+    weight_against: Floats
+    standing: Words
+
+    def scaled(self, scale: float) -> Self:
+        return replace(self, weight_for=scale * self.weight_for, weight_against=scale * self.weight_against)
+
+
+@dataclass(frozen=True)
+class Pulls:
+    """For each voice: pull = amount * share * credibility * weight."""
+
+    voices: Voices
+    share: Floats
+    weight: Floats
+    pull: Floats
+    speaker: Ints
+    proven: Mask
+    good: Mask
+    split: Mask
+    """The site has a say, but its passages cancel out."""
+    claims: int
+
+    def total(self, chosen: Mask | bool = True) -> Floats:
+        return np.bincount(self.voices.claim, self.pull * chosen, self.claims).astype(float)
+
+    def any(self, chosen: Mask) -> Mask:
+        return np.bincount(self.voices.claim[chosen], minlength=self.claims) > 0
+
+
+def weigh_voices(corpus: Corpus, voices: Voices, sites: Sites) -> Pulls:
+    domain = voices.domain
+    weight = np.where(voices.amount > 0, sites.weight_for[domain], sites.weight_against[domain])
+    say = sites.credibility[domain] * weight
+    say = np.where(say > FAINT, say, 0.0)
+    unproven = (sites.standing == UNPROVEN)[domain]
+    share, speaker = ranked_shares(voices, np.abs(voices.amount) * say, unproven, corpus)
+    good = (sites.standing == GOOD)[domain] & (say > 0)
+    split = (voices.amount == 0) & (say > 0)
+    pull = voices.amount * share * say
+    return Pulls(voices, share, weight, pull, speaker, ~unproven, good, split, corpus.count(CLAIM))
+
+
+def emphasis(corpus: Corpus, of_passages: Floats, of_domains: Floats) -> Floats:
+    """Each passage's credibility over its site's: 1, unless a rating or a rule sets it apart."""
+    of_site = of_domains[corpus.evidence_domain]
+    apart = (np.abs(of_passages - of_site) > FAINT) & (of_site > FAINT)
+    ratio = np.divide(of_passages, of_site, out=np.ones(len(of_site)), where=apart)
+    return np.where(ratio > FAINT, ratio, 0.0)
