@@ -1,16 +1,26 @@
-"""Gives any model probabilities, from how it scores labelled claims whose labels are hidden from it."""
+"""Hides labels from a model, and gives it probabilities from how it then scores those claims."""
 
-from collections.abc import Callable
-from dataclasses import asdict, replace
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass, replace
+from typing import Any
 
 import numpy as np
 
-from claimeval.corpus import CLAIM, EVIDENCE, Corpus, Floats, Scores
+from claimeval.corpus import CLAIM, EVIDENCE, Corpus, Floats, Mask, Reader, Scores
 from claimeval.inference.calibrate import Calibration, can_calibrate
 from claimeval.inference.folds import stratified_folds
+from claimeval.rules.pattern import OUTCOMES
+from claimeval.rules.predicates import Predicate
 
+_USERS_SETTINGS = ("threshold",)
+"""Stored among the fitted models, though no label went into them."""
 LARGE, ENOUGH_HELD_OUT = 100_000, 400
 """With more passages than the first, no further fold is scored once this many labels have been."""
+
+
+def as_if_new(corpus: Corpus, known: Mask) -> Corpus:
+    """The corpus with only the `known` claims' labels, and no fit or score from an earlier run."""
+    return replace(corpus.without_labels(~known), reader=_Unevaluated(corpus.reader), last={})
 
 
 def with_probabilities(scores: Scores, corpus: Corpus, score: Callable[[Corpus], Floats]) -> Scores:
@@ -32,3 +42,18 @@ def with_probabilities(scores: Scores, corpus: Corpus, score: Callable[[Corpus],
         properties={**scores.properties, CLAIM: of_claims},
         details={**scores.details, "calibration": asdict(calibration)},
     )
+
+
+@dataclass(frozen=True)
+class _Unevaluated:
+    reader: Reader
+
+    def column(self, kind: str, name: str) -> Sequence[Any]:
+        values = self.reader.column(kind, name)
+        return [None] * len(values) if name in OUTCOMES else values
+
+    def match(self, predicate: Predicate) -> Sequence[Sequence[Any]]:
+        return self.reader.match(predicate)
+
+    def fitted(self, name: str) -> bytes | None:
+        return self.reader.fitted(name) if name in _USERS_SETTINGS else None

@@ -14,6 +14,7 @@ from claimeval.corpus import Corpus, Floats, Mask
 from claimeval.errors import SolveError
 from claimeval.inference.calibrate import Calibration
 from claimeval.inference.folds import stratified_folds
+from claimeval.inference.held_out import as_if_new
 from claimeval.inference.verdict import FALSE_BELOW, TRUE_ABOVE
 from claimeval.rules import Program
 from claimeval.rules.syntax import Logical, Rule
@@ -80,7 +81,7 @@ def _held_out_fit(corpus: Corpus, scorer: Callable[[Corpus], Scorer]) -> Callabl
     fold_of = stratified_folds(corpus)
     sizes = np.bincount(fold_of[fold_of >= 0])
     folds = [fold_of == fold for fold in np.flatnonzero(sizes.cumsum() - sizes < ENOUGH_HELD_OUT)]
-    scorers = [scorer(corpus.without_labels(fold)) for fold in folds]
+    scorers = [scorer(as_if_new(corpus, ~fold)) for fold in folds]
     labels = np.concatenate([corpus.label[fold] for fold in folds])
 
     def fit(program: Program) -> Fit:

@@ -62,16 +62,16 @@ class Learning:
 
 
 def fit_weights(program: Program, corpus: Corpus, solver: str | None) -> tuple[Fit, Fit]:
-    """As `learn_weights`, for a program with signals or without."""
+    """As `learn_weights`. A model that has signals gives its own scorer, which computes them once."""
     if solver in (None, "auto") and all(rule.squared or rule.weight is None for rule in program.rules):
         # `auto` gives small problems to cvxpy, whose set-up would take most of the time.
         solver = "newton"
+    model = load_model(None, program, solver)
 
     def scorer(fold: Corpus) -> Scorer:
-        signals = None
-        return lambda weighted: infer(weighted, fold, signals, solver).score
+        return lambda weighted: infer(weighted, fold, solver=solver).score
 
-    return learn_weights(program, corpus, scorer)
+    return learn_weights(program, corpus, getattr(model, "scorer", scorer))
 
 
 def _digest(program: Program) -> str:

@@ -8,19 +8,18 @@ from typing import Any
 
 import numpy as np
 
-from claimeval.corpus import EVIDENCE, Corpus, Mask, Model, Reader
+from claimeval.corpus import EVIDENCE, Corpus, Mask, Model
 from claimeval.errors import InputError, SolveError, StateError
+from claimeval.inference.held_out import as_if_new
 from claimeval.inference.quality import Answers
 from claimeval.rules import Program
-from claimeval.rules.pattern import OUTCOMES, Pattern
+from claimeval.rules.pattern import Pattern
 from claimeval.rules.predicates import Predicate, Property, Relationship
 from claimeval.workflows.stance import rejudge
 
 Split = tuple[Mask, Mask]
 """The claims whose labels a model may see, and those on which it is scored."""
 
-_USERS_SETTINGS = ("threshold",)
-"""Stored among the fitted models, though no label went into them."""
 _FROM_PREDICTED_STANCE = ("predicted_stance", "SUPPORTS_CLAIM", "DOES_NOT_SUPPORT_CLAIM")
 
 
@@ -62,11 +61,6 @@ def cross_validate(
     return dict(trials)
 
 
-def as_if_new(corpus: Corpus, known: Mask) -> Corpus:
-    """The corpus with only the `known` claims' labels, and no fit or score from an earlier run."""
-    return replace(corpus.without_labels(~known), reader=_Unevaluated(corpus.reader), last={})
-
-
 def with_evidence_limited(corpus: Corpus, passages: int) -> Corpus:
     """At most so many passages for each claim, drawn at random. A greater limit keeps them and adds more."""
     by_id = np.argsort(corpus.keys(EVIDENCE))
@@ -104,18 +98,3 @@ def _reads(predicate: Predicate, name: str) -> bool:
         case Pattern() as origin:
             return any(f"`{name}`" in part for part in (origin.clauses, *origin.results))
     return False
-
-
-@dataclass(frozen=True)
-class _Unevaluated:
-    reader: Reader
-
-    def column(self, kind: str, name: str) -> Sequence[Any]:
-        values = self.reader.column(kind, name)
-        return [None] * len(values) if name in OUTCOMES else values
-
-    def match(self, predicate: Predicate) -> Sequence[Sequence[Any]]:
-        return self.reader.match(predicate)
-
-    def fitted(self, name: str) -> bytes | None:
-        return self.reader.fitted(name) if name in _USERS_SETTINGS else None

@@ -31,7 +31,7 @@ def corpus_of(passages, labels=None, trust=None, **columns):
 
 
 def testimony(claims, accuracies, seed=0):
-    """Every source speaks on every claim, and is right as often as its accuracy says. Even claims are true."""
+    """Every source speaks on every claim, and is right at its own rate. Even claims are true."""
     random = np.random.default_rng(seed)
     passages = [
         (domain, claim, 1 if (random.random() < accuracy) == (claim % 2 == 0) else -1)

@@ -11,10 +11,11 @@ from claimeval.corpus import CLAIM
 from claimeval.errors import InputError, NotFoundError
 from claimeval.graph.categories import write_fitted
 from claimeval.graph.snapshot import read_corpus
+from claimeval.inference.held_out import as_if_new
 from claimeval.models.catalog import BASELINES, load_model
 from claimeval.rules import parse
 from claimeval.workflows import plots
-from claimeval.workflows.validation import as_if_new, cross_validate, with_evidence_limited
+from claimeval.workflows.validation import cross_validate, with_evidence_limited
 from tests.compare import graphs
 from tests.conftest import fresh_category
 from tests.corpora import random_corpus

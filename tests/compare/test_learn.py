@@ -123,3 +123,12 @@ def test_too_few_labels_or_no_rules(cli, store, category):
     evaluated = cli("evaluate", category, "--model", "paper", "--learn", "--json")
     assert "weights stay as given" in evaluated.stderr
     assert not json.loads(evaluated.stdout)["learned"]
+
+
+def test_the_default_model_and_a_users_rule_in_it_are_learned_too(store, category):
+    claimeval.import_rows(store, category, **graphs.rows_of(*graphs.testimony(40, [0.95, 0.9, 0.9])))
+    harmful = parse("include default\n1: DoesNotSupportClaim(E, C) -> Correct(C) ^2")
+    result = claimeval.learn(store, category, rules=harmful)
+    assert result["weights"][-1] < 0.5
+    assert result["after"]["accuracy"] > result["before"]["accuracy"]
+    assert claimeval.evaluate(store, category, rules=parse(result["rules"]))["weights"] == result["weights"]
