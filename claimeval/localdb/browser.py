@@ -1,6 +1,5 @@
 """Puts ClaimEval's style and guide among Neo4j Browser's own files, so that Neo4j serves them."""
 
-import shutil
 from html import escape
 from importlib.resources import files
 from pathlib import Path
@@ -13,13 +12,19 @@ from claimeval.localdb.jars import BROWSER_VERSION
 CYPHER = files("claimeval.cypher")
 
 
-def build_browser(home: Home, jars: Path) -> Path:
-    """A copy of Browser's jar with our two files added; Neo4j serves only the first jar that has Browser."""
-    jar = shutil.copyfile(jars / f"neo4j-browser-{BROWSER_VERSION}.jar", home.root / "browser.jar")
-    with ZipFile(jar, "a") as archive:
+def install_browser(home: Home, jars: Path) -> None:
+    """Write the archive that Neo4j serves. From the class path, Browser fails under some folder names."""
+    with (
+        ZipFile(jars / f"neo4j-browser-{BROWSER_VERSION}.jar") as jar,
+        ZipFile(home.web / "neo4j-browser.zip", "w") as archive,
+    ):
+        # Neo4j takes the first entry for the root, and needs each folder before its files.
+        for name in sorted(jar.namelist()):
+            if name.startswith("browser/"):
+                archive.writestr(name, jar.read(name))
+        archive.mkdir("browser/claimeval")
         archive.writestr("browser/claimeval/style.grass", _read("style.grass"))
         archive.writestr("browser/claimeval/guide.html", guide())
-    return jar
 
 
 def examples() -> dict[str, str]:

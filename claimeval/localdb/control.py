@@ -1,6 +1,7 @@
 """Starts and stops the local server, one process at a time."""
 
 import secrets
+import shutil
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -11,18 +12,19 @@ import psutil
 from filelock import FileLock, Timeout
 
 from claimeval import progress
-from claimeval.errors import StateError
-from claimeval.localdb.browser import build_browser
-from claimeval.localdb.config import ServerSettings, free_ports, write_config
+from claimeval.errors import StateError, UnavailableError
+from claimeval.localdb.browser import install_browser
+from claimeval.localdb.config import MEGABYTE, ServerSettings, free_ports, write_config
 from claimeval.localdb.home import Home, Server
 from claimeval.localdb.jars import ensure_jars
 from claimeval.localdb.java import run_admin, spawn_server
-from claimeval.localdb.readiness import POLL_SECONDS, PortTakenError, wait_until_ready
+from claimeval.localdb.readiness import POLL_SECONDS, PortTakenError, has_failed, wait_until_ready
 from claimeval.localdb.server import running_server, serves
 from claimeval.settings import Settings
 
 PORT_RETRIES = 2
 STOP_SECONDS = 120
+LEAST_ROOM_MB = 150
 
 
 class Control:
@@ -41,16 +43,20 @@ class Control:
         return ensure_jars(self._cache, self.options.maven_mirror)
 
     def start(self) -> Server:
-        if server := running_server(self.home):
+        server = running_server(self.home)
+        if server and not has_failed(server):
             return server
+        self._require_room()
+        if server:
+            progress.note("Neo4j has failed, as it does when its disk fills up, so it is restarted.")
         # A command that was killed while it started or stopped the server has left one without a record.
         self.stop()
-        class_path = [build_browser(self.home, self.jars), self.jars / "*"]
+        install_browser(self.home, self.jars)
         progress.note(f"Starting Neo4j in {self.home.root}. It runs until `claimeval db stop`.")
         for _ in range(PORT_RETRIES):
             with suppress(PortTakenError):
-                return self._launch(class_path)
-        return self._launch(class_path)
+                return self._launch()
+        return self._launch()
 
     def stop(self) -> bool:
         """Stop the server and wait for it; false if there was none."""
@@ -61,6 +67,15 @@ class Control:
                 self._end(psutil.Process(pid))
         return bool(pids)
 
+    def _require_room(self) -> None:
+        # On a full disk a starting server neither answers nor exits.
+        free_mb = shutil.disk_usage(self.home.root).free // MEGABYTE
+        if free_mb < LEAST_ROOM_MB:
+            raise UnavailableError(
+                f"The disk of {self.home.root} has {free_mb} MB free, and Neo4j needs {LEAST_ROOM_MB} MB to "
+                "start. Free some space and run the command again."
+            )
+
     def _end(self, process: psutil.Process) -> None:
         process.terminate()
         deadline = time.monotonic() + STOP_SECONDS
@@ -70,11 +85,11 @@ class Control:
                 process.kill()
             time.sleep(POLL_SECONDS)
 
-    def _launch(self, class_path: list[Path]) -> Server:
+    def _launch(self) -> Server:
         ports = free_ports(self.home, self.options)
         write_config(self.home, self.options, ports)
         password = self._password()
-        process = spawn_server(self.home, class_path, self.options.heap_mb)
+        process = spawn_server(self.home, self.jars, self.options.heap_mb)
         try:
             server = Server(process.pid, ports["bolt_port"], ports["http_port"], password)
             wait_until_ready(process, server, self.home, self.options.start_seconds)

@@ -39,6 +39,8 @@ class Home:
         self.root = root
         self.conf = self.root / "conf"
         self.data = self.root / "data"
+        self.web = self.root / "web"
+        self.temporary = self.root / "tmp"
         self.log = self.root / "console.log"
         self.password = self.root / "password"
         self.lock = self.root / "control.lock"
@@ -56,9 +58,8 @@ class Home:
         # Neo4j writes files that all may read, so the folder must keep others out.
         self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
         self.root.chmod(0o700)
-        # Browser is served only if `web` exists.
-        for name in ("conf", "import", "web"):
-            (self.root / name).mkdir(exist_ok=True)
+        for folder in (self.conf, self.web, self.root / "import"):
+            folder.mkdir(exist_ok=True)
 
     def read_password(self) -> str:
         return self.password.read_text(encoding="utf-8").strip()

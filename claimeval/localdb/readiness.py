@@ -1,4 +1,4 @@
-"""Waits for a server that has just been spawned to answer a query."""
+"""Whether a server runs queries: one that has just been spawned, or one that seems to have failed."""
 
 import base64
 import json
@@ -38,6 +38,16 @@ def wait_until_ready(process: subprocess.Popen[bytes], server: Server, home: Hom
         time.sleep(POLL_SECONDS)
 
 
+def has_failed(server: Server) -> bool:
+    """Whether the server says that its database is out of service. One that is slow to say has not failed."""
+    return _ask(server) not in (
+        None,
+        HTTPStatus.ACCEPTED,
+        HTTPStatus.UNAUTHORIZED,
+        HTTPStatus.TOO_MANY_REQUESTS,
+    )
+
+
 def _listens(server: Server) -> bool:
     try:
         sockets = psutil.Process(server.pid).net_connections("tcp")
@@ -48,6 +58,16 @@ def _listens(server: Server) -> bool:
 
 
 def _answers(server: Server, home: Home) -> bool:
+    status = _ask(server)
+    if status == HTTPStatus.UNAUTHORIZED:
+        raise UnavailableError(
+            f"Neo4j refused the password in {home.password}. If you changed it, write the new one there."
+        )
+    return status == HTTPStatus.ACCEPTED
+
+
+def _ask(server: Server) -> int | None:
+    """The HTTP status of a trivial query; None if there is no reply."""
     login = base64.b64encode(f"{server.username}:{server.password}".encode()).decode()
     headers = {"Authorization": f"Basic {login}", "Content-Type": "application/json"}
     try:
@@ -55,11 +75,6 @@ def _answers(server: Server, home: Home) -> bool:
             connection.request(
                 "POST", f"/db/{DATABASE}/query/v2", json.dumps({"statement": "RETURN 1"}), headers
             )
-            status = connection.getresponse().status
+            return connection.getresponse().status
     except (OSError, HTTPException):
-        return False
-    if status == HTTPStatus.UNAUTHORIZED:
-        raise UnavailableError(
-            f"Neo4j refused the password in {home.password}. If you changed it, write the new one there."
-        )
-    return status == HTTPStatus.ACCEPTED
+        return None

@@ -1,5 +1,6 @@
 """Opens the database that the settings name."""
 
+from claimeval.errors import UnavailableError
 from claimeval.graph.schema import ensure_schema
 from claimeval.graph.store import Store
 from claimeval.settings import Settings
@@ -10,12 +11,20 @@ def connect(settings: Settings | None = None) -> Store:
     settings = settings or Settings.load()
     if settings.neo4j_uri:
         password = settings.neo4j_password.get_secret_value()
-        store = Store(settings.neo4j_uri, settings.neo4j_username, password, settings.neo4j_database)
-    else:
-        from claimeval.localdb.server import ensure_running
+        return _open(settings.neo4j_uri, settings.neo4j_username, password, settings.neo4j_database)
+    from claimeval.localdb.server import ensure_running, start_server
 
-        server = ensure_running(settings)
-        store = Store(server.uri, server.username, server.password)
+    server = ensure_running(settings)
+    try:
+        return _open(server.uri, server.username, server.password)
+    except UnavailableError:
+        # It may have just been killed. And once its disk has been full, it runs no query until restarted.
+        server = start_server(settings)
+        return _open(server.uri, server.username, server.password)
+
+
+def _open(*login: str) -> Store:
+    store = Store(*login)
     try:
         ensure_schema(store)
     except BaseException:
