@@ -25,6 +25,7 @@ from .workflows.editing import history as history
 from .workflows.editing import label_claim as label_claim
 from .workflows.editing import set_source as set_source
 from .workflows.evaluate import evaluate as evaluate
+from .workflows.explain import explain as explain
 from .workflows.exporting import export_lines as export_lines
 from .workflows.exporting import export_rows as export_rows
 from .workflows.exporting import list_categories as list_categories
@@ -33,4 +34,9 @@ from .workflows.importing import import_files as import_files
 from .workflows.importing import import_rows as import_rows
 from .workflows.learn import learn as learn
 from .workflows.plots import save_plots as save_plots
+from .workflows.review import disputed_labels as disputed_labels
+from .workflows.review import next_to_label as next_to_label
+from .workflows.review import read_threshold as read_threshold
+from .workflows.review import set_threshold as set_threshold
 from .workflows.rules import show_rules as show_rules
+from .workflows.weigh import weigh as weigh

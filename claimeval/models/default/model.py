@@ -13,7 +13,7 @@ from claimeval.inference.calibrate import sigmoid
 from claimeval.inference.folds import stable_folds
 from claimeval.inference.forces import forces
 from claimeval.inference.infer import Inference
-from claimeval.models.default.pulls import FAINT, Pulls, Sites, emphasis, weigh_voices
+from claimeval.models.default.pulls import FAINT, Pulls, Sites, copied_passages, emphasis, weigh_voices
 from claimeval.models.default.records import Records, credible_interval, keep_records
 from claimeval.models.default.signals import FROM_EVIDENCE, learn_signals, unjudged_passages
 from claimeval.models.default.stages import Stages, site_weights
@@ -24,7 +24,7 @@ from claimeval.models.rule_model import scores_of
 from claimeval.rules import Program
 from claimeval.rules.syntax import Logical, Rule
 
-THRESHOLD = "threshold"
+THRESHOLD_KEY = "threshold"
 """The name under which a category stores the user's threshold."""
 
 
@@ -55,6 +55,7 @@ def describe(rule: Rule) -> dict[str, Any]:
         "rule": " ".join(rule.text.split()),
         "comment": rule.comment,
         "built_in": built_in,
+        "on_sources": all(atom.predicate != "correct" for atom in rule.atoms),
         "overrules": not built_in or isinstance(rule.formula, Logical),
     }
 
@@ -107,10 +108,10 @@ class _Case:
         chances = moved_to(solved.chances, plain.score)
         labelled = ~np.isnan(corpus.label)
         chances[labelled] = corpus.label[labelled, None] == [0, 0.5, 1]
-        threshold = float(corpus.reader.fitted(THRESHOLD) or weighing.threshold)
+        threshold = float(corpus.reader.fitted(THRESHOLD_KEY) or weighing.threshold)
         verdicts, _ = decide(chances, solved.pulls, read_claims(corpus, weighing), ruled, threshold)
 
-        claims: dict[str, Any] = {"chance": chance, "moved_by": moved_by}
+        claims: dict[str, Any] = {"score_before_rules": chance, "moved_by": moved_by}
         claims |= {f"signal_{name}": pulls for name, pulls in self.signal_pulls.items()}
         if weighing.calibrated:
             claims["held_out"] = sigmoid(self.prior + weighing.scale * self.held_out_pulls)
@@ -126,7 +127,7 @@ class _Case:
                 CLAIM: {**plain.properties.get(CLAIM, {}), **claims},
                 DOMAIN: {**plain.properties.get(DOMAIN, {}), **self._domain_properties(solved.sites)},
             },
-            copies=self._copies(solved.pulls),
+            copies=copied_passages(corpus, self.families, solved.pulls),
             fitted=self.fitted,
             details=self._details(plain.details, threshold),
         )
@@ -183,17 +184,6 @@ class _Case:
             "weight_for": np.where(corpus.ignored, np.nan, sites.weight_for),
             "weight_against": np.where(corpus.ignored, np.nan, sites.weight_against),
         }
-
-    def _copies(self, pulls: Pulls) -> tuple[Ints, Ints]:
-        """Each passage that another site's passage speaks for, and that one."""
-        corpus, voices = self.corpus, pulls.voices
-        direct = corpus.evidence_claim[voices.passage] == voices.claim
-        originals = voices.passage[np.unique(pulls.speaker[direct & (pulls.share == 0)])]
-        original_of = np.full(corpus.count(EVIDENCE) + 1, -1)
-        original_of[self.families[originals]] = originals
-        original, domain = original_of[self.families], corpus.evidence_domain
-        copies = np.flatnonzero((original >= 0) & (domain != domain[original]))
-        return copies, original[copies]
 
     def _details(self, solved: Mapping[str, Any], threshold: float) -> dict[str, Any]:
         groundings = dict(zip(self.stages.positions, solved["groundings"], strict=True))

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from claimeval.corpus import CLAIM, Corpus, Floats, Ints, Mask, Words
+from claimeval.corpus import CLAIM, EVIDENCE, Corpus, Floats, Ints, Mask, Words
 from claimeval.models.default.records import GOOD, UNPROVEN
 from claimeval.models.default.voices import Voices, ranked_shares
 
@@ -35,6 +35,8 @@ class Pulls:
     weight: Floats
     pull: Floats
     speaker: Ints
+    direct: Mask
+    """The site speaks of the claim itself, not of a rival."""
     proven: Mask
     good: Mask
     split: Mask
@@ -58,7 +60,8 @@ def weigh_voices(corpus: Corpus, voices: Voices, sites: Sites) -> Pulls:
     good = (sites.standing == GOOD)[domain] & (say > 0)
     split = (voices.amount == 0) & (say > 0)
     pull = voices.amount * share * say
-    return Pulls(voices, share, weight, pull, speaker, ~unproven, good, split, corpus.count(CLAIM))
+    direct = corpus.evidence_claim[voices.passage] == voices.claim
+    return Pulls(voices, share, weight, pull, speaker, direct, ~unproven, good, split, corpus.count(CLAIM))
 
 
 def emphasis(corpus: Corpus, of_passages: Floats, of_domains: Floats) -> Floats:
@@ -67,3 +70,14 @@ def emphasis(corpus: Corpus, of_passages: Floats, of_domains: Floats) -> Floats:
     apart = (np.abs(of_passages - of_site) > FAINT) & (of_site > FAINT)
     ratio = np.divide(of_passages, of_site, out=np.ones(len(of_site)), where=apart)
     return np.where(ratio > FAINT, ratio, 0.0)
+
+
+def copied_passages(corpus: Corpus, families: Ints, pulls: Pulls) -> tuple[Ints, Ints]:
+    """Each passage that a passage of another site speaks for, and that one."""
+    voices = pulls.voices
+    originals = voices.passage[np.unique(pulls.speaker[pulls.direct & (pulls.share == 0)])]
+    original_of = np.full(corpus.count(EVIDENCE) + 1, -1)
+    original_of[families[originals]] = originals
+    original, domain = original_of[families], corpus.evidence_domain
+    copies = np.flatnonzero((original >= 0) & (domain != domain[original]))
+    return copies, original[copies]

@@ -49,7 +49,7 @@ class Records:
 
 
 def keep_records(corpus: Corpus, voices: Voices) -> Records:
-    """Unlabelled claims count a little, as the other voices decide them. That is all there is without labels."""
+    """Unlabelled claims count a little, as their voices decide them. Without labels, that is all."""
     claims, sites = corpus.count(CLAIM), corpus.count(DOMAIN)
     decided = (corpus.label == 0) | (corpus.label == 1)
     on_label = decided[voices.claim] & (voices.amount != 0)

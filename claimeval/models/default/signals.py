@@ -3,6 +3,7 @@
 import io
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
+from itertools import pairwise
 from typing import Self
 from zlib import crc32
 
@@ -142,7 +143,7 @@ def _word_counts(texts: Sequence[str | None], claim: Ints, share: Floats, claims
     """Words and pairs of words, a chunk of whole claims at a time. `claim` is sorted."""
     firsts = np.unique([0, *claim[TEXTS_AT_ONCE::TEXTS_AT_ONCE], claims])
     parts = []
-    for first, last in zip(firsts, firsts[1:], strict=False):
+    for first, last in pairwise(firsts):
         start, end = np.searchsorted(claim, [first, last])
         words = hash_words(texts[start:end])
         owners = words.owners + start

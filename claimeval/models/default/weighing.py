@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 
 from claimeval.corpus import Floats, Mask, Words
+from claimeval.errors import InputError
 from claimeval.inference.calibrate import can_calibrate, fit_logistic, logit, sigmoid
 from claimeval.inference.verdict import FALSE_BELOW, TRUE_ABOVE
 from claimeval.models.default.pulls import Pulls
@@ -71,6 +72,12 @@ class Weighing:
         return sum((weight * signals[name][:, 1] for name, weight in self.half_signals.items()), start)
 
 
+def checked_threshold(threshold: float) -> float:
+    if not 0.5 <= threshold <= 1:
+        raise InputError(f"The threshold must be from 0.5 to 1, not {threshold}.")
+    return float(threshold)
+
+
 def class_chances(log_odds: Floats, middle: Floats) -> Floats:
     """A row for each claim, a column for each of `CLASSES`."""
     half, true = sigmoid(middle - _ends(log_odds)), sigmoid(log_odds)
@@ -104,6 +111,7 @@ def decide(chances: Floats, pulls: Pulls, read: Mask, ruled: Mask, threshold: fl
     tied = (lean != 0) & (score <= TRUE_ABOVE) & (score >= FALSE_BELOW)
     reasons = {
         "unheard": ~pulls.any(np.ones(len(side), dtype=bool)),
+        "rivals": ~pulls.any(pulls.direct),
         "distrusted": ~pulls.any((pulls.pull != 0) | pulls.split) & ~ruled & ~read,
         "unsure": (chances.max(axis=1) < threshold) | tied,
         "crowd": opposed & crowded & (lean * pulls.total(pulls.proven) <= 0) & ~ruled,
@@ -111,7 +119,7 @@ def decide(chances: Floats, pulls: Pulls, read: Mask, ruled: Mask, threshold: fl
     }
     why = np.select(list(reasons.values()), list(reasons), "decided")
     contested = (pulls.any(pulls.pull > 0) & pulls.any(pulls.pull < 0)) | pulls.any(pulls.split)
-    abstention = np.where(contested | (why == "crowd"), "conflicting", "insufficient")
+    abstention = np.where(contested & ~reasons["rivals"] | (why == "crowd"), "conflicting", "insufficient")
     return np.where(why == "decided", np.array(CLASSES)[likeliest], abstention), why
 
 

@@ -1,0 +1,88 @@
+"""Why a claim has its verdict. Only the claim, its rivals and their sources are read."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from claimeval.corpus import DOMAIN, EVIDENCE, Corpus
+from claimeval.graph.excerpts import Excerpt, read_excerpt, read_last_run
+from claimeval.graph.locking import whole_read
+from claimeval.graph.store import Row, Store
+from claimeval.models.account import Account, outcome
+from claimeval.models.default.accounts import Scales, held_values
+from claimeval.models.default.voices import MOST_RIVALS
+from claimeval.models.other_accounts import by_slopes, by_tally, solved_alone, stored_program
+from claimeval.workflows.explanations import explanation
+
+
+def explain(store: Store, category: str, claim_id: str) -> Row:
+    """The sources and quotes for and against a claim, each one's pull, and the rules at work."""
+
+    def read() -> tuple[Row, Row | None, Excerpt]:
+        return *read_last_run(store, category), read_excerpt(store, category, claim_id, MOST_RIVALS)
+
+    state, run, excerpt = whole_read(store, category, read)
+    claim, corpus = excerpt.claims[0], excerpt.corpus
+    if state.get("writing"):
+        # Passages may hold the next run's values already.
+        for passage in excerpt.passages:
+            passage["credibility"] = None
+    if run is None or claim.get("score") is None:
+        account = Account({})
+    elif "weighing" in run["details"]:
+        corpus = _as_evaluated(excerpt, state)
+        account = _by_default(excerpt, corpus, run["details"])
+    elif run["rules"] and not state.get("writing"):
+        corpus = _as_evaluated(excerpt, state)
+        account = _by_rules(excerpt, corpus, run["rules"])
+    else:
+        account = by_tally(excerpt, corpus, 0)
+        account.notes.append(
+            f"The pulls show who is on which side. They do not add up to {run['model']}'s score."
+        )
+    account.outcome = outcome(claim.get("verdict"), claim.get("score"), claim.get("probability"))
+    if claim.get("probability_half_true") is not None:
+        stored = {"false": "probability_false", "half-true": "probability_half_true", "true": "probability"}
+        account.classes = {name: claim.get(key) for name, key in stored.items()}
+    account.notes += _warnings(
+        state, evaluated=bool(account.sources), labelled=claim.get("label") is not None
+    )
+    return explanation(excerpt, corpus, 0, account, state, run)
+
+
+def _as_evaluated(excerpt: Excerpt, state: Row) -> Corpus:
+    """Whatever has no credibility took no part in the last run."""
+    unscored = np.isnan(excerpt.numbers(EVIDENCE, "credibility")) & (not state.get("writing"))
+    return replace(excerpt.corpus, ignored=np.isnan(excerpt.numbers(DOMAIN, "credibility")), hidden=unscored)
+
+
+def _by_default(excerpt: Excerpt, corpus: Corpus, details: Row) -> Account:
+    scales = Scales.of_stored(excerpt, replace(corpus, trust=held_values(excerpt.domains)), details)
+    account = scales.account(0)
+    account.rules = scales.rules(0)
+    for domain in account.main_sources():
+        account.sources[domain]["without"] = scales.without(0, domain)
+    if scales.has_evidence_signals():
+        account.notes.append("A verdict without a source leaves the signals as they are.")
+    return account
+
+
+def _by_rules(excerpt: Excerpt, corpus: Corpus, text: str) -> Account:
+    program = stored_program(text)
+    account = by_slopes(excerpt, corpus, program)
+    for domain in account.main_sources():
+        hidden = corpus.hidden | (corpus.evidence_domain == domain)
+        outcomes = solved_alone(excerpt, replace(corpus, hidden=hidden), program)
+        account.sources[domain]["without"] = outcomes and outcomes[0]
+    return account
+
+
+def _warnings(state: Row, evaluated: bool, labelled: bool) -> list[str]:
+    warnings = []
+    if labelled and evaluated:
+        warnings.append("The label decides the verdict. The sum and the what-ifs leave it aside.")
+    if state.get("stale") and state.get("runs"):
+        warnings.append("The data has changed since the last evaluation, so the numbers may not add up.")
+    if state.get("writing"):
+        warnings.append("An evaluation is being stored or was interrupted: passages show no credibility.")
+    return warnings

@@ -1,0 +1,141 @@
+"""Writes a model's account of a claim out as an explanation, in plain JSON values."""
+
+from collections import defaultdict
+
+from claimeval.corpus import Corpus
+from claimeval.graph.excerpts import Excerpt
+from claimeval.graph.store import Row
+from claimeval.models.account import Account
+
+SHOWN_SOURCES = 50
+SHOWN_PASSAGES = 5
+STANCES = {1: "supports", -1: "refutes", 0: "neutral"}
+
+_OF_DOMAIN = ("credibility", "credibility_low", "credibility_high", "labelled_claims", "standing", "trust")
+_OF_PASSAGE = ("id", "url", "title", "text", "strength", "credibility", "page_hash", "fetched_at", "unread")
+_OF_ACCOUNT = ("pull", "voice", "share", "weight", "copy_of", "without")
+_ABSTENTIONS = {
+    "rivals": "Only its rivals have evidence.",
+    "distrusted": "Only sources that have no say take a side.",
+    "unsure": "The evidence does not reach the threshold either way.",
+    "crowd": "Sites with no record stand against a site with a good one.",
+    "prior": "The evidence points one way, and what was known beforehand the other.",
+}
+
+
+def explanation(
+    excerpt: Excerpt, corpus: Corpus, row: int, account: Account, state: Row, run: Row | None
+) -> Row:
+    """docs/explain.md describes each field."""
+    claim, sources = excerpt.claims[row], _sources(excerpt, corpus, row, account)
+    label = None if claim.get("label") is None else str(claim["label"]).strip().lower()
+    others = sources[SHOWN_SOURCES:]
+    unread = zip(claim.get("unread_urls") or (), claim.get("unread_reasons") or (), strict=False)
+    verdict = label or account.outcome["verdict"]
+    return {
+        "category": excerpt.category,
+        "id": claim.get("id"),
+        "text": claim.get("text"),
+        "label": label,
+        **account.outcome,
+        "verdict": verdict,
+        "held_out": claim.get("held_out") if label else None,
+        "classes": account.classes,
+        "reason": _reason(claim, label, account, sources),
+        "prior_only": verdict == "insufficient",
+        "model": run and run["model"],
+        "run": run and run["number"],
+        "stale": bool(state.get("stale")),
+        "threshold": run and run["details"].get("threshold"),
+        "sources": sources[:SHOWN_SOURCES],
+        "other_sources": {"count": len(others), "pull": sum(source["pull"] or 0.0 for source in others)},
+        "sides": {stance: _side(sources, stance) for stance in STANCES.values()},
+        "signals": account.signals,
+        "sum": account.sum,
+        "rules": account.rules,
+        "unread": [{"url": url, "reason": reason} for url, reason in unread],
+        "search_status": claim.get("search_status"),
+        "search_detail": claim.get("search_detail"),
+        "notes": account.notes,
+    }
+
+
+def _sources(excerpt: Excerpt, corpus: Corpus, claim: int, account: Account) -> list[Row]:
+    passages: dict[int, list[int]] = defaultdict(list)
+    for row, domain in enumerate(corpus.evidence_domain.tolist()):
+        if excerpt.passages[row]["claim"] == claim:
+            passages[domain].append(row)
+    for domain, said in account.sources.items():
+        if said.get("backs_rival") is not None:
+            passages[domain].append(said["backs_rival"])
+    sources = [_source(excerpt, corpus, domain, rows, account) for domain, rows in passages.items()]
+    return sorted(sources, key=lambda s: (-abs(s["pull"] or 0), s["stance"] == "neutral", s["domain"]))
+
+
+def _source(excerpt: Excerpt, corpus: Corpus, domain: int, rows: list[int], account: Account) -> Row:
+    stored, said = excerpt.domains[domain], account.sources.get(domain, {})
+    balance = said.get("voice", float(corpus.side[rows] @ corpus.strength[rows]))
+    side = (balance > 0) - (balance < 0)
+
+    def merit(row: int) -> tuple[bool, bool, float, str]:
+        passage = excerpt.passages[row]
+        return not passage["side"], passage["side"] != side, -passage["strength"], passage["id"]
+
+    source = {
+        "domain": stored["name"],
+        "stance": STANCES[side],
+        **{name: said.get(name) for name in _OF_ACCOUNT},
+        **{name: stored.get(name) for name in _OF_DOMAIN},
+        "passages": [_passage(excerpt, row, account) for row in sorted(rows, key=merit)[:SHOWN_PASSAGES]],
+        "passage_count": len(rows),
+    }
+    return source | {"note": _note(source, said, late=bool(corpus.hidden[rows].all()))}
+
+
+def _passage(excerpt: Excerpt, row: int, account: Account) -> Row:
+    passage, original = excerpt.passages[row], account.copies.get(row)
+    return {name: passage.get(name) for name in _OF_PASSAGE} | {
+        "claim_id": excerpt.claims[passage["claim"]].get("id"),
+        "stance": STANCES[passage["side"]],
+        "predicted": passage.get("stance") is None,
+        "copy_of": None if original is None else excerpt.passages[original]["id"],
+    }
+
+
+def _note(source: Row, said: Row, late: bool) -> str | None:
+    cases = {
+        "You ignore this source.": source["trust"] == "ignore",
+        "It was not part of the last evaluation.": late,
+        f"It tells the same text as {source['copy_of']}, which speaks for both.": source["copy_of"],
+        "You distrust this source.": source["trust"] == "distrust",
+        "It backs a rival claim.": said.get("backs_rival") is not None,
+        "You trust this source.": source["trust"] == "trust",
+        "Its passages cancel out.": source["voice"] == 0,
+        "Its record gives it no say.": source["voice"] and not source["pull"],
+        "It has little or no record, so it counts as one of a crowd.": source["voice"]
+        and source["standing"] == "unproven",
+    }
+    return next((note for note, applies in cases.items() if applies), None)
+
+
+def _side(sources: list[Row], stance: str) -> Row:
+    taking = [source for source in sources if source["stance"] == stance]
+    return {"sources": len(taking), "pull": sum(source["pull"] or 0.0 for source in taking)}
+
+
+def _reason(claim: Row, label: str | None, account: Account, sources: list[Row]) -> str:
+    if label:
+        return f"You labelled this claim {label}."
+    if account.outcome["verdict"] is None:
+        return "This claim has not been evaluated yet."
+    if account.why in _ABSTENTIONS:
+        return _ABSTENTIONS[account.why]
+    if not account.sources:
+        if claim.get("search_status") not in (None, "found", "nothing-found"):
+            return f"The search did not finish ({claim['search_status']}), so evidence may be missing."
+        return "No usable passage takes a side."
+    backing, denying = (_side(sources, stance)["sources"] for stance in ("supports", "refutes"))
+    tally = f"{backing:,} {'source' if backing == 1 else 'sources'} for, {denying:,} against."
+    if account.outcome["verdict"] in ("conflicting", "insufficient"):
+        return f"{tally} The score is a tie."
+    return f"{tally} {sources[0]['domain']} pulls hardest." if sources[0]["pull"] else tally

@@ -1,0 +1,1 @@
+MATCH (c:Claim {category: $category, id: $id}) RETURN properties(c) AS claim
