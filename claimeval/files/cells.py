@@ -162,7 +162,7 @@ def _choice(spellings: Mapping[str, list[str]]) -> Reader:
     def read(cell: Any) -> str | None:
         if (text := word(cell)) is None:
             return None
-        if meaning := meanings.get(re.sub(r"[\W_]", "", text)):
+        if meaning := meanings.get(re.sub(r"[ _‐–-]|[.!]$", "", text)):
             return meaning
         raise ValueError(f"{shown(cell)} is not one of {', '.join(spellings)}, or empty")
 

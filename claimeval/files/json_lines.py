@@ -11,6 +11,8 @@ from claimeval.files.lines import TextFile
 from claimeval.files.problems import Problems
 from claimeval.files.table import CODE_FENCE, Table, object_lines
 
+_FAULTY = object()
+
 
 def is_remark(line: str) -> bool:
     return line.startswith(("//", "#", CODE_FENCE))
@@ -36,7 +38,7 @@ def _lines(file: TextFile, problems: Problems) -> Iterator[tuple[int, Any]]:
     for number, line in enumerate(file.lines(), 1):
         if line.isspace() or is_remark(line):
             continue
-        if (value := _decode(line.rstrip(), number, problems)) is not None:
+        if (value := _decode(line.rstrip(), number, problems)) is not _FAULTY:
             yield number, value
 
 
@@ -49,7 +51,7 @@ def _decode(text: str, line: int, problems: Problems) -> Any:
         problems.add("is nested too deeply", line)
     except ValueError as error:
         problems.add(str(error), line)
-    return None
+    return _FAULTY
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

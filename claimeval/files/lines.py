@@ -3,6 +3,7 @@
 import codecs
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from claimeval import progress
@@ -21,15 +22,16 @@ class TextFile:
 
     def lines(self) -> Iterator[str]:
         with self.path.open(encoding=self.encoding, newline="") as file:
+            next_line = partial(file.readline, limits.LINE_CHARACTERS + len("\ufeff\r\n"))
             try:
-                line = file.readline(limits.LINE_CHARACTERS + 1).removeprefix("\ufeff")
+                line = next_line().removeprefix("\ufeff")
                 while line:
-                    if len(line) >= limits.LINE_CHARACTERS:
+                    if len(line) > limits.LINE_CHARACTERS and line[limits.LINE_CHARACTERS] not in "\r\n":
                         raise LimitError(
                             f"{self.name} has a line past the limit of {limits.LINE_CHARACTERS:,} characters."
                         )
                     yield line
-                    line = file.readline(limits.LINE_CHARACTERS)
+                    line = next_line()
             except UnicodeError as error:
                 raise InputError(
                     f"{self.name} is not {self.encoding} text. Save it as UTF-8, or give --encoding."
@@ -53,9 +55,11 @@ def text_file(name: str, path: Path, encoding: str | None) -> TextFile:
 
 
 def encoding_of(data: bytes) -> str:
-    """Valid UTF-8 is UTF-8, however odd its text looks."""
+    """Valid UTF-8 is UTF-8, however odd its text looks. Of others that look as sound, the commonest wins."""
     from charset_normalizer import from_bytes
 
     matches = from_bytes(data, cp_isolation=list(ENCODINGS), threshold=100, preemptive_behaviour=False)
-    ranked = [encoding for match in matches for encoding in match.could_be_from_charset]
-    return "utf_8" if "utf_8" in ranked or not ranked else ranked[0]
+    oddness = {encoding: match.chaos for match in matches for encoding in match.could_be_from_charset}
+    if "utf_8" in oddness or not oddness:
+        return "utf_8"
+    return "cp1252" if oddness.get("cp1252") == matches[0].chaos else matches[0].encoding

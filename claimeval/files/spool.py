@@ -76,8 +76,8 @@ def open_spool() -> Iterator[Spool]:
     # With no name, SQLite uses a file that is gone however the process ends.
     database = sqlite3.connect("")
     try:
-        database.execute("PRAGMA journal_mode = OFF")
-        database.execute("PRAGMA cache_size = -65536")
+        for setting in ("page_size = 32768", "journal_mode = OFF", "cache_size = -32768", "threads = 2"):
+            database.execute(f"PRAGMA {setting}")
         yield Spool(database)
     except sqlite3.OperationalError as error:
         raise UnavailableError(f"The temporary folder (TMPDIR) cannot hold this import: {error}.") from error

@@ -26,7 +26,10 @@ def workbook_table(name: str, path: Path, archive: ZipFile, layout: Layout) -> t
         with path.open("rb") as file:
             workbook = CalamineWorkbook.from_filelike(file)
         titles = [title for title in workbook.sheet_names if property_name(title) == layout.kind]
-        sheets = [workbook.get_sheet_by_name(title) for title in titles or workbook.sheet_names]
+        sheets = [
+            workbook.get_sheet_by_name(title, load_merged_cells=False)
+            for title in titles or workbook.sheet_names
+        ]
     except CalamineError as error:
         raise InputError(f"{name} cannot be read as a workbook: {error}") from error
     samples = [list(islice(_rows(sheet), SAMPLE_ROWS)) for sheet in sheets]

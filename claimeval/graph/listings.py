@@ -15,6 +15,7 @@ from claimeval.graph.statements import statement
 from claimeval.graph.writer import Writer, batched
 
 SHARDS = 256
+SHARDS_AT_ONCE = 32
 
 
 class Listings:
@@ -42,14 +43,9 @@ class Listings:
             given.setdefault(_shard(name), {})[scope] = value
         self._load(set(given))
         changed = [shard for shard, entries in given.items() if self._merge(shard, entries, replace, tally)]
-        query = statement("data/write_listing")
-        self._writer.write_each(
-            (
-                query,
-                {"kind": self._kind, "shard": shard, "data": json.dumps(self._shards[shard], sort_keys=True)},
-            )
-            for shard in changed
-        )
+        for shards in batched(changed, SHARDS_AT_ONCE):
+            rows = [{"shard": n, "data": json.dumps(self._shards[n], sort_keys=True)} for n in shards]
+            self._writer.write(statement("data/write_listings"), kind=self._kind, rows=rows)
         in_parts = {name for name, scope in listing if name != scope}
         for names in self._writer.keys(DOMAIN):
             self._apply_to_domains([name for name in names if _shard(name) in given])
@@ -74,11 +70,11 @@ class Listings:
         return new != old
 
     def _apply_to_domains(self, names: list[str]) -> None:
-        stored = self._writer.read(statement("data/domain_values"), names=names, property=self._kind)[0][
-            "values"
-        ]
+        (found,) = self._writer.read(statement("data/domain_values"), names=names, property=self._kind)
         rows = [
-            {"name": name, self._kind: new} for name, old in stored if (new := self.of_domain(name)) != old
+            {"name": name, self._kind: new}
+            for name, old in found["values"]
+            if (new := self.of_domain(name)) != old
         ]
         self._writer.set_properties(DOMAIN, rows)
 

@@ -4,6 +4,7 @@ from claimeval.corpus import CLAIM, DOMAIN, EVIDENCE, WEBPAGE
 from claimeval.graph.categories import read_category, remember
 from claimeval.graph.corrections import change, hold, missing, record_changes
 from claimeval.graph.evidence_writes import read_evidence
+from claimeval.graph.jobs import remove_jobs
 from claimeval.graph.locking import category_lock
 from claimeval.graph.removal import evidence_of, remove_category, remove_claims, remove_evidence
 from claimeval.graph.report import Report, Tally
@@ -13,6 +14,8 @@ from claimeval.graph.writer import Writer, atomically
 
 def drop_category(store: Store, category: str) -> Report:
     """Remove all of a category: its graph, runs, fitted models, lists and history."""
+    read_category(store, category)
+    remove_jobs(store, category)  # one that is running would keep the lock
     with category_lock(store, category) as check_lock:
         read_category(store, category)
         remember(store, category, unfinished="drop", stale=True)

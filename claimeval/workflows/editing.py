@@ -53,7 +53,7 @@ def set_source(store: Store, category: str, domain: str, trust: str | None) -> R
     read_category(store, category)
 
     def work(writer: Writer) -> Row:
-        name = locate(domain).domain if writer.absent(DOMAIN, [domain]) else domain
+        name = _source_name(writer, domain)
         previous = hold(writer, DOMAIN, name).get("trust")
         if trust != previous:
             set_trust(writer, name, trust)
@@ -119,7 +119,12 @@ def history(
     if not 1 <= limit <= MAX_HISTORY:
         raise LimitError(f"limit must be from 1 to {MAX_HISTORY:,}.")
     read_category(store, category)
-    return read_history(store, category, domain or claim_id, domain is not None, before or "9", limit)
+    key = claim_id if domain is None else _source_name(Writer(store, category), domain)
+    return read_history(store, category, key, domain is not None, before or "9", limit)
+
+
+def _source_name(writer: Writer, name_or_url: str) -> str:
+    return locate(name_or_url).domain if writer.absent(DOMAIN, [name_or_url]) else name_or_url
 
 
 def _checked(fields: Mapping[str, Any], allowed: tuple[str, ...], required: str) -> Record:
