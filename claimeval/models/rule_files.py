@@ -48,15 +48,13 @@ def unpacked(data: bytes) -> Program:
 
 
 def _text(path: Path) -> str:
-    from charset_normalizer import from_bytes
-
-    from claimeval.files.lines import ENCODINGS
+    from claimeval.files.lines import encoding_of
 
     with path.open("rb") as file:
         data = file.read(4 * MAX_CHARACTERS + 1)
     if len(data) > 4 * MAX_CHARACTERS:
         raise LimitError(f"{path} is longer than the limit of {MAX_CHARACTERS:,} characters for a rule file.")
-    match = next(iter(from_bytes(data, cp_isolation=list(ENCODINGS), threshold=100)), None)
-    if match is None:
-        raise InputError(f"{path} is not text. Save it as UTF-8.")
-    return "\n".join(str(match).splitlines()) + "\n"
+    try:
+        return "\n".join(data.decode(encoding_of(data)).splitlines()) + "\n"
+    except ValueError as error:
+        raise InputError(f"{path} is not text. Save it as UTF-8.") from error

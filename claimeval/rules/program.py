@@ -98,11 +98,22 @@ def parse(text: str, file: str = "rules") -> Program:
         raise LimitError(f"{file} has {len(rules):,} rules; a rule file may have {MAX_RULES}.")
     for atom in (atom for rule in rules for atom in rule.atoms):
         check_atom(atom, predicates)
-    program = Program(file, text, rules, predicates, frozenset(mention.name.lower() for mention in settled))
+    named = {mention.name.lower() for mention in settled}
+    program = Program(file, text, rules, predicates, _settling(named, rules, predicates))
     for positions, seen in (program.stage(first=True), program.stage(first=False)):
         for position in positions:
             check(rules[position], seen)
     return program
+
+
+def _settling(named: set[str], rules: Sequence[Rule], predicates: Mapping[str, Predicate]) -> frozenset[str]:
+    """A layer that rules add to settled predicates settles too, unless a rule ties it to `Correct`."""
+    others = {key for key, predicate in predicates.items() if predicate.inferred} - named
+    ties = [others & {atom.predicate for atom in rule.atoms} for rule in rules]
+    later = {"correct"}
+    while reached := {key for tie in ties if tie & later for key in tie} - later:
+        later |= reached
+    return frozenset(named | (others - later) if named else ())
 
 
 def _expanded(text: str, file: str, included: set[str]) -> Iterator[Statement]:

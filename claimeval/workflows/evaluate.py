@@ -13,7 +13,9 @@ from pathlib import Path
 import numpy as np
 import scipy
 
+from claimeval import progress
 from claimeval.corpus import CLAIM, DOMAIN, EVIDENCE, LABEL_VALUES, WEBPAGE, Corpus, Scores
+from claimeval.graph.categories import read_category
 from claimeval.graph.locking import category_lock
 from claimeval.graph.publish import Publication
 from claimeval.graph.snapshot import Snapshot
@@ -50,23 +52,29 @@ def evaluate(
         snapshot = Snapshot(store, category)
         clock = _Clock(snapshot)
         choice = choose_model(snapshot, model, rules, solver, learn)
+        progress.advance("Reading the graph", 0, 1)
         corpus = snapshot.corpus()
         choice.protect_properties(snapshot)
         with clock.stage("stance"):
             if stance is not None or getattr(choice.model, "needs_stance", True):
                 corpus = judge_stances(store, corpus, stance, write=not dry_run)
         with clock.stage("solve"):
+            progress.advance("Solving", 0, 1)
             choice = with_current_weights(choice, corpus, solver)
             scores = choice.model.score(corpus)
             model_verdicts, verdicts = _verdicts(corpus, scores)
+        progress.advance("Solving", 1, 1)
         choice.report_idle_rules(scores)
         run = _describe(choice, corpus, scores, verdicts)
         if not dry_run:
             scores = replace(scores, fitted={**scores.fitted, **choice.to_remember(snapshot)})
             publication = Publication(snapshot, corpus, scores, model_verdicts, verdicts)
+            run["stance"] = read_category(store, category).get("stance_taken") or "given"
+            progress.advance("Storing scores", 0, 1)
             clock.begin_writing()
             stored = run | {"changes": run["changes"][:KEPT_CHANGES]}
             run["number"] = publication.publish(stored, still_locked, clock.seconds)
+            progress.advance("Storing scores", 1, 1)
         return run | {"seconds": clock.seconds(), "dry_run": dry_run}
 
 

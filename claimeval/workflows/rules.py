@@ -5,11 +5,12 @@ from pathlib import Path
 
 from claimeval.graph.compile import compile_program
 from claimeval.models.rule_files import load_rules
+from claimeval.rules import Program
 
 
-def show_rules(name: str | Path, *, cypher: bool = False) -> str:
+def show_rules(name: str | Path | Program, *, cypher: bool = False) -> str:
     """Check a shipped or user's rule file, and return its text or its queries. Needs no database."""
-    program = load_rules(name)
+    program = name if isinstance(name, Program) else load_rules(name)
     if not cypher:
         return program.text
     parts = []

@@ -1,6 +1,17 @@
 """The `claimeval` command. Its modules import the library inside their commands, to keep `--help` quick."""
 
-from claimeval.service.cli import assess, checkthat, compare, data, database, evaluate, gather, serve
+from claimeval.service.cli import assess, checkthat, compare, data, database, demo, evaluate, gather, serve
 from claimeval.service.cli.group import main
 
-__all__ = ["assess", "checkthat", "compare", "data", "database", "evaluate", "gather", "main", "serve"]
+__all__ = [
+    "assess",
+    "checkthat",
+    "compare",
+    "data",
+    "database",
+    "demo",
+    "evaluate",
+    "gather",
+    "main",
+    "serve",
+]

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from rich.progress import Progress, TaskID
 
 LOG_INTERVAL_SECONDS = 5
+QUIET_SECONDS = 0.5
+"""A command that ends sooner draws no bar."""
 _CONTROLS = {code: " " for code in [*range(32), *range(127, 160)] if code != ord("\n")}
 
 
@@ -46,7 +48,7 @@ class TerminalListener(Listener):
     def __init__(self) -> None:
         self._bars: Progress | None = None
         self._tasks: dict[str, TaskID] = {}
-        self._logged = time.monotonic()
+        self._started = self._logged = time.monotonic()
 
     def __enter__(self) -> Self:
         return self
@@ -68,6 +70,8 @@ class TerminalListener(Listener):
         if done >= total:
             self._clear()
             return
+        if time.monotonic() - self._started < QUIET_SECONDS:
+            return
         if self._bars is None:
             from rich.console import Console
             from rich.progress import Progress
@@ -75,6 +79,9 @@ class TerminalListener(Listener):
             self._bars = Progress(console=Console(stderr=True), transient=True, redirect_stdout=False)
             self._bars.start()
         if task not in self._tasks:
+            for earlier in self._tasks.values():
+                self._bars.remove_task(earlier)
+            self._tasks.clear()
             self._tasks[task] = self._bars.add_task(task)
         self._bars.update(self._tasks[task], completed=done, total=total)
 
