@@ -2,13 +2,11 @@
 
 import hmac
 import secrets
-from importlib import import_module
 from importlib.metadata import version
-from importlib.util import find_spec
 from typing import Any
 
 from apiflask import APIFlask, HTTPError
-from flask import Request
+from flask import Request, Response, jsonify, request
 from flask.json.provider import JSONProvider
 from pydantic_core import from_json, to_json
 from werkzeug.exceptions import BadRequest, HTTPException
@@ -16,7 +14,8 @@ from werkzeug.exceptions import BadRequest, HTTPException
 from claimeval.errors import ClaimEvalError
 from claimeval.service import api, guards, sign_in
 from claimeval.service.context import Service
-from claimeval.service.problems import problem_response
+from claimeval.service.page import error_page, page
+from claimeval.service.problems import MEDIA_TYPE, problem_of
 from claimeval.service.routing import KeyConverter, keeping_slashes
 from claimeval.service.settings import ServiceSettings
 from claimeval.settings import Settings
@@ -61,14 +60,24 @@ def create_app(settings: Settings | None = None, options: ServiceSettings | None
     app.before_request(guards.admit)
     app.after_request(guards.finish)
     for kind in (ClaimEvalError, HTTPError, HTTPException):
-        app.register_error_handler(kind, problem_response)
+        app.register_error_handler(kind, _answer_error)
     api.register(app)
     app.register_blueprint(sign_in.blueprint)
-    if find_spec("claimeval.service.page") and hasattr(
-        page := import_module("claimeval.service.page"), "page"
-    ):
-        app.register_blueprint(page.page)
+    app.register_blueprint(page)
     return app
+
+
+def _answer_error(error: Exception) -> Response:
+    """A problem document for programs, and a screen for people."""
+    problem = problem_of(error)
+    if request.path.startswith(("/api", "/health")):
+        response = jsonify(problem)
+        response.status_code, response.content_type = problem["status"], MEDIA_TYPE
+    else:
+        response = error_page(problem["status"], problem["detail"])
+    if isinstance(error, HTTPException):
+        response.headers.extend(header for header in error.get_headers() if header[0] != "Content-Type")
+    return response
 
 
 def _cookie_key(options: ServiceSettings) -> bytes:

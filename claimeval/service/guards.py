@@ -13,7 +13,7 @@ from claimeval.files.limits import MEGABYTE
 from claimeval.service.context import current_service
 from claimeval.service.problems import RETRY_SECONDS
 
-OPEN_ENDPOINTS = ("health.health", "sign_in.sign_in")
+OPEN_ENDPOINTS = ("health.health", "sign_in.sign_in", "page.static")
 CONTENT_POLICY = (
     "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; base-uri 'none'; "
     "form-action 'self'; frame-ancestors 'none'"

@@ -3,7 +3,6 @@
 from http import HTTPStatus
 
 from apiflask import HTTPError
-from flask import Response, jsonify
 from werkzeug.exceptions import HTTPException
 
 from claimeval import errors
@@ -38,15 +37,6 @@ def problem_of(error: Exception) -> Row:
 
 def failure(detail: str, status: int = 500) -> Row:
     return {"type": "about:blank", "title": HTTPStatus(status).phrase, "status": status, "detail": detail}
-
-
-def problem_response(error: Exception) -> Response:
-    problem = problem_of(error)
-    response = jsonify(problem)
-    if isinstance(error, HTTPException):
-        response.headers.update(error.get_headers())
-    response.status_code, response.content_type = problem["status"], MEDIA_TYPE
-    return response
 
 
 def _invalid(error: HTTPError) -> Row:

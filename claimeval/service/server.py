@@ -1,7 +1,9 @@
 """Runs the app on gunicorn, with a worker for jobs in each of its processes."""
 
 import errno
+import signal
 import socket
+import threading
 from collections.abc import Callable
 from typing import Any
 
@@ -12,6 +14,7 @@ from claimeval import progress
 from claimeval.errors import InputError
 from claimeval.localdb.server import ensure_running
 from claimeval.service.app import create_app
+from claimeval.service.context import Service
 from claimeval.service.guards import is_loopback
 from claimeval.service.queue import JobQueue
 from claimeval.service.settings import ServiceSettings
@@ -43,6 +46,22 @@ def serve(
     name = f"[{options.host}]" if ":" in options.host else options.host
     address = f"http://{name}:{listener.getsockname()[1]}"
     _Server(create_app(settings, options), listener, lambda: (ready or _announce)(address)).run()
+
+
+def work(slots: int) -> None:
+    """Run jobs, and serve nothing, until a signal ends the process."""
+    settings = Settings.load()
+    service = Service(settings, ServiceSettings.load(job_slots=slots))
+    service.queue.check()
+    if not settings.neo4j_uri:
+        ensure_running(settings)
+    jobs, ended = Worker(service), threading.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: ended.set())
+    jobs.start()
+    progress.note("Waiting for jobs. Ctrl-C stops it.")
+    ended.wait()
+    jobs.stop()
 
 
 def _announce(address: str) -> None:

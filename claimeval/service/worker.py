@@ -88,19 +88,17 @@ class Worker:
 
     def _watch(self, job: Row, process: JobProcess) -> Row | None:
         """What to record once the process has stopped; None if the job was dropped or taken over."""
-        while True:
-            process.listen(BEAT_SECONDS)
-            if not process.running:
-                return process.report
+        while process.running:
             state = records.update_job(self._database.store(), job, **process.report)
             if state is None:
                 return None
-            if _is_storing(process.report["progress"]):
-                continue
-            if state["cancelling"]:
-                return process.report | {"status": "cancelled"}
-            if self._stopping.is_set():
-                return {"status": "queued", "progress": None}
+            process.listen(BEAT_SECONDS)
+            if process.running and not _is_storing(process.report["progress"]):
+                if state["cancelling"]:
+                    return process.report | {"status": "cancelled"}
+                if self._stopping.is_set():
+                    return {"status": "queued", "progress": None}
+        return process.report
 
 
 def _is_storing(progress: Row | None) -> bool:

@@ -16,12 +16,13 @@ from claimeval.workflows.supplied_rules import supplied_rules
 
 _SEARCH = ("search", "query", "before", "exclude", "language", "snippets", "translate", "refresh")
 # Only these reach a workflow, so a job can set neither a path nor the operator's settings.
-OPTIONS = {
+OPTIONS: dict[str, tuple[str, ...]] = {
     "evaluation": ("model", "rules", "solver", "stance", "learn", "dry_run"),
     "gathering": ("claim_ids", *_SEARCH),
     "check": ("text", "stance", *_SEARCH),
     "comparison": ("models", "rules", "learn", "folds", "solver", "stance", "curve"),
     "learning": ("model", "rules", "solver", "stance"),
+    "checkthat-analysis": (),
 }
 
 
@@ -58,13 +59,11 @@ def run_job(store: Store, job: Row) -> Row:
         case "check":
             return claimeval.check(store, category=category, **options)
         case "comparison":
-            from claimeval.workflows.compare import compare
-
-            return compare(store, job["categories"], **options)
+            return claimeval.compare(store, job["categories"], **options)
+        case "learning":
+            return claimeval.learn(store, category, **options)
         case _:
-            from claimeval.workflows.learn import learn
-
-            return learn(store, category, **options)
+            return claimeval.analyse_checkthat(store, category)
 
 
 def _check_search(options: Row) -> None:

@@ -1,2 +1,3 @@
 MATCH (k:Category {name: $category})
-RETURN k {.name, .model, .stale, .writing, .unfinished, .unfinished_files, .threshold, .runs, .generation, .version} AS state
+RETURN k {.name, .model, .stale, .writing, .unfinished, .threshold, .runs, .generation, .version,
+  unfinished_files: coalesce(k.unfinished_files, [])} AS state

@@ -3,5 +3,5 @@ WITH k ORDER BY k.name
 WITH collect(k) AS found
 RETURN size(found) AS total, [
   k IN found[$offset..$offset + $limit] |
-  k {.name, .model, .stale, .writing, .unfinished, .unfinished_files, .threshold, .runs, .generation, .version}
+  k {.name, .model, .stale, .writing, .unfinished, .threshold, .runs, .generation, .version}
 ] AS states

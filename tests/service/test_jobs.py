@@ -77,6 +77,8 @@ def test_a_comparison(service, category):
     )
     assert job["result"]["models"] == ["vote", "rules-1.psl"]
     assert job["result"]["average"]["vote"]["accuracy"] == 1
+    assert service.get(f"/api/jobs/{job['id']}/plots/calibration").content.startswith(b"\x89PNG")
+    assert service.get(f"/api/jobs/{job['id']}/plots/accuracy").status_code == 409
 
 
 def test_a_check_finds_evidence_and_explains(service, web, category):

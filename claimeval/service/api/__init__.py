@@ -3,6 +3,7 @@
 from apiflask import APIFlask
 
 from claimeval.service.api import (
+    analyses,
     categories,
     claims,
     domains,
@@ -17,6 +18,6 @@ from claimeval.service.api import (
 
 def register(app: APIFlask) -> None:
     app.register_blueprint(health.blueprint)
-    for module in (categories, claims, evidence, domains, verdicts, files, jobs):
+    for module in (categories, claims, evidence, domains, verdicts, files, jobs, analyses):
         app.register_blueprint(module.blueprint, url_prefix="/api")
     openapi.describe(app)

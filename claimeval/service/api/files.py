@@ -26,10 +26,11 @@ blueprint = APIBlueprint("files", __name__)
 
 MEDIA_TYPES = {"csv": "text/csv", "jsonl": "application/x-ndjson"}
 _FILE = {"type": "string", "format": "binary"}
-_EXPORTED: dict[int, Any] = {
-    200: {"description": "The file.", "content": {kind: {"schema": _FILE} for kind in MEDIA_TYPES.values()}}
-}
 _UPLOADED = {"type": "object", "properties": dict.fromkeys(LAYOUTS, _FILE), "additionalProperties": False}
+
+
+def file_reply(*media_types: str) -> Any:
+    return {200: {"description": "The file.", "content": {kind: {"schema": _FILE} for kind in media_types}}}
 
 
 class ImportOptions(Query):
@@ -82,7 +83,7 @@ def upload(category: str, query_data: ImportOptions) -> Row:
 @blueprint.get("/categories/<category>/exports/<what>")
 @blueprint.input(ExportPath, location="path")
 @blueprint.input(ExportOptions, location="query")
-@blueprint.doc(responses=_EXPORTED)
+@blueprint.doc(responses=file_reply(*MEDIA_TYPES.values()))
 def export(category: str, what: str, path_data: ExportPath, query_data: ExportOptions) -> Response:
     """Export claims, domains, pages or evidence, with their scores."""
     file = TemporaryFile()  # noqa: SIM115 (the response closes it)

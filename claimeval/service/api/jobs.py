@@ -102,6 +102,13 @@ def learn(category: str, json_data: Learning) -> Accepted:
     return _start("learning", category, json_data.given())
 
 
+@blueprint.post("/categories/<category>/checkthat-analyses")
+@accepted
+def analyse_checkthat(category: str) -> Accepted:
+    """Cross-validate the model checkthat, and rank its features."""
+    return _start("checkthat-analysis", category, {})
+
+
 @blueprint.get("/jobs")
 @blueprint.input(JobQuery, location="query")
 @blueprint.output(JobPage)

@@ -1,11 +1,7 @@
 """The commands `serve` and `worker`."""
 
-import signal
-import threading
-
 import click
 
-from claimeval import progress
 from claimeval.service.cli.group import main
 
 
@@ -23,17 +19,6 @@ def serve(host: str | None, port: int | None) -> None:
 @click.option("--slots", type=click.IntRange(1), default=1, show_default=True, help="Jobs to run at once.")
 def worker(slots: int) -> None:
     """Run the service's jobs. On another machine, set NEO4J_URI and CLAIMEVAL_REDIS_URL."""
-    from claimeval.service.context import Service
-    from claimeval.service.settings import ServiceSettings
-    from claimeval.service.worker import Worker
-    from claimeval.settings import Settings
+    from claimeval.service import server
 
-    service = Service(Settings.load(), ServiceSettings.load(job_slots=slots))
-    service.queue.check()
-    jobs, ended = Worker(service), threading.Event()
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: ended.set())
-    jobs.start()
-    progress.note("Waiting for jobs. Ctrl-C stops it.")
-    ended.wait()
-    jobs.stop()
+    server.work(slots)
