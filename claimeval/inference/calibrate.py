@@ -14,7 +14,7 @@ _MAX_STEPS = 100
 def can_calibrate(labels: Floats) -> bool:
     """Whether the labels are enough, and some are true and some are not."""
     known = labels[~np.isnan(labels)]
-    return len(known) >= LEAST_LABELS and 0 < (known == 1).sum() < len(known)
+    return len(known) >= LEAST_LABELS and 0 < int((known == 1).sum()) < len(known)
 
 
 @dataclass(frozen=True)

@@ -32,8 +32,11 @@ class Voices:
 
 def texts_of(corpus: Corpus, rows: Ints) -> list[str]:
     """Each passage's text, or else its title."""
-    texts = corpus.column(EVIDENCE, "text")
-    return [texts[row] or corpus.column(EVIDENCE, "title")[row] or "" for row in rows.tolist()]
+    texts = np.array(corpus.column(EVIDENCE, "text"), dtype=object)[rows].tolist()
+    if all(texts):
+        return list(texts)
+    titles = corpus.column(EVIDENCE, "title")
+    return [text or titles[row] or "" for text, row in zip(texts, rows.tolist(), strict=True)]
 
 
 def passage_families(corpus: Corpus) -> Ints:

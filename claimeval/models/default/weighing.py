@@ -51,7 +51,7 @@ class Weighing:
         half = labels == 0.5
         if half.sum() < LEAST_HALF_TRUE or not two_classes.calibrated:
             return two_classes
-        ends = _ends(base + scale * pulls + sum(two_classes.signal_pulls(signals).values()))
+        ends = _ends(base + scale * np.nan_to_num(pulls) + sum(two_classes.signal_pulls(signals).values()))
         leans = {name: values[:, 1] for name, values in signals.items()}
         half_base, _, half_weights = _stack(half.astype(float), labelled, 0.0, -ends, _FIXED, leans)
         return cls(base, scale, True, weights, half_base, half_weights, float(half.sum() / labelled.sum()))
