@@ -24,11 +24,11 @@ def category_lock(store: Store, category: str) -> Iterator[Callable[[], object]]
 
 
 def whole_read(store: Store, category: str, read: Callable[[], T]) -> T:
-    """Call `read`, so that all claims and domains that it sees come from one run.
+    """Call `read`, so that all claims and domains that it sees come from one run and one import.
 
-    Neo4j shows readers a commit bit by bit. So a publisher makes the category's `generation` odd before
+    Neo4j shows readers a commit bit by bit. So a writer makes the category's `generation` odd before
     its last commit and even after. If the counter is odd or has moved, read again while holding the
-    category's node, which that commit needs. This also serves readers after a publisher died.
+    category's node, which that commit needs. This also serves readers after a writer died.
     """
     before = store.generations.get(category)
     if before is None:
@@ -40,6 +40,15 @@ def whole_read(store: Store, category: str, read: Callable[[], T]) -> T:
     with store.uncommitted() as transaction:
         transaction.run(statement("category/hold"), category=category)
         return read()
+
+
+def open_commit(store: Store, category: str) -> None:
+    """Make `whole_read` distrust what it reads from now on. Only the holder of the lock may."""
+    store.write(statement("category/open_commit"), category=category)
+
+
+def close_commit(store: Store, category: str) -> None:
+    store.write(statement("category/close_commit"), category=category)
 
 
 def _generation(store: Store, category: str) -> int:

@@ -13,6 +13,7 @@ import numpy as np
 from claimeval import progress
 from claimeval.corpus import CLAIM, DOMAIN, EVIDENCE, WEBPAGE, Corpus, Floats, Ints, Scores
 from claimeval.graph.categories import write_fitted
+from claimeval.graph.locking import open_commit
 from claimeval.graph.runs import run_properties
 from claimeval.graph.snapshot import Snapshot
 from claimeval.graph.statements import quoted, statement
@@ -43,6 +44,8 @@ class Publication:
         computed = [f"{kind}.{name}" for kind, columns in self.scores.properties.items() for name in columns]
         computed += [_COPIES] * (self.scores.copies is not None)
         touched = sorted({*computed, *self.snapshot.state.get("computed", ())})
+        # Node ids are good only while the lock is held, and a solve may outlast a restart of Neo4j.
+        still_locked()
         store.write(statement("publish/begin"), category=category, computed=touched)
         self._write_credibility()
         for kind in (WEBPAGE, EVIDENCE):
@@ -68,7 +71,7 @@ class Publication:
             )
 
         still_locked()
-        store.write(statement("publish/open_commit"), category=category)
+        open_commit(store, category)
         number = store.transact(commit)
         timings = run_properties({"seconds": seconds()})
         store.write(

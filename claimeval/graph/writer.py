@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from claimeval.corpus import KEY_OF_KIND
 from claimeval.graph.categories import mark_changed
+from claimeval.graph.locking import close_commit, open_commit
 from claimeval.graph.statements import statement
 from claimeval.graph.store import Row, Store, Transaction
 
@@ -36,6 +37,10 @@ class Writer:
         """Statements that do not depend on each other."""
         for query, parameters in writes:
             self.write(query, **parameters)
+
+    def portions(self, keys: list[str]) -> Iterable[list[str]]:
+        """As many keys at a time as one transaction is to take."""
+        return batched(keys)
 
     def absent(self, kind: str, keys: list[str]) -> list[str]:
         """Those of the ids, URLs or names that no node has."""
@@ -69,6 +74,9 @@ class AtomicWriter(Writer):
     def write(self, query: str, /, **parameters: Any) -> list[Row]:
         self.changed = True
         return self.read(query, **parameters)
+
+    def portions(self, keys: list[str]) -> Iterable[list[str]]:
+        return [keys] if keys else []
 
 
 class BatchWriter(Writer):
@@ -108,6 +116,20 @@ def atomically(store: Store, category: str, work: Callable[[Writer], T]) -> T:
         return result
 
     return store.transact(attempt)
+
+
+def indivisibly(store: Store, category: str, work: Callable[[Writer], T]) -> T:
+    """As `atomically`, and `whole_read` never gives a part of the commit. Call it under the lock."""
+
+    def announced(writer: Writer) -> T:
+        result = work(writer)
+        if writer.changed:
+            open_commit(store, category)
+        return result
+
+    result = atomically(store, category, announced)
+    close_commit(store, category)
+    return result
 
 
 def batched(items: list[Any], size: int = BATCH) -> Iterator[list[Any]]:

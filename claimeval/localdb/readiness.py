@@ -40,12 +40,7 @@ def wait_until_ready(process: subprocess.Popen[bytes], server: Server, home: Hom
 
 def has_failed(server: Server) -> bool:
     """Whether the server says that its database is out of service. One that is slow to say has not failed."""
-    return _ask(server) not in (
-        None,
-        HTTPStatus.ACCEPTED,
-        HTTPStatus.UNAUTHORIZED,
-        HTTPStatus.TOO_MANY_REQUESTS,
-    )
+    return _ask(server) == HTTPStatus.INTERNAL_SERVER_ERROR
 
 
 def _listens(server: Server) -> bool:

@@ -18,7 +18,7 @@ from claimeval.graph.gathering import Harvest, read_claims, store_harvests
 from claimeval.graph.locking import category_lock
 from claimeval.graph.store import Row, Store
 from claimeval.graph.unfinished import require_finished
-from claimeval.graph.writer import Writer, atomically
+from claimeval.graph.writer import Writer, atomically, indivisibly
 from claimeval.web.assignment import Assignment, assign
 from claimeval.web.outcomes import ANSWERED, Status
 from claimeval.web.plan import Plan
@@ -167,7 +167,7 @@ def _harvests(
 def _store(store: Store, gathering: Gathering, harvests: list[Harvest]) -> None:
     with category_lock(store, gathering.category):
         require_finished(read_category(store, gathering.category))
-        report = atomically(store, gathering.category, lambda writer: store_harvests(writer, harvests))
+        report = indivisibly(store, gathering.category, lambda writer: store_harvests(writer, harvests))
     gathering.added += report.evidence.added
     gathering.removed += report.evidence.removed
     for harvest in harvests:

@@ -15,12 +15,12 @@ from claimeval.files.problems import shown
 from claimeval.files.spool import open_spool
 from claimeval.files.table import Table, rows_table
 from claimeval.graph.categories import create_category, mark_changed, read_category, remember
-from claimeval.graph.locking import category_lock
+from claimeval.graph.locking import category_lock, close_commit, open_commit
 from claimeval.graph.removal import prune_all
 from claimeval.graph.report import Report
 from claimeval.graph.store import Row, Store
 from claimeval.graph.unfinished import require_finished
-from claimeval.graph.writer import BatchWriter, Writer, atomically
+from claimeval.graph.writer import BatchWriter, Writer, indivisibly
 from claimeval.workflows.load import Load
 
 File = str | Path | None
@@ -108,7 +108,7 @@ def _import(
             create_category(store, category)
             interrupted = properties.get("unfinished_files", [])
             if load.is_small() and not load.finishes(interrupted):
-                return atomically(store, category, load.write)
+                return indivisibly(store, category, load.write)
             return _write_in_batches(store, category, load, interrupted, check_lock)
 
 
@@ -118,6 +118,9 @@ def _write_in_batches(
     def begin() -> None:
         remember(store, category, unfinished="import", unfinished_files=sorted({*interrupted, *load.names}))
         store.transact(lambda transaction: mark_changed(transaction, category))
+        # A read that began before the mark was set has to look again.
+        open_commit(store, category)
+        close_commit(store, category)
 
     writer = BatchWriter(store, category, begin, check_lock)
     report = load.write(writer)

@@ -1,0 +1,2 @@
+// The next even number, unless it is even; see locking.whole_read.
+MATCH (k:Category {name: $category}) SET k.generation = k.generation + k.generation % 2
