@@ -27,9 +27,7 @@ IDS_AT_ONCE = 500_000
 
 def remove_evidence(writer: Writer, ids: list[str], report: Report) -> None:
     report.evidence.removed += len(ids)
-    for batch in batched(ids):
-        for row in writer.write(statement("data/delete_evidence"), ids=batch):
-            prune(writer, row["urls"], report)
+    _write_and_prune(writer, "data/delete_evidence", ids, report)
 
 
 def evidence_of(writer: Writer, claims: list[str]) -> list[str]:
@@ -45,10 +43,7 @@ def remove_claims(writer: Writer, ids: list[str], report: Report) -> None:
 
 def prune(writer: Writer, urls: list[str], report: Report) -> None:
     """Remove those of the pages that have no passage, and then their domains that have no page."""
-    for batch in batched(urls):
-        for row in writer.write(statement("data/prune_pages"), keys=batch):
-            report.pages.removed += row["removed"]
-            _prune_domains(writer, row["domains"], report)
+    _write_and_prune(writer, "data/prune_pages", urls, report)
 
 
 def prune_all(writer: Writer, report: Report) -> None:
@@ -56,13 +51,16 @@ def prune_all(writer: Writer, report: Report) -> None:
     for urls in writer.keys(WEBPAGE):
         prune(writer, urls, report)
     for names in writer.keys(DOMAIN):
-        _prune_domains(writer, names, report)
+        _write_and_prune(writer, "data/prune_domains", names, report)
 
 
-def _prune_domains(writer: Writer, names: list[str], report: Report) -> None:
-    for row in writer.write(statement("data/prune_domains"), keys=names):
-        report.domains.removed += row["removed"]
-        report.kept_sources = sorted({*report.kept_sources, *row["kept"]})
+def _write_and_prune(writer: Writer, name: str, keys: list[str], report: Report) -> None:
+    query = statement(name, prune=statement("data/prune"))
+    for portion in writer.portions(keys):
+        for row in writer.write(query, keys=portion):
+            report.pages.removed += row["pages"]
+            report.domains.removed += row["domains"]
+            report.kept_sources = sorted({*report.kept_sources, *row["kept"]})
 
 
 def remove_category(store: Store, category: str, check_lock: Callable[[], object]) -> dict[str, int]:

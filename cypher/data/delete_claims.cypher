@@ -1,3 +1,4 @@
 UNWIND $ids AS id
 MATCH (c:Claim {category: $category, id: id})
-DETACH DELETE c
+WITH collect(c) AS claims
+FOREACH (c IN claims | DETACH DELETE c)

@@ -1,5 +1,6 @@
-UNWIND $ids AS id
+UNWIND $keys AS id
 MATCH (e:Evidence {category: $category, id: id})
-WITH e, [(w)-[:CONTAINS_EVIDENCE]->(e) | w.url][0] AS url
-DETACH DELETE e
-RETURN collect(DISTINCT url) AS urls
+OPTIONAL MATCH (w)-[:CONTAINS_EVIDENCE]->(e)
+WITH collect(DISTINCT e) AS passages, collect(DISTINCT w) AS pages, [] AS domains
+FOREACH (e IN passages | DETACH DELETE e)
+@prune
