@@ -16,12 +16,16 @@ from newspaper.text import WordStats
 
 from claimeval.text.language import language_of, stop_words, tokens
 
-MAX_SCORED_ELEMENTS = 10_000
-"""newspaper's scoring is quadratic in places. A larger page is read block by block."""
+# Editing a tree and newspaper's scoring are quadratic in places. A page past any of these is read as it is.
+MAX_SCORED_ELEMENTS = 15_000
+MAX_SCORED_CHARACTERS = 300_000
+MAX_SCORED_CHILDREN = 1_000
 
-_NEVER_ARTICLE = "head script style noscript template svg iframe nav aside footer figcaption button select"
+_FURNITURE = "head script style noscript template svg iframe nav aside footer figcaption button select"
+_NEVER_ARTICLE = frozenset(_FURNITURE.split())
 _INLINE = "abbr b cite code em font i mark q s small strong sub sup time u"
-_BLOCK = re.compile(r"blockquote|br|d[dt]|div|h[1-6]|li|p|pre|section|tr")
+_BLOCKS = "blockquote br dd div dt h1 h2 h3 h4 h5 h6 li p pre section tr"
+_EDGES = dict.fromkeys(_BLOCKS.split(), "\0") | {"td": " ", "th": " "}
 _PUBLISHED = lxml.etree.XPath(
     "//meta[@property='article:published_time' or @itemprop='datePublished' or @name='date']/@content"
     " | //time[@itemprop='datePublished']/@datetime"
@@ -82,26 +86,44 @@ class _Configuration(Configuration):
 def read_article(html: str) -> tuple[str, str, list[str]]:
     """The page's title, its date of publication as the page spells it, and the article's paragraphs."""
     with _one_at_a_time:
-        page = lxml.html.document_fromstring(html.encode(), lxml.html.HTMLParser(encoding="utf-8"))
+        parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
+        page = lxml.html.document_fromstring(html.encode(), parser)
         title, published = page.findtext(".//title") or "", next(iter(_PUBLISHED(page)), "")
-        lxml.etree.strip_elements(page, lxml.etree.Comment, *_NEVER_ARTICLE.split(), with_tail=False)
-        for menu in _MENUS(page):
-            menu.drop_tree()
-        lxml.etree.strip_tags(page, *_INLINE.split())
-        blocks = _blocks(page)
-        scored = page.xpath("count(//*)") <= MAX_SCORED_ELEMENTS
-        # Not the language that the page declares: templates say English, whatever they hold.
-        article = _article(page, language_of(max(blocks, key=len, default=""))) if scored else []
+        return title, str(published), _blocks(page) if _too_large(page) else _paragraphs(page)
+
+
+def _too_large(page: Any) -> bool:
+    code = sum(len(element.text or "") for element in page.iter("script", "style"))
+    return bool(
+        page.xpath("count(//*)") > MAX_SCORED_ELEMENTS
+        or page.xpath("string-length(/)") - code > MAX_SCORED_CHARACTERS
+    )
+
+
+def _paragraphs(page: Any) -> list[str]:
+    lxml.etree.strip_elements(page, *_NEVER_ARTICLE, with_tail=False)
+    for menu in _MENUS(page):
+        menu.drop_tree()
+    lxml.etree.strip_tags(page, *_INLINE.split())
+    blocks = _blocks(page)
+    if page.xpath(f"boolean(//*/*[{MAX_SCORED_CHILDREN + 1}])"):
+        return blocks
+    # Not the language that the page declares: templates say English, whatever they hold.
+    language = language_of(max(blocks, key=len, default=""))
     # newspaper finds nothing in a list, a table or a page of a few short lines.
-    return title, str(published), article or blocks
+    return _article(page, language) or blocks
 
 
 def _blocks(page: Any) -> list[str]:
     """All of the page's text, split where a browser starts a new line."""
     pieces = []
-    for event, element in lxml.etree.iterwalk(page, events=("start", "end")):
-        edge = "\0" if _BLOCK.fullmatch(str(element.tag)) else " " if element.tag in ("td", "th") else ""
-        pieces.append(edge + ((element.text if event == "start" else element.tail) or ""))
+    walk = lxml.etree.iterwalk(page, events=("start", "end"))
+    for event, element in walk:
+        if event == "start" and element.tag in _NEVER_ARTICLE:
+            walk.skip_subtree()
+            continue
+        text = element.text if event == "start" else element.tail
+        pieces += [_EDGES.get(element.tag, ""), text or ""]
     return [block for block in "".join(pieces).split("\0") if block.strip()]
 
 

@@ -9,14 +9,15 @@ from concurrent.futures import CancelledError
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-import charset_normalizer
 from w3lib.encoding import html_to_unicode
 
+from claimeval.files.lines import encoding_of
 from claimeval.web.dates import read_date
 from claimeval.web.outcomes import WebError
 
 HTML_TYPES = ("text/html", "application/xhtml+xml", "")
 TEXT_TYPES = ("text/plain", "text/markdown")
+MAX_PDF_PAGE_BYTES = 2_000_000
 
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 # Lines may be wrapped, so one ends a paragraph only before a blank line or a list item, or with its sentence.
@@ -50,7 +51,7 @@ def one_line(text: str) -> str:
 
 
 def read_page(url: str, body: bytes, content_type: str, check: Callable[[], None] = lambda: None) -> Page:
-    """Read HTML, PDF or plain text. `check` is called between a PDF's pages, and may raise."""
+    """Read HTML, PDF or plain text. `check` is called often while a PDF is read, and may raise."""
     try:
         title, date, blocks = _parts(body, content_type, check)
         paragraphs = [line for line in map(one_line, blocks) if line]
@@ -70,12 +71,16 @@ def _parts(body: bytes, content_type: str, check: Callable[[], None]) -> tuple[s
     if body.startswith(b"%PDF-") or kind == "application/pdf":
         return "", "", _pdf_blocks(body, check)
     if kind in TEXT_TYPES:
-        return "", "", _text_blocks(str(charset_normalizer.from_bytes(body).best() or ""))
+        return "", "", _text_blocks(_decoded(body, content_type))
     if kind in HTML_TYPES:
         from claimeval.web.article import read_article
 
-        return read_article(html_to_unicode(content_type, body)[1])
+        return read_article(_decoded(body, content_type))
     raise WebError(f"the page is {one_line(kind)[:60]}, not HTML, text or PDF")
+
+
+def _decoded(body: bytes, content_type: str) -> str:
+    return html_to_unicode(content_type, body, auto_detect_fun=encoding_of)[1]
 
 
 def _text_blocks(text: str) -> list[str]:
@@ -87,4 +92,7 @@ def _pdf_blocks(body: bytes, check: Callable[[], None]) -> Iterable[str]:
 
     for page in pypdf.PdfReader(io.BytesIO(body)).pages:
         check()
-        yield from _text_blocks(page.extract_text())
+        # Parsing a page's drawing cannot be interrupted, and one this large is a map or a chart.
+        drawing = page.get_contents()
+        if drawing is not None and len(drawing.get_data()) <= MAX_PDF_PAGE_BYTES:
+            yield from _text_blocks(page.extract_text(visitor_operand_before=lambda *_: check()))

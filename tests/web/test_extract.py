@@ -41,6 +41,11 @@ def test_a_huge_page_is_read_whole():
     assert len(paragraphs(article(*(f"{ENGLISH} {number}" for number in range(20_000))))) == 20_000
 
 
+@pytest.mark.parametrize(("piece", "count"), [("<b>it</b> is ", 100_000), ("it <a href=x>is</a> ", 10_000)])
+def test_markup_that_is_slow_to_score_is_read_as_it_is(piece, count):
+    assert paragraphs(f"<nav>Home</nav><div>{piece * count}</div>") == [" ".join(["it is"] * count)]
+
+
 @pytest.mark.parametrize(
     ("body", "content_type", "text"),
     [
@@ -54,8 +59,11 @@ def test_a_huge_page_is_read_whole():
             ENGLISH,
         ),
         (f"{ENGLISH}\r\n\r\n".encode("utf-16"), "text/plain", ENGLISH),
+        (article(ARABIC).encode("cp1256"), "text/html", ARABIC),
+        (ARABIC.encode("cp1256"), "text/plain", ARABIC),
+        (ARABIC.encode("iso-8859-6"), "text/plain; charset=iso-8859-6", ARABIC),
     ],
-    ids=range(6),
+    ids=range(9),
 )
 def test_encodings(body, content_type, text):
     assert paragraphs(body, content_type) == [text]
@@ -63,6 +71,20 @@ def test_encodings(body, content_type, text):
 
 def test_a_pdf_is_known_by_its_content():
     assert paragraphs(pdf("Tea grows on hills."), "application/octet-stream") == ["Tea grows on hills."]
+
+
+def test_a_pdf_page_past_the_limit_is_left_out():
+    with pytest.raises(WebError, match="no text"):
+        paragraphs(pdf("a" * 2_000_000), "application/pdf")
+
+
+def test_wrapped_lines_are_joined_and_finished_ones_are_not():
+    text = "Tea is grown by Dr.\rLee on steep hills.\rSoda is sweet\r- and fizzy"
+    assert paragraphs(text.encode(), "text/plain") == [
+        "Tea is grown by Dr. Lee on steep hills.",
+        "Soda is sweet",
+        "- and fizzy",
+    ]
 
 
 def test_the_date_of_publication():
