@@ -5,7 +5,7 @@ from flask.typing import ResponseReturnValue
 
 import claimeval
 from claimeval.models.catalog import MODELS
-from claimeval.service.context import current_store, start_job
+from claimeval.service.context import current_store, slow_request, start_job
 from claimeval.service.page.blueprint import page
 from claimeval.service.page.forms import go_to, number, refused_back_to, text, texts, ticks, whole_number
 from claimeval.service.page.screens import screen
@@ -47,8 +47,10 @@ def refresh(category: str) -> ResponseReturnValue:
 
 
 @page.post("/categories/<category>/threshold")
+@refused_back_to(evaluate_form)
 def set_threshold(category: str) -> ResponseReturnValue:
-    claimeval.set_threshold(current_store(), category, number("threshold"))
+    with slow_request():
+        claimeval.set_threshold(current_store(), category, number("threshold"))
     flash("The threshold was saved. The next evaluation applies it.")
     return go_to(".evaluate_form")
 

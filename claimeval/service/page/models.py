@@ -7,7 +7,7 @@ from flask.typing import ResponseReturnValue
 
 import claimeval
 from claimeval.inference.folds import FOLDS
-from claimeval.models.catalog import MODELS
+from claimeval.models.catalog import BASELINES, MODELS, RULE_MODELS
 from claimeval.service.context import current_store, start_job
 from claimeval.service.page.blueprint import page
 from claimeval.service.page.forms import go_to, refused_back_to, text, texts, ticks, whole_number
@@ -20,7 +20,7 @@ PLOT_DOTS_PER_INCH = 170
 
 @page.get("/categories/<category>/compare")
 def compare_form(category: str) -> str:
-    return screen("compare.html", category, folds=FOLDS)
+    return screen("compare.html", category, folds=FOLDS, usual_models=(*RULE_MODELS, *BASELINES))
 
 
 @page.post("/categories/<category>/compare")

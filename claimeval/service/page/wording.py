@@ -43,6 +43,11 @@ def decimal(number: float | None, style: str = ".2f") -> str:
 
 
 @page.app_template_filter()
+def signed(pull: float | None) -> str:
+    return "0.00" if pull is not None and round(pull, 2) == 0 else decimal(pull, "+.2f")
+
+
+@page.app_template_filter()
 def counted(count: int, noun: str = "") -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}" if noun else f"{count:,}"
 
