@@ -12,13 +12,16 @@ from claimeval import progress
 from claimeval.errors import InputError
 from claimeval.files import cells, limits
 from claimeval.files.identity import plain
+from claimeval.files.layouts import CLAIMS
 from claimeval.files.lines import TextFile
 from claimeval.files.problems import Problems, shown
 from claimeval.files.table import Line, Table
 
 COLUMNS = ("id", "text", "label", "speaker", "debate", "claim_number", "line_numbers", "said")
 _CELLS = "line, speaker, text, claim number, normalized claim and label"
-_FIRST_ROW = re.compile(r'\s*"?(?:\d+|line.?(?:number|no))"?\s*([\t;,|])', re.IGNORECASE)
+_LEAST_CELLS = 4
+_SEPARATORS = r"[\t;,|]"
+_NUMBERED_ROW = re.compile(rf'\s*"?(?:\d+|line.?(?:number|no))"?\s*({_SEPARATORS})', re.IGNORECASE)
 _RESULT = re.compile(r"(\d{1,9})[\s,;]+(true|half-true|false)", re.IGNORECASE)
 _QUOTED = re.compile(r'"((?:[^"]|"")*)"')
 
@@ -85,16 +88,19 @@ def read_results(file: TextFile) -> dict[int, str]:
 
 
 def _separator(file: TextFile) -> str | None:
-    """Looks at the first row that has four cells: an ordinary file has its header there, or above."""
+    """None unless one of the first rows is a debate's, with no header of an ordinary file above it."""
     for line in islice(file.lines(), limits.LINES_ABOVE_HEADER):
-        if match := _FIRST_ROW.match(line):
-            row = _cells(line, match[1])
-            mark = row[3].casefold() if len(row) >= 4 else ""
-            fits = re.fullmatch(r"n/a|claim.?number", mark) or (mark.isdecimal() and len(row) >= 5)
-            return match[1] if fits else None
-        if re.search(r"(?:^|[\t;,|])\W*(?:text|id|claim\w*|statement)\W*(?:$|[\t;,|])", line, re.IGNORECASE):
+        match = _NUMBERED_ROW.match(line)
+        if match and _is_debate_row(_cells(line, match[1])):
+            return match[1]
+        if CLAIMS.fit([cell.strip().strip('"') for cell in re.split(_SEPARATORS, line)]):
             break
     return None
+
+
+def _is_debate_row(row: list[str]) -> bool:
+    mark = row[3].casefold() if len(row) >= _LEAST_CELLS else ""
+    return bool(re.fullmatch(r"n/a|claim.?number", mark)) or (mark.isdecimal() and len(row) > _LEAST_CELLS)
 
 
 def _cells(line: str, separator: str) -> list[str]:
@@ -109,7 +115,8 @@ def _sentences_by_claim(file: TextFile, separator: str, problems: Problems) -> d
     claims: dict[int, list[_Sentence]] = {}
     last_line = 0
     for row, text in enumerate(file.lines(), 1):
-        line, speaker, said, mark, claim, label, *rest = _cells(text, separator) + [""] * 6
+        given = _cells(text, separator)
+        line, speaker, said, mark, claim, label, *rest = given + [""] * 6
         if not line.isdecimal():
             if mark.isdecimal():
                 problems.add("has a claim number but no line number", row)
@@ -118,6 +125,8 @@ def _sentences_by_claim(file: TextFile, separator: str, problems: Problems) -> d
             if int(line) == 1 and last_line > 1 and claims:
                 raise ValueError("starts a second debate. Keep each debate in a file of its own")
             last_line = int(line)
+            if len(given) < _LEAST_CELLS:
+                raise ValueError(f"should have {_CELLS}, on one line")
             if number := cells.whole_number(mark):
                 if not cells.word(claim) or any(rest):
                     raise ValueError(f"should have {_CELLS}")

@@ -1,7 +1,9 @@
 """Stance without labels: a pretrained entailment model reads each passage, and then the claim."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
+from functools import cache
 from itertools import pairwise
 
 import numpy as np
@@ -10,7 +12,6 @@ from numpy.typing import NDArray
 from claimeval.corpus import Ints
 from claimeval.errors import InputError
 from claimeval.text.checkpoints import Checkpoint
-from claimeval.text.embeddings import embed
 from claimeval.text.language import ENGLISH, content_words, language_of, tidy, tokens
 from claimeval.text.memory import Pair, remembered
 from claimeval.text.settings import TextSettings
@@ -20,25 +21,36 @@ CLAIM_CHARACTERS = 600
 WINDOW_CHARACTERS = 1_000
 MOST_WINDOWS = 3
 CHUNK_CHARACTERS = 10_000
+STEM_LETTERS = 4
+SURELY_NEUTRAL = 0.9
+"""Strict entailment calls a passage neutral if it lacks any detail of the claim. A stance asks for less."""
 
 ENTAILS, NEUTRAL, CONTRADICTS = range(3)
 _HALF = WINDOW_CHARACTERS // 2
+# Up to half a window, ending with a sentence if it can, or else with a word.
 _PIECE = re.compile(rf".{{1,{_HALF}}}(?:(?<=[.!?؟]) |(?<=[。！？])|$)|.{{1,{_HALF}}} |.{{1,{_HALF}}}")
 
 
 def entailment_sides(pairs: Sequence[Pair]) -> Ints:
-    """1, -1 or 0 for each claim and passage. Pairs that are not all English go to the multilingual models."""
-    settings = TextSettings.load()
-    languages = {text: language_of(text) for text in {text for pair in pairs for text in pair}}
-    english = np.array([all(languages[text] == ENGLISH for text in pair) for pair in pairs], dtype=bool)
+    """1, -1 or 0 for each claim and passage. Pairs that are not all English go to the multilingual model."""
+    settings, language = TextSettings.load(), cache(language_of)
+    tidied = [(tidy(claim[:CLAIM_CHARACTERS]), tidy(passage)) for claim, passage in pairs]
+    rows_by_model = defaultdict(list)
+    for row, (claim, passage) in enumerate(tidied):
+        languages = {language(claim), language(passage)}
+        if len(languages) == 1 and _unrelated(claim, passage, language(claim)):
+            continue
+        model = settings.nli_model if languages == {ENGLISH} else settings.multilingual_nli_model
+        rows_by_model[model].append(row)
     sides = np.zeros(len(pairs), dtype=np.int64)
-    for chosen, model, embedder in (
-        (english, settings.nli_model, settings.embedding_model),
-        (~english, settings.multilingual_nli_model, settings.multilingual_embedding_model),
-    ):
-        if chosen.any():
-            sides[chosen] = _sides([pairs[row] for row in np.flatnonzero(chosen)], model, embedder)
+    for model, rows in rows_by_model.items():
+        sides[rows] = sides_of(_clearest_chances([tidied[row] for row in rows], model))
     return sides
+
+
+def sides_of(chances: NDArray[np.float32]) -> Ints:
+    leaning = np.where(chances[:, ENTAILS] > chances[:, CONTRADICTS], 1, -1)
+    return np.where(chances[:, NEUTRAL] < SURELY_NEUTRAL, leaning, 0)
 
 
 def entailment_chances(pairs: Sequence[Pair], model: str) -> NDArray[np.float32]:
@@ -48,7 +60,7 @@ def entailment_chances(pairs: Sequence[Pair], model: str) -> NDArray[np.float32]
     def compute(new: list[Pair]) -> NDArray[np.float32]:
         from claimeval.text.networks import load_network
 
-        columns = _label_columns(checkpoint)
+        columns = label_columns(checkpoint)
         network = load_network(checkpoint, MOST_TOKENS, TextSettings.load())
         return network.run([(passage, claim) for claim, passage in new])[:, columns]
 
@@ -59,26 +71,8 @@ def entailment_chances(pairs: Sequence[Pair], model: str) -> NDArray[np.float32]
     return np.asarray(odds / odds.sum(axis=1, keepdims=True))
 
 
-def windows(claim: str, passage: str) -> list[str]:
-    """A short passage whole; of a long one, the few overlapping stretches with most of the claim's words."""
-    if len(passage) <= WINDOW_CHARACTERS:
-        return [passage]
-    pieces = _PIECE.findall(passage)
-    stretches = [(first + second).strip() for first, second in pairwise(pieces)]
-    wanted = set(content_words(claim))
-    return sorted(stretches, key=lambda stretch: -len(wanted.intersection(tokens(stretch))))[:MOST_WINDOWS]
-
-
-def _sides(pairs: Sequence[Pair], model: str, embedder: str) -> Ints:
-    tidied = [(tidy(claim[:CLAIM_CHARACTERS]), tidy(passage)) for claim, passage in pairs]
-    parts = [[(claim, window) for window in windows(claim, passage)] for claim, passage in tidied]
-    flat = [pair for part in parts for pair in part]
-    chances = entailment_chances(flat, model)
-    sides = np.where(chances[:, ENTAILS] > chances[:, CONTRADICTS], 1, -1) * (chances[:, NEUTRAL] < 0.9)
-    return sides[np.cumsum([0, *map(len, parts)])[:-1]]
-
-
-def _label_columns(checkpoint: Checkpoint) -> list[int]:
+def label_columns(checkpoint: Checkpoint) -> list[int]:
+    """Where the model puts entailment, neutral and contradiction among its outputs."""
     labels = checkpoint.config().get("id2label", {})
     columns = {str(name).lower()[:6]: int(column) for column, name in labels.items()}
     try:
@@ -88,3 +82,28 @@ def _label_columns(checkpoint: Checkpoint) -> list[int]:
             f"The model {checkpoint.name} needs the labels entailment, neutral and contradiction to judge "
             f"stance. It has: {', '.join(map(str, list(labels.values())[:10])) or 'none'}."
         ) from None
+
+
+def windows(claim: str, passage: str) -> list[str]:
+    """A short passage whole; of a long one, the few overlapping stretches with most of the claim's words."""
+    if len(passage) <= WINDOW_CHARACTERS:
+        return [passage]
+    stretches = [(first + second).strip() for first, second in pairwise(_PIECE.findall(passage))]
+    wanted = set(content_words(claim))
+    shared = {stretch: len(wanted.intersection(tokens(stretch))) for stretch in stretches}
+    best = sorted(shared, key=lambda stretch: -shared[stretch])[:MOST_WINDOWS]
+    return [stretch for stretch in best if shared[stretch]] or best
+
+
+def _unrelated(claim: str, passage: str, language: str) -> bool:
+    """Entailment models learn from pairs on one subject, and often call any other a contradiction."""
+    stems = {word[:STEM_LETTERS] for word in content_words(claim, language)}
+    return bool(stems) and stems.isdisjoint(word[:STEM_LETTERS] for word in content_words(passage, language))
+
+
+def _clearest_chances(pairs: Sequence[Pair], model: str) -> NDArray[np.float32]:
+    """For each pair, the chances of the window that is least neutral."""
+    parts = [[(claim, window) for window in windows(claim, passage)] for claim, passage in pairs]
+    chances = entailment_chances([pair for part in parts for pair in part], model)
+    by_pair = np.split(chances, np.cumsum([len(part) for part in parts])[:-1])
+    return np.array([part[part[:, NEUTRAL].argmin()] for part in by_pair])

@@ -13,7 +13,7 @@ class TextSettings(Section):
     embedding_model: str = "sentence-transformers/all-MiniLM-L6-v2"
     multilingual_embedding_model: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
     nli_model: str = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
-    multilingual_nli_model: str = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
+    multilingual_nli_model: str = "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli"
     model_runtime: Literal["auto", "onnx", "torch"] = "auto"
     model_threads: NonNegativeInt = 0
     """0 uses every core."""

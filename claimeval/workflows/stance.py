@@ -27,7 +27,7 @@ def judge_stances(store: Store, corpus: Corpus, method: str | None = None, write
     With no `method`, the category's last is used, or else `auto`.
     """
     state = read_category(store, corpus.category)
-    chosen, last = _checked(method or state.get("stance") or "auto"), state.get("stance_taken")
+    chosen, last = check_method(method or state.get("stance") or "auto"), state.get("stance_taken")
     # Until a prediction has been stored, only a passage that takes no side can lack a stance.
     if last or (not corpus.side.all() and any_unjudged(store, corpus.category)):
         stored = corpus.reader.fitted(CLASSIFIER)
@@ -48,7 +48,7 @@ def judge_stances(store: Store, corpus: Corpus, method: str | None = None, write
 
 def rejudge(corpus: Corpus, method: str | None = None) -> Corpus:
     """The sides as they would be if only `corpus.label` were known. Nothing fitted earlier is used."""
-    return _judge(corpus, _checked(method or "auto"), None, None).corpus
+    return _judge(corpus, check_method(method or "auto"), None, None).corpus
 
 
 def stance_method(store: Store, category: str) -> str:
@@ -61,7 +61,7 @@ def judge_pairs(
     store: Store, category: str, pairs: Sequence[tuple[str, str]], method: str | None = None
 ) -> list[str]:
     """The stance of each claim and passage, by the category's method. Nothing is stored."""
-    chosen = _checked(method or stance_method(store, category))
+    chosen = check_method(method or stance_method(store, category))
     readable = np.array([bool(passage and passage.strip()) for _, passage in pairs], dtype=bool)
     sides = np.zeros(len(pairs), dtype=np.int64)
     if chosen != "given" and readable.any():
@@ -79,7 +79,7 @@ def judge_pairs(
     return [STANCES[side] for side in sides.tolist()]
 
 
-def _checked(method: str) -> str:
+def check_method(method: str) -> str:
     if method not in METHODS:
         raise InputError(f"There is no stance method {method!r}. Choose from {', '.join(METHODS)}.")
     return method

@@ -157,7 +157,7 @@ def test_few_labels_give_no_probability_and_one_class_no_model():
 
 def test_a_debate_goes_from_two_engines_to_official_results(cli, tmp_path, store, category):
     lines = [
-        f"{number}\tMAYOR\tI doubled it.\t{number}\t{claim_on(town)}\t{label.upper() if number <= 15 else ''}\n"
+        f"{number}\tMAYOR\tI did.\t{number}\t{claim_on(town)}\t{label.upper() if number <= 15 else ''}\n"
         for number, (town, label) in enumerate(truths().items(), 1)
     ]
     (tmp_path / "training.txt").write_text("".join(lines[:15]))

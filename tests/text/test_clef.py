@@ -53,13 +53,21 @@ def test_claims_span_lines_and_numbers_restart_in_each_file(cli, store, category
         (DEBATE.replace("HALF-TRUE", "PERHAPS"), "row 5"),
         (DEBATE * 2, "row 7: starts a second debate"),
         (DEBATE.replace("Taxes doubled.", "Taxes\tdoubled."), "row 5"),
+        (DEBATE.replace("Taxes doubled.", "Taxes\ndoubled."), "row 5: should have line, speaker"),
+        (DEBATE.replace("Good evening", "Good\nevening"), "row 1: should have line, speaker"),
     ],
-    ids=["two labels", "unknown label", "two debates", "stray tab"],
+    ids=["two labels", "unknown label", "two debates", "stray tab", "broken claim", "broken first row"],
 )
 def test_a_faulty_debate_is_refused_by_row(cli, category, write, text, cause):
     result = cli("import", category, "--claims", write("debate.txt", text))
     assert result.exit_code == 1
     assert cause in result.stderr
+
+
+def test_an_ordinary_file_with_numbers_is_no_debate(store, category, write):
+    text = "number,text,label,votes,year\n1,The mill is closing.,true,3,2016\n"
+    claimeval.import_files(store, category, claims=write("claims.csv", text))
+    assert [claim["text"] for claim in claims_of(store, category).values()] == ["The mill is closing."]
 
 
 @pytest.mark.parametrize("language", ["English", "Arabic"])

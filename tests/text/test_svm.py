@@ -5,7 +5,7 @@ from claimeval.text.svm import Classifier, Examples
 
 
 def examples(claims=40, telling=True):
-    """Each claim's passages share a word of their own. If `telling`, the order of two others gives the side."""
+    """Each claim's passages share a word. If `telling`, the order of two others gives the side."""
     sides = np.repeat(np.resize([1, -1], claims), 3)
     cues = {1: "helps never", -1: "never helps"} if telling else {1: "", -1: ""}
     pairs = [(f"claim {row // 3}", f"food{row // 3} {cues[side]} w{row}") for row, side in enumerate(sides)]
