@@ -40,7 +40,7 @@ def _reader(file: TextFile, separator: str, **dialect: Any) -> Iterator[list[str
 def _sample(file: TextFile, separator: str) -> list[list[str]]:
     rows: list[list[str]] = []
     with suppress(csv.Error):
-        rows.extend(islice(_reader(file, separator), SAMPLE_ROWS))
+        rows.extend(row[: limits.HEADER_CELLS + 1] for row in islice(_reader(file, separator), SAMPLE_ROWS))
     return rows
 
 

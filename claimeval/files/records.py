@@ -64,7 +64,7 @@ class RecordReader:
                 self._blame(number, plan, row)
 
     def _make_plan(self, header: tuple[Any, ...]) -> Plan:
-        if sum(map(bool, header)) > limits.COLUMNS:
+        if len(header) > limits.HEADER_CELLS or sum(map(bool, header)) > limits.COLUMNS:
             raise self._too_wide()
         names = self._layout.names(header)
         known = self._layout.columns

@@ -1,11 +1,14 @@
-"""Holds a file's records on disk, so that all are checked before any is written, in bounded memory."""
+"""Holds a file's records on disk, so that all are checked before any is written, in little memory."""
 
 import marshal
 import sqlite3
+from array import array
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import groupby
 from operator import itemgetter
+
+import numpy as np
 
 from claimeval.errors import UnavailableError
 from claimeval.files.records import Record
@@ -13,62 +16,97 @@ from claimeval.files.records import Record
 BATCH_ROWS = 5_000
 BATCH_BYTES = 8 << 20
 
+Numbered = tuple[int, Record]
 Merge = Callable[[list[int], list[Record]], Record]
 """Makes one record of those that share an id, given their row numbers."""
 
 
 class Spool:
-    """Records that each have an `id`. They come back by claim, page and id, whatever order they came in."""
+    """Records that each have an `id`. They come back by claim, page and id, whatever order they came in.
+
+    Neighbouring records of one claim share a row, which saves most of SQLite's work. Memory holds only a
+    64-bit hash of each id.
+    """
 
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
-        self._count = 0
-        database.execute("CREATE TABLE records (id TEXT, place TEXT, number INTEGER, data BLOB)")
+        self._hashes = np.empty(0, np.int64)
+        database.execute("CREATE TABLE blocks (claim TEXT, data BLOB)")
+        database.execute("CREATE TABLE twins (id TEXT, number INTEGER, data BLOB)")
 
     def __len__(self) -> int:
-        return self._count
+        return len(self._hashes)
 
-    def __contains__(self, key: str) -> bool:
-        return self._database.execute("SELECT 1 FROM records WHERE id = ?", [key]).fetchone() is not None
+    def lacks(self, ids: list[str]) -> list[str]:
+        """Those of the ids that no record has."""
+        hashes = np.fromiter(map(hash, ids), np.int64)
+        found = self._hashes.searchsorted(hashes, "right") > self._hashes.searchsorted(hashes, "left")
+        return [ids[at] for at in np.flatnonzero(~found)]
 
-    def fill(self, records: Iterable[tuple[int, Record]], merge: Merge) -> None:
-        self._insert(records)
-        self._database.execute("CREATE INDEX by_id ON records (id)")
-        self._database.execute(
-            "CREATE TABLE twins AS SELECT * FROM records "
-            "WHERE id IN (SELECT id FROM records GROUP BY id HAVING count(*) > 1)"
-        )
-        self._count -= self._database.execute(
-            "DELETE FROM records WHERE id IN (SELECT id FROM twins)"
-        ).rowcount
-        twins = self._database.execute("SELECT id, number, data FROM twins ORDER BY id")
-        sets = (list(rows) for _, rows in groupby(twins, key=itemgetter(0)))
-        self._insert(
-            (rows[0][1], merge([row[1] for row in rows], [marshal.loads(row[2]) for row in rows]))
-            for rows in sets
-        )
+    def fill(self, records: Iterable[Numbered], merge: Merge) -> None:
+        self._hashes, counts = np.unique(self._insert(records), return_counts=True)
+        if repeated := set(self._hashes[counts > 1].tolist()):
+            self._set_twins_aside(repeated)
+            self._insert(self._merged_twins(merge))
 
-    def numbered(self) -> Iterator[tuple[int, Record]]:
-        for number, data in self._database.execute("SELECT number, data FROM records"):
-            yield number, marshal.loads(data)
+    def numbered(self) -> Iterator[Numbered]:
+        for (data,) in self._database.execute("SELECT data FROM blocks"):
+            yield from marshal.loads(data)
 
     def batches(self) -> Iterator[list[Record]]:
-        batch, size = [], 0
-        for (data,) in self._database.execute("SELECT data FROM records ORDER BY place, id"):
-            batch.append(marshal.loads(data))
-            size += len(data)
-            if len(batch) == BATCH_ROWS or size > BATCH_BYTES:
-                yield batch
-                batch, size = [], 0
+        batch, size = [], 0.0
+        blocks = self._database.execute("SELECT claim, data FROM blocks ORDER BY claim")
+        for _, rows in groupby(blocks, key=itemgetter(0)):
+            parts = [data for _, data in rows]
+            records = [record for data in parts for _, record in marshal.loads(data)]
+            mean_size = sum(map(len, parts)) / max(len(records), 1)
+            for record in sorted(records, key=lambda record: (record.get("url"), record["id"])):
+                batch.append(record)
+                size += mean_size
+                if len(batch) == BATCH_ROWS or size > BATCH_BYTES:
+                    yield batch
+                    batch, size = [], 0.0
         if batch:
             yield batch
 
-    def _insert(self, records: Iterable[tuple[int, Record]]) -> None:
-        rows = (
-            (record["id"], f"{record.get('claim_id')}\n{record.get('url')}", number, marshal.dumps(record))
-            for number, record in records
-        )
-        self._count += self._database.executemany("INSERT INTO records VALUES (?, ?, ?, ?)", rows).rowcount
+    def _insert(self, records: Iterable[Numbered]) -> "array[int]":
+        """Gives the hashes of their ids."""
+        hashes = array("q")
+
+        def blocks() -> Iterator[tuple[str, bytes]]:
+            for claim, neighbours in groupby(records, key=_claim):
+                block = list(neighbours)
+                hashes.extend([hash(record["id"]) for _, record in block])
+                yield claim, marshal.dumps(block)
+
+        self._database.executemany("INSERT INTO blocks VALUES (?, ?)", blocks())
+        return hashes
+
+    def _set_twins_aside(self, repeated: set[int]) -> None:
+        for row, data in self._database.execute("SELECT rowid, data FROM blocks"):
+            single, twins = [], []
+            for number, record in marshal.loads(data):
+                if hash(record["id"]) in repeated:
+                    twins.append((record["id"], number, marshal.dumps(record)))
+                else:
+                    single.append((number, record))
+            if twins:
+                self._database.executemany("INSERT INTO twins VALUES (?, ?, ?)", twins)
+                self._database.execute(
+                    "UPDATE blocks SET data = ? WHERE rowid = ?", [marshal.dumps(single), row]
+                )
+
+    def _merged_twins(self, merge: Merge) -> Iterator[Numbered]:
+        twins = self._database.execute("SELECT id, number, data FROM twins ORDER BY id, number")
+        for _, rows in groupby(twins, key=itemgetter(0)):
+            _, numbers, parts = zip(*rows, strict=True)
+            yield numbers[0], merge(list(numbers), [marshal.loads(data) for data in parts])
+
+
+def _claim(numbered: Numbered) -> str:
+    record = numbered[1]
+    claim: str = record.get("claim_id") or record["id"]
+    return claim
 
 
 @contextmanager
@@ -76,8 +114,8 @@ def open_spool() -> Iterator[Spool]:
     # With no name, SQLite uses a file that is gone however the process ends.
     database = sqlite3.connect("")
     try:
-        for setting in ("page_size = 32768", "journal_mode = OFF", "cache_size = -32768", "threads = 2"):
-            database.execute(f"PRAGMA {setting}")
+        database.execute("PRAGMA journal_mode = OFF")
+        database.execute("PRAGMA cache_size = -32768")
         yield Spool(database)
     except sqlite3.OperationalError as error:
         raise UnavailableError(f"The temporary folder (TMPDIR) cannot hold this import: {error}.") from error

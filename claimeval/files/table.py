@@ -74,7 +74,7 @@ def find_header(sample: Sequence[Cells], layout: Layout) -> Header | None:
     candidates = [
         Header(fit, _regularity(sample[number:], len(row)), -number, tuple(map(as_text, row)))
         for number, row in enumerate(top, 1)
-        if (fit := layout.fit(row))
+        if (fit := layout.fit(row[: 5 * limits.COLUMNS]))
     ]
     if not candidates and layout.headerless:
         candidates = [

@@ -63,7 +63,7 @@ class Load:
             for claim in writer.absent(CLAIM, list(textless)):
                 problems.add("text is empty or missing, and the claim is new", textless[claim])
             problems.check()
-        unknown = [claim for claim in self.cited if claim not in self.claims]
+        unknown = self.claims.lacks(list(self.cited))
         if not self._replaces("claims"):
             unknown = writer.absent(CLAIM, unknown)
         if unknown:
@@ -79,10 +79,10 @@ class Load:
             import_evidence(writer, _advancing("Importing evidence", self.evidence), report)
         if self._replaces("evidence"):
             for ids in writer.keys(EVIDENCE):
-                remove_evidence(writer, [key for key in ids if key not in self.evidence], report)
+                remove_evidence(writer, self.evidence.lacks(ids), report)
         if self._replaces("claims"):
             for ids in writer.keys(CLAIM):
-                gone = [key for key in ids if key not in self.claims]
+                gone = self.claims.lacks(ids)
                 if not self._replaces("evidence"):
                     remove_evidence(writer, evidence_of(writer, gone), report)
                 remove_claims(writer, gone, report)
