@@ -69,6 +69,8 @@ class Service:
 
     def _ask(self, request: requests.Request) -> Json:
         reply = send(request, reach="any", max_bytes=REPLY_BYTES, seconds=REPLY_SECONDS, halt=self._halt)
+        if not reply.whole:
+            raise WebError(f"the reply is larger than {REPLY_BYTES:,} bytes")
         body = _json_object(reply.body)
         if failure := self.failure(reply, body or {}):
             self.pace.pause(reply.retry_after or 0)

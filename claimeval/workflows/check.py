@@ -14,6 +14,7 @@ from claimeval.workflows.evaluate import evaluate
 from claimeval.workflows.explain import explain
 from claimeval.workflows.gather import gather_claims, remembered_plan
 from claimeval.workflows.importing import import_rows
+from claimeval.workflows.stance import check_method
 
 
 def check(
@@ -36,6 +37,8 @@ def check(
         raise LimitError(
             f"A claim may have up to {MAX_CLAIM_CHARACTERS:,} characters. Check one point at a time."
         )
+    if stance is not None:
+        check_method(stance)
     assignment = assign(remembered_plan(store, category), **options)
     key = claim_with_text(Writer(store, category), text) or _add(store, category, text)
     gathering = gather_claims(store, category, assignment, [key], refresh)

@@ -236,3 +236,31 @@ def test_translation_is_batched_and_sends_nothing_empty_or_twice(web):
     assert [(len(fields["q"]), fields["api_key"]) for fields in requests] == [(10, "k"), (10, "k"), (5, "k")]
     with pytest.raises(WebError, match="not supported"):
         translator.translate(["a"], "en", "xx")
+
+
+def test_a_result_just_past_a_limit_is_left_out_or_cut(web):
+    longest = "https://tea.example/".ljust(3000, "a")
+    web.list("tea", longest + "a")
+    web.list("tea", longest, snippet="s" * 1001)
+    assert [(result.url, result.snippet, result.rank) for result in find("serper")] == [
+        (longest, "s" * 1000, 2)
+    ]
+
+
+def test_a_reply_just_past_the_limit_is_a_failure(web):
+    web.trouble["tea"] = Reply("{}".ljust(service.REPLY_BYTES))
+    assert find("serper") == []
+    web.trouble["tea"] = Reply("{}".ljust(service.REPLY_BYTES + 1))
+    with pytest.raises(WebError, match="larger than"):
+        find("serper")
+
+
+def test_a_service_that_never_answers_is_given_up(web, monkeypatch):
+    monkeypatch.setattr(service, "REPLY_SECONDS", 0.02)
+    monkeypatch.setattr(service, "FAILURES_IN_A_ROW", 1)
+    web.services["serper"].delay = 1
+    serper = provider("serper")
+    for _ in range(5):
+        with pytest.raises(WebError, match="in time"):
+            search(serper, Query("tea", "en", 10, None, Sites([])))
+    assert len(sent(web, "serper")) <= service.TRIES

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import claimeval
+from claimeval.service.cli.assess import print_explanation
 from claimeval.service.cli.group import main, open_store
 from claimeval.service.cli.output import print_json, print_table, printable
 
@@ -74,10 +75,12 @@ def gather(category: str, as_json: bool, **options: Any) -> None:
 @_search_options
 def check(text: str, as_json: bool, **options: Any) -> None:
     """Add the claim TEXT, gather evidence, evaluate, and explain the verdict."""
-    from claimeval.service.cli.assess import print_explanation
+    from claimeval.web.outcomes import ANSWERED
 
     explanation = claimeval.check(open_store(), text, **_arguments(**options))
     (print_json if as_json else print_explanation)(explanation)
+    if explanation["verdict"] == "insufficient" and explanation["search_status"] not in ANSWERED:
+        raise click.ClickException(printable(f"The search did not finish. {explanation['search_detail']}"))
 
 
 def _arguments(documents: str | None, **options: Any) -> dict[str, Any]:
