@@ -58,22 +58,28 @@ def learn_weights(program: Program, corpus: Corpus, scorer: Callable[[Corpus], S
     """
     fit = _held_out_fit(corpus, scorer)
     given = best = fit(program)
-    moves = [(step, twins) for step in STEPS for twins in _twins(program)]
-    for done, (step, twins) in enumerate(moves):
-        progress.advance("Learning weights", done, len(moves))
-        before = best
-        for factor in (step, 1 / step):
-            while candidate := _moved(best.program, program, twins, factor):
-                try:
-                    trial = fit(candidate)
-                except SolveError:
-                    break
-                if not trial.beats(best) or trial.right.sum() < given.right.sum():
-                    break
-                best = trial
-            if best is not before:
+
+    def climb(start: Fit, twins: list[int], factor: float) -> Fit:
+        while candidate := _moved(start.program, program, twins, factor):
+            try:
+                trial = fit(candidate)
+            except SolveError:
                 break
-    progress.advance("Learning weights", len(moves), len(moves))
+            if not trial.beats(start) or trial.right.sum() < given.right.sum():
+                break
+            start = trial
+        return start
+
+    # From the end, so that a user's rule is blamed before those of the model that the file includes.
+    all_twins = _twins(program)[::-1]
+    for step in STEPS:
+        for done, twins in enumerate(all_twins):
+            progress.advance("Learning weights", done, len(all_twins))
+            raised = climb(best, twins, step)
+            best = climb(best, twins, 1 / step) if raised is best else raised
+        progress.advance("Learning weights", len(all_twins), len(all_twins))
+        if best is given:
+            break
     return given, best
 
 
@@ -82,16 +88,17 @@ def _held_out_fit(corpus: Corpus, scorer: Callable[[Corpus], Scorer]) -> Callabl
     sizes = np.bincount(fold_of[fold_of >= 0])
     folds = [fold_of == fold for fold in np.flatnonzero(sizes.cumsum() - sizes < ENOUGH_HELD_OUT)]
     scorers = [scorer(as_if_new(corpus, ~fold)) for fold in folds]
-    labels = np.concatenate([corpus.label[fold] for fold in folds])
+    true = np.concatenate([corpus.label[fold] == 1 for fold in folds])
 
     def fit(program: Program) -> Fit:
         scores = np.concatenate([score(program)[fold] for score, fold in zip(scorers, folds, strict=True)])
         # What the verdict takes for a tie is one here too, or weights could squeeze every score into it.
         scores[(scores >= FALSE_BELOW) & (scores <= TRUE_ABOVE)] = 0.5
-        calibration = Calibration.fit(scores, labels)
+        # Mirrored, so that the curve stays centred on 0.5, where verdicts turn.
+        calibration = Calibration.fit(np.append(scores, 1 - scores), np.append(true, ~true).astype(float))
         chances = (calibration(scores) if calibration else scores).clip(1e-6, 1 - 1e-6)
-        losses = -np.log(np.where(labels == 1, chances, 1 - chances))
-        return Fit(program, losses, (scores > 0.5) == (labels == 1))
+        losses = -np.log(np.where(true, chances, 1 - chances))
+        return Fit(program, losses, (scores > 0.5) == true)
 
     return fit
 

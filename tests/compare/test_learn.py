@@ -61,7 +61,6 @@ def test_noise_moves_no_weight(seed):
 
 def test_a_rule_and_its_contrapositive_move_together():
     text = RULES.format(end="").replace("0: Correct(C) = 0.5", "1: !Correct(C) -> !SupportsClaim(E, C)")
-    text = "\n".join(text.splitlines()[::-1])
     values = Weights.learn(parse(text), corpus_of(*graphs.testimony(120, SOURCES)), None).values
     assert values[2] == values[4] < 1
 
