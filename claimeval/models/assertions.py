@@ -49,7 +49,7 @@ class Assertions:
     @property
     def counts(self) -> Ints:
         """How many facts each source asserts."""
-        return np.diff(self.weights.indptr).astype(np.int64)
+        return np.asarray(np.diff(self.weights.indptr), dtype=np.int64)
 
     def by_source(self, of_facts: Floats) -> Floats:
         return np.asarray(self.weights @ of_facts)
@@ -82,7 +82,8 @@ def held_beliefs(label: Floats) -> Floats:
 
 def ratio(numerator: Floats, denominator: Floats, otherwise: float = 0.0) -> Floats:
     quotient = np.full(len(numerator), otherwise)
-    return np.divide(numerator, denominator, out=quotient, where=denominator > 0)
+    np.divide(numerator, denominator, out=quotient, where=denominator > 0)
+    return quotient
 
 
 def _groups(corpus: Corpus) -> Ints:

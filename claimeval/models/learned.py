@@ -1,11 +1,10 @@
 """Rules with weights learned from the labels, and how those are kept between runs."""
 
 import json
+import math
 from dataclasses import asdict, dataclass
 from hashlib import sha256
 from typing import Self
-
-import numpy as np
 
 from claimeval.corpus import CLAIM, Corpus, Scores
 from claimeval.inference.infer import infer
@@ -79,5 +78,5 @@ def _digest(program: Program) -> str:
 
 
 def _labels(corpus: Corpus) -> dict[str, float]:
-    ids = corpus.keys(CLAIM)
-    return {ids[row]: float(corpus.label[row]) for row in np.flatnonzero(~np.isnan(corpus.label))}
+    pairs = zip(corpus.keys(CLAIM), corpus.label.tolist(), strict=True)
+    return {key: label for key, label in pairs if not math.isnan(label)}
