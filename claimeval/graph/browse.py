@@ -1,16 +1,21 @@
 """Reads single nodes and parts of lists, as plain values."""
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple, TypeVar
 
-from claimeval.corpus import CLAIM, DOMAIN, EVIDENCE, KEY_OF_KIND
+from claimeval.corpus import CLAIM, DOMAIN, EVIDENCE
+from claimeval.errors import NotFoundError
 from claimeval.files import layouts
-from claimeval.graph.browse_cache import scan
+from claimeval.graph.browse_cache import is_changing, scan
 from claimeval.graph.categories import missing_category
 from claimeval.graph.claim_writes import label_of
 from claimeval.graph.corrections import missing
+from claimeval.graph.locking import whole_read
 from claimeval.graph.statements import statement
 from claimeval.graph.store import Row, Store
+
+T = TypeVar("T")
 
 SORTS = {
     CLAIM: {
@@ -35,18 +40,18 @@ EDGE_OF_SIDE = {
     "neutral": "MENTIONS_CLAIM",
 }
 _SIDE_OF_EDGE = {edge: side for side, edge in EDGE_OF_SIDE.items()}
-_ROWS = {CLAIM: "browse/claims", DOMAIN: "browse/domains", EVIDENCE: "browse/evidence"}
 _BLANKS = {
     kind: dict.fromkeys((*layout.columns, *layout.computed))
     for kind, layout in ((CLAIM, layouts.CLAIMS), (DOMAIN, layouts.DOMAINS), (EVIDENCE, layouts.EVIDENCE))
 }
 _PLAIN = {str, int, float, bool}
+_last_states: dict[tuple[str, str], Row] = {}
 
 
 class Voice(NamedTuple):
     """How many of a source's passages take each side on one claim."""
 
-    claim_id: str
+    claim_node: int
     label: str | None
     supports: int
     refutes: int
@@ -60,6 +65,25 @@ def read_state(store: Store, category: str) -> Row:
     return dict(rows[0]["state"])
 
 
+def read_whole(store: Store, category: str, read: Callable[[Row], T]) -> T:
+    """Call `read` with the category's state, so that all that it sees comes from one run.
+
+    It first tries the state that was last seen. If that still holds afterwards, a round trip was saved.
+    """
+    known = _last_states.get((store.uri, category))
+    if known is not None and not is_changing(known):
+        with suppress(NotFoundError):
+            result = read(known)
+            if read_state(store, category) == known:
+                return result
+
+    def afresh() -> T:
+        state = _last_states[store.uri, category] = read_state(store, category)
+        return read(state)
+
+    return whole_read(store, category, afresh)
+
+
 def read_states(store: Store, offset: int, limit: int) -> tuple[list[Row], int]:
     """Some categories' states, by name, and how many categories there are."""
     (row,) = store.read(statement("browse/states"), offset=offset, limit=limit)
@@ -71,40 +95,44 @@ def read_counts(store: Store, state: Row) -> Row:
     return counts | {"verdicts": dict(sorted(counts["verdicts"]))}
 
 
-def read_node(store: Store, category: str, kind: str, key: str) -> Row:
-    """A claim or a domain, with whether its category is `stale`."""
-    rows = store.read(statement("browse/node", kind=kind, key=KEY_OF_KIND[kind]), category=category, key=key)
-    if not rows:
-        raise missing_category(category)
-    if rows[0]["properties"] is None:
-        raise missing(category, kind, key)
-    return _presented(kind, rows[0]["properties"]) | {"stale": rows[0]["stale"]}
-
-
 def read_rows(store: Store, category: str, kind: str, keys: Sequence[str]) -> list[Row]:
-    """The nodes that have these keys, in their order."""
-    if not keys:
-        return []
-    (found,) = store.read(statement(_ROWS[kind]), category=category, keys=keys)
-    by_key = {row[KEY_OF_KIND[kind]]: row for row in found["rows"]}
-    return [_presented(kind, by_key[key]) for key in keys if key in by_key]
+    """The claims, domains or passages that have these ids or names."""
+    rows = store.read(statement(f"browse/{kind.lower()}"), category=category, keys=list(keys))
+    return [_presented(kind, found["row"]) for found in rows]
 
 
-def read_order(store: Store, state: Row, kind: str, sort: str, **filters: Any) -> Sequence[str]:
-    """The keys of all claims or domains that pass the filters. Those with no value to sort by come last."""
+def read_one(store: Store, category: str, kind: str, key: str) -> Row:
+    rows = read_rows(store, category, kind, [key])
+    if not rows:
+        raise missing(category, kind, key)
+    return rows[0]
+
+
+def read_order(store: Store, state: Row, kind: str, sort: str, **filters: Any) -> Sequence[int]:
+    """Node ids of the claims or domains that pass the filters. Those with no value to sort by are last."""
     value, direction = SORTS[kind][sort.removeprefix("-")], "DESC" if sort.startswith("-") else "ASC"
     query = statement(f"browse/{kind.lower()}_order", value=value, direction=direction)
-    keys: list[str] = scan(store, state, query, **filters)[0]["keys"]
-    return keys
+    nodes: list[int] = scan(store, state, query, **filters)[0]["nodes"]
+    return nodes
 
 
-def read_evidence_order(store: Store, state: Row, claim_id: str, side: str | None) -> Sequence[str]:
-    edge = EDGE_OF_SIDE[side] if side else None
-    rows = scan(store, state, statement("browse/evidence_order"), claim=claim_id, type=edge)
+def read_nodes(store: Store, category: str, kind: str, nodes: Sequence[int]) -> dict[int, Row]:
+    """Claims or domains by node id, in the given order."""
+    (result,) = store.read(statement(f"browse/{kind.lower()}s"), category=category, nodes=nodes)
+    found = dict(result["rows"])
+    return {node: _presented(kind, found[node]) for node in nodes if node in found}
+
+
+def read_passages(
+    store: Store, category: str, claim_id: str, side: str | None, domain: str | None, offset: int, limit: int
+) -> tuple[list[Row], int]:
+    """Some of a claim's passages, by id, and how many it has that pass the filters."""
+    query, edge = statement("browse/claim_evidence"), EDGE_OF_SIDE[side] if side else None
+    chosen = {"claim": claim_id, "type": edge, "domain": domain}
+    rows = store.read(query, timeout=None, category=category, offset=offset, limit=limit, **chosen)
     if not rows:
-        raise missing(state["name"], CLAIM, claim_id)
-    keys: list[str] = rows[0]["keys"]
-    return keys
+        raise missing(category, CLAIM, claim_id)
+    return [_presented(EVIDENCE, row) for row in rows[0]["rows"]], rows[0]["total"]
 
 
 def read_voices(store: Store, state: Row, domain: str) -> Sequence[Sequence[Any]]:
@@ -120,7 +148,7 @@ def read_runs(store: Store, category: str, oldest: int, newest: int) -> list[Row
 
 def _presented(kind: str, properties: Row) -> Row:
     """Every standard property, null where unset, and the user's own. Dates set in Cypher become text."""
-    row = _BLANKS[kind] | {
+    row: Row = _BLANKS[kind] | {
         name: value if type(value) in _PLAIN else _plain(value)
         for name, value in properties.items()
         if name not in layouts.INTERNAL

@@ -15,7 +15,7 @@ from claimeval.graph.store import Row, Store
 
 KEPT_VALUES = 1_000_000
 # A change made in Cypher moves no counter, so a scan also expires: the cheaper it was, the sooner.
-LIFE_PER_COST = 100
+LIFE_PER_COST = 500
 LONGEST_LIFE_SECONDS = 60
 _ENTRY_OVERHEAD = 100
 
@@ -46,9 +46,13 @@ def _kept_scan(store: Store, state: Row, query: str, parameters: Row) -> _Scan:
     return _Scan(rows, time.monotonic() - started)
 
 
+def is_changing(state: Row) -> bool:
+    """Whether claims and domains may change while the counters stand still; see `locking.whole_read`."""
+    return bool(state["unfinished"] or state["generation"] % 2)
+
+
 def scan(store: Store, state: Row, query: str, /, **parameters: Any) -> list[Row]:
     """The query's rows for the category in this `state`. Callers share them, and must not change them."""
-    changing = state["unfinished"] or state["generation"] % 2
-    if changing:
+    if is_changing(state):
         return store.read(query, category=state["name"], **parameters)
     return _kept_scan(store, state, query, parameters).rows

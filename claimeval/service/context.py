@@ -48,7 +48,9 @@ def slow_request() -> Iterator[None]:
     """For work that may wait for a category's lock, so that it never takes the threads that reads need."""
     turns = current_service().slow_requests
     if not turns.acquire(blocking=False):
-        raise BusyError("Too many imports, exports and edits are under way. Try again shortly.")
+        raise BusyError(
+            "Too many imports, exports, edits and other slow requests are under way. Try again shortly."
+        )
     try:
         yield
     finally:

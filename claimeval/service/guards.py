@@ -93,6 +93,10 @@ def _limit_body() -> None:
         megabytes, setting = options.upload_mb, "CLAIMEVAL_UPLOAD_MB"
     else:
         megabytes, setting = options.body_mb, "CLAIMEVAL_BODY_MB"
-    request.max_content_length = limit = round(megabytes * MEGABYTE)
-    if (request.content_length or 0) > limit:
+    limit, length = round(megabytes * MEGABYTE), request.content_length
+    request.max_content_length = limit + 1
+    if length is None and request.mimetype != "multipart/form-data":
+        # Werkzeug cuts such a body short at the limit, and says nothing.
+        length = len(request.get_data())
+    if (length or 0) > limit:
         raise RequestEntityTooLarge(f"The body is larger than the limit of {megabytes:g} MB ({setting}).")

@@ -38,7 +38,7 @@ def noting() -> Iterator[list[str]]:
 def import_uploads(category: str, files: Mapping[str, FileStorage | None], **options: Any) -> Row:
     """The import's report, with its `notes`. `files` may have claims, evidence, ratings and ranks."""
     with slow_request(), TemporaryDirectory(prefix="claimeval-") as folder, noting() as notes:
-        paths = {kind: _save(file, Path(folder, kind)) for kind in LAYOUTS if (file := files.get(kind))}
+        paths: Row = {kind: _save(file, Path(folder, kind)) for kind in LAYOUTS if (file := files.get(kind))}
         our_folders = re.compile(rf"{re.escape(folder)}/\w+/")
         try:
             report = import_files(current_store(), category, **paths, **options)

@@ -4,15 +4,13 @@ A page has `items`, `total`, `limit` and `offset`. A sort is a name, with `-` be
 """
 
 from collections import Counter
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any
 
 from claimeval.corpus import CLAIM, DOMAIN, EVIDENCE
 from claimeval.errors import InputError, LimitError, NotFoundError
 from claimeval.files.problems import shown
 from claimeval.graph import browse
-from claimeval.graph.corrections import missing
-from claimeval.graph.locking import whole_read
 from claimeval.graph.runs import read_run
 from claimeval.graph.store import Row, Store
 from claimeval.graph.unfinished import require_finished
@@ -30,7 +28,7 @@ SIDES = tuple(browse.EDGE_OF_SIDE)
 
 def get_category(store: Store, category: str) -> Row:
     """Its state, its counts of nodes, and how many claims have each verdict."""
-    return whole_read(store, category, lambda: _summary(store, browse.read_state(store, category)))
+    return browse.read_whole(store, category, lambda state: _summary(store, state))
 
 
 def page_categories(store: Store, *, limit: int = PAGE_SIZE, offset: int = 0) -> Row:
@@ -43,7 +41,10 @@ def page_categories(store: Store, *, limit: int = PAGE_SIZE, offset: int = 0) ->
 
 
 def get_claim(store: Store, category: str, claim_id: str) -> Row:
-    return whole_read(store, category, lambda: browse.read_node(store, category, CLAIM, claim_id))
+    def read(state: Row) -> Row:
+        return browse.read_one(store, category, CLAIM, claim_id) | {"stale": state["stale"]}
+
+    return browse.read_whole(store, category, read)
 
 
 def page_claims(
@@ -64,22 +65,17 @@ def page_claims(
     _check_choice("label", label, LABEL_FILTERS)
     _check_choice("sort", sort, CLAIM_SORTS)
     filters = {"verdict": verdict, "label": label, "speaker": speaker, "group": group, "q": q}
-
-    def order(state: Row) -> Sequence[str]:
-        return browse.read_order(store, state, CLAIM, sort, **filters)
-
-    return _page(store, category, CLAIM, order, limit, offset)
+    return _sorted_page(store, category, CLAIM, sort, filters, limit, offset)
 
 
 def get_domain(store: Store, category: str, name: str) -> Row:
     """A source, with its `record`: the claims that it speaks of, and its sides against the labels."""
 
-    def read() -> Row:
-        state = browse.read_state(store, category)
-        domain = _one(store, category, DOMAIN, name)
+    def read(state: Row) -> Row:
+        domain = browse.read_one(store, category, DOMAIN, name)
         return domain | {"stale": state["stale"], "record": _record(browse.read_voices(store, state, name))}
 
-    return whole_read(store, category, read)
+    return browse.read_whole(store, category, read)
 
 
 def page_domains(
@@ -96,37 +92,30 @@ def page_domains(
     """Each source has its number of `pages`. `q` is part of the name."""
     _check_choice("trust", trust, TRUST_FILTERS)
     _check_choice("sort", sort, DOMAIN_SORTS)
-
-    def order(state: Row) -> Sequence[str]:
-        return browse.read_order(store, state, DOMAIN, sort, trust=trust, min_pages=min_pages, q=q)
-
-    return _page(store, category, DOMAIN, order, limit, offset)
+    filters = {"trust": trust, "min_pages": min_pages, "q": q}
+    return _sorted_page(store, category, DOMAIN, sort, filters, limit, offset)
 
 
 def page_domain_claims(
     store: Store, category: str, name: str, *, limit: int = PAGE_SIZE, offset: int = 0
 ) -> Row:
     """The claims that a source speaks of, labelled ones first, each with its `passages` on each side."""
-    check_window(limit, offset)
 
-    def read() -> Row:
-        state = browse.read_state(store, category)
-        require_finished(state)
-        every = browse.read_voices(store, state, name)
-        if not every:
-            _one(store, category, DOMAIN, name)
-        passages = {key: dict(zip(SIDES, sides, strict=True)) for key, _, *sides in every[offset:][:limit]}
-        claims = browse.read_rows(store, category, CLAIM, list(passages))
-        items = [claim | {"passages": passages[claim["id"]]} for claim in claims]
-        return page_of(items, len(every), limit, offset) | {"stale": state["stale"]}
+    def read(state: Row) -> tuple[list[Row], int]:
+        voices = browse.read_voices(store, state, name)
+        if not voices:
+            browse.read_one(store, category, DOMAIN, name)
+        sides = {node: dict(zip(SIDES, counts, strict=True)) for node, _, *counts in voices[offset:][:limit]}
+        claims = browse.read_nodes(store, category, CLAIM, list(sides))
+        return [claim | {"passages": sides[node]} for node, claim in claims.items()], len(voices)
 
-    return whole_read(store, category, read)
+    return _page(store, category, read, limit, offset)
 
 
 def get_evidence(store: Store, category: str, evidence_id: str) -> Row:
     """A passage, with its `claim_id`, `url`, `domain` and the `side` that its edge takes."""
     state = browse.read_state(store, category)
-    return _while_writing(state, [_one(store, category, EVIDENCE, evidence_id)])[0]
+    return _while_writing(state, browse.read_one(store, category, EVIDENCE, evidence_id))
 
 
 def page_evidence(
@@ -135,16 +124,18 @@ def page_evidence(
     claim_id: str,
     *,
     side: str | None = None,
+    domain: str | None = None,
     limit: int = PAGE_SIZE,
     offset: int = 0,
 ) -> Row:
     """A claim's passages by id, as `get_evidence` gives them."""
     _check_choice("side", side, SIDES)
 
-    def order(state: Row) -> Sequence[str]:
-        return browse.read_evidence_order(store, state, claim_id, side)
+    def read(state: Row) -> tuple[list[Row], int]:
+        passages, total = browse.read_passages(store, category, claim_id, side, domain, offset, limit)
+        return [_while_writing(state, passage) for passage in passages], total
 
-    return _page(store, category, EVIDENCE, order, limit, offset)
+    return _page(store, category, read, limit, offset)
 
 
 def get_run(store: Store, category: str, number: int | None = None) -> Row:
@@ -176,32 +167,33 @@ def page_of(items: list[Row], total: int, limit: int, offset: int) -> Row:
 
 
 def _page(
-    store: Store, category: str, kind: str, order: Callable[[Row], Sequence[str]], limit: int, offset: int
+    store: Store, category: str, read: Callable[[Row], tuple[list[Row], int]], limit: int, offset: int
 ) -> Row:
+    """`read` takes the category's state, and gives the items and their total."""
     check_window(limit, offset)
 
-    def read() -> Row:
-        state = browse.read_state(store, category)
+    def whole(state: Row) -> Row:
         require_finished(state)
-        keys = order(state)
-        items = browse.read_rows(store, category, kind, keys[offset : offset + limit])
-        if kind == EVIDENCE:
-            items = _while_writing(state, items)
-        return page_of(items, len(keys), limit, offset) | {"stale": state["stale"]}
+        return page_of(*read(state), limit, offset) | {"stale": state["stale"]}
 
-    return whole_read(store, category, read)
+    return browse.read_whole(store, category, whole)
 
 
-def _one(store: Store, category: str, kind: str, key: str) -> Row:
-    rows = browse.read_rows(store, category, kind, [key])
-    if not rows:
-        raise missing(category, kind, key)
-    return rows[0]
+def _sorted_page(
+    store: Store, category: str, kind: str, sort: str, filters: Mapping[str, Any], limit: int, offset: int
+) -> Row:
+    def read(state: Row) -> tuple[list[Row], int]:
+        order = browse.read_order(store, state, kind, sort, **filters)
+        return list(browse.read_nodes(store, category, kind, order[offset : offset + limit]).values()), len(
+            order
+        )
+
+    return _page(store, category, read, limit, offset)
 
 
-def _while_writing(state: Row, passages: list[Row]) -> list[Row]:
+def _while_writing(state: Row, passage: Row) -> Row:
     """Passages' credibility is stored in batches, so until all of it is there, none is shown."""
-    return [row | {"credibility": None} for row in passages] if state["writing"] else passages
+    return passage | {"credibility": None} if state["writing"] else passage
 
 
 def _summary(store: Store, state: Row) -> Row:

@@ -1,10 +1,10 @@
 """A claim's verdict as schema.org ClaimReview."""
 
-import claimeval
 from claimeval.errors import StateError
 from claimeval.graph.store import Row, Store
 from claimeval.workflows.browsing import get_claim, get_run
 from claimeval.workflows.editing import MAX_HISTORY, history
+from claimeval.workflows.explain import explain
 
 RATINGS = {"false": 1, "half-true": 3, "true": 5}
 NAMES = {"insufficient": "Not enough evidence", "conflicting": "Conflicting evidence"}
@@ -13,7 +13,7 @@ NAMES = {"insufficient": "Not enough evidence", "conflicting": "Conflicting evid
 def claim_review(store: Store, category: str, claim_id: str, *, publisher: str, url: str) -> Row:
     """A verdict that takes no side has a name and no number, so that nothing ranks it as half true."""
     claim = get_claim(store, category, claim_id)
-    explanation = claimeval.explain(store, category, claim_id)
+    explanation = explain(store, category, claim_id)
     verdict = explanation["verdict"]
     if verdict is None:
         raise StateError("This claim has no verdict yet. Evaluate its category, or label it.")

@@ -5,6 +5,6 @@ WHERE c.id IS NOT NULL
   AND ($speaker IS NULL OR c.speaker = $speaker)
   AND ($group IS NULL OR c.group = $group)
   AND ($q IS NULL OR c.id = $q OR toLower(c.text) CONTAINS toLower($q))
-WITH c.id AS key, @value AS value
+WITH id(c) AS node, c.id AS key, @value AS value
 ORDER BY value IS NULL, value @direction, key
-RETURN collect(key) AS keys
+RETURN collect(node) AS nodes

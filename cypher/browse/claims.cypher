@@ -1,3 +1,4 @@
-UNWIND $keys AS key
-MATCH (c:Claim {category: $category, id: key})
-RETURN collect(properties(c)) AS rows
+// Neo4j reuses the ids of deleted nodes, hence the checks.
+UNWIND $nodes AS node
+MATCH (c) WHERE id(c) = node AND c:Claim AND c.category = $category
+RETURN collect([node, properties(c)]) AS rows

@@ -1,3 +1,3 @@
-UNWIND $keys AS key
-MATCH (d:Domain {category: $category, name: key})
-RETURN collect(d {.*, pages: COUNT { (d)-[:HAS_WEBPAGE]->() }}) AS rows
+UNWIND $nodes AS node
+MATCH (d) WHERE id(d) = node AND d:Domain AND d.category = $category
+RETURN collect([node, d {.*, pages: COUNT { (d)-[:HAS_WEBPAGE]->() }}]) AS rows

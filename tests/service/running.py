@@ -35,7 +35,7 @@ class Command:
                 env=os.environ | environment,
                 stdout=file,
                 stderr=file,
-                start_new_session=True,
+                process_group=0,
             )
 
     @property

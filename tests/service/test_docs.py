@@ -9,10 +9,11 @@ from importlib.resources import files
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 import claimeval
 from claimeval.service.settings import ServiceSettings
+from tests.page.conftest import chromium  # noqa: F401
 from tests.service.running import serving
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -67,14 +68,13 @@ def test_every_reference_in_the_document_leads_somewhere(client):
     assert all(name in document.json["components"][part] for part, name in references)
 
 
-def test_the_interactive_docs_work_with_no_other_host(service):
-    with sync_playwright() as playwright, playwright.chromium.launch() as browser:
-        page, asked = browser.new_page(), []
-        page.on("request", lambda request: asked.append(request.url))
-        page.route(lambda url: not url.startswith(service.url), lambda route: route.abort())
-        page.goto(f"{service.url}/api/docs")
-        page.locator('[data-path="/health"]').click()
-        page.get_by_role("button", name="Try it out").click()
-        page.get_by_role("button", name="Execute").click()
-        expect(page.locator(".live-responses-table")).to_contain_text('"ok"', timeout=30_000)
+def test_the_interactive_docs_work_with_no_other_host(service, chromium):  # noqa: F811
+    page, asked = chromium.new_page(), []
+    page.on("request", lambda request: asked.append(request.url))
+    page.route(lambda url: not url.startswith(service.url), lambda route: route.abort())
+    page.goto(f"{service.url}/api/docs")
+    page.locator('[data-path="/health"]').click()
+    page.get_by_role("button", name="Try it out").click()
+    page.get_by_role("button", name="Execute").click()
+    expect(page.locator(".live-responses-table")).to_contain_text('"ok"', timeout=30_000)
     assert all(url.startswith(service.url) for url in asked)

@@ -78,6 +78,8 @@ def test_a_claims_passages_by_side(client, evaluated):
     (passage,) = client.get(f"{evaluated}/claims/flat/evidence?side=refutes").json["items"]
     assert (passage["domain"], passage["side"], passage["claim_id"]) == ("honest.example", "refutes", "flat")
     assert client.get(f"{evaluated}/evidence/{passage['id']}").json == passage
+    assert keys(client, f"{evaluated}/claims/flat/evidence?domain=liar.example") == ["liar-flat"]
+    assert keys(client, f"{evaluated}/claims/flat/evidence?offset=1") == ["liar-flat"]
     assert client.get(f"{evaluated}/claims/quiet/evidence").json["total"] == 0
 
 

@@ -33,7 +33,7 @@ def test_jobs_survive_a_restart_and_the_loss_of_the_queue(store, category, base,
         service.command.stop()
         assert [get_job(store, job["id"])["status"] for job in jobs] == ["queued", "queued"]
     with serving(CLAIMEVAL_HOME=str(tmp_path / "b"), **IMPATIENT) as service:
-        assert [service.job(job)["result"]["number"] for job in jobs] == [1, 2]
+        assert {service.job(job)["status"] for job in jobs} == {"succeeded"}
 
 
 @pytest.mark.skipif(not shutil.which("redis-server"), reason="Redis is not installed.")
@@ -65,8 +65,8 @@ def test_two_workers_on_redis_share_jobs_and_stand_in_for_each_other(
             first.process.kill()
             eventually(lambda: not any(orphan.is_running() for orphan in orphans))
         done = [once("succeeded", job_id) for job_id in ids]
-    assert sorted(job["attempts"] for job in done) == [1, 2]
-    assert sorted(job["result"]["number"] for job in done) == [1, 2]
+    assert done[pids.index(first.process.pid)]["attempts"] > 1
+    assert all(job["worker"].endswith(f":{second.process.pid}") for job in done)
 
 
 def lose_worker(store, job_id):

@@ -133,6 +133,7 @@ def read_run(category: str, number: int) -> Row:
 def read_history(category: str, query_data: HistoryQuery) -> Row:
     """List labels, source settings and corrections, newest first."""
     limit = query_data.limit
-    changes = claimeval.history(current_store(), category, **query_data.model_dump() | {"limit": limit + 1})
+    filters = query_data.model_dump(exclude={"limit"})
+    changes = claimeval.history(current_store(), category, limit=limit + 1, **filters)
     following = this_path(before=changes[limit - 1]["at"]) if len(changes) > limit else None
     return {"items": changes[:limit], "next": following}

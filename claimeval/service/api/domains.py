@@ -83,7 +83,7 @@ def read_domain(category: str, name: str) -> Row:
 @blueprint.patch("/categories/<category>/domains/<name>")
 @blueprint.input(DomainChange)
 @blueprint.output(OneDomain)
-@blueprint.doc(responses={204: {"description": "The source had no pages left, and went with its setting."}})
+@blueprint.doc(responses={204: "The source had no pages left, and went with its setting."})
 def change_domain(category: str, name: str, json_data: DomainChange) -> Row | Response:
     """Trust, distrust or ignore a source. Null leaves it to the model."""
     trust = None if json_data.trust == "none" else json_data.trust

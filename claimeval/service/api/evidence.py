@@ -40,6 +40,7 @@ class EvidencePage(ScoredPage):
 
 class EvidenceQuery(Window):
     side: Omittable[Annotated[str, one_of(browsing.SIDES)]] = None
+    domain: Omittable[str] = None
 
 
 class PassageFields(Body):

@@ -4,13 +4,14 @@ from typing import Annotated
 
 from pydantic import Field
 
+from claimeval.inference.folds import FOLDS
 from claimeval.models.catalog import MODELS, RULE_MODELS
 from claimeval.service.api.shapes import Body, one_of
 from claimeval.solve.solver import SOLVERS
-from claimeval.workflows.compare import FOLDS, MAX_FOLDS
+from claimeval.web.research import MAX_CLAIM_CHARACTERS
+from claimeval.workflows.compare import MAX_FOLDS
 from claimeval.workflows.stance import METHODS
 
-MAX_CLAIM_CHARACTERS = 2_000
 MAX_NAMES = 100
 MAX_RULE_FILES = 10
 

@@ -14,7 +14,7 @@ from claimeval.workflows.browsing import MAX_OFFSET, MAX_PAGE_SIZE, PAGE_SIZE
 
 T = TypeVar("T")
 
-Omittable = T | SkipJsonSchema[None]
+Omittable = T | Annotated[None, SkipJsonSchema()]
 """A parameter that may be left out. A query string has no null."""
 Fraction = Annotated[float, Field(ge=0, le=1)]
 

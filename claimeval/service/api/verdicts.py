@@ -1,17 +1,20 @@
 """Reasons for verdicts, verdicts that are not stored, and what to review next."""
 
+from contextlib import nullcontext
 from typing import Any
 
 from apiflask import APIBlueprint
 from flask import Response, jsonify, url_for
 from pydantic import Field
 
-import claimeval
 from claimeval.graph.store import Row
 from claimeval.service.api.evidence import Stance
 from claimeval.service.api.shapes import Body, Fraction, Query, Reply
-from claimeval.service.context import current_service, current_store
+from claimeval.service.context import current_service, current_store, slow_request
 from claimeval.workflows.claim_review import claim_review
+from claimeval.workflows.explain import explain
+from claimeval.workflows.review import disputed_labels, next_to_label
+from claimeval.workflows.weigh import weigh
 
 blueprint = APIBlueprint("verdicts", __name__)
 
@@ -99,7 +102,7 @@ class ClaimReview(Reply):
 @blueprint.output(Explanation)
 def explain_claim(category: str, id: str) -> Row:
     """Explain a claim's verdict, with the quotes for and against."""
-    return claimeval.explain(current_store(), category, id)
+    return explain(current_store(), category, id)
 
 
 @blueprint.get("/categories/<category>/claims/<id>/claim-review")
@@ -119,7 +122,9 @@ def export_claim_review(category: str, id: str) -> Response:
 @blueprint.output(Verdicts)
 def weigh_claims(category: str, json_data: Questions) -> Row:
     """Weigh claims and their passages by the stored credibility. Nothing is stored."""
-    return {"items": claimeval.weigh(current_store(), category, **json_data.given())}
+    to_judge = any(passage.stance is None for claim in json_data.claims for passage in claim.evidence)
+    with slow_request() if to_judge else nullcontext():
+        return {"items": weigh(current_store(), category, **json_data.given())}
 
 
 @blueprint.get("/categories/<category>/next-to-label")
@@ -127,7 +132,7 @@ def weigh_claims(category: str, json_data: Questions) -> Row:
 @blueprint.output(Suggestions)
 def list_next_to_label(category: str, query_data: Shortlist) -> Row:
     """List the claims whose labels would help most."""
-    return {"items": claimeval.next_to_label(current_store(), category, query_data.limit)}
+    return {"items": next_to_label(current_store(), category, query_data.limit)}
 
 
 @blueprint.get("/categories/<category>/disputed-labels")
@@ -135,4 +140,4 @@ def list_next_to_label(category: str, query_data: Shortlist) -> Row:
 @blueprint.output(Suggestions)
 def list_disputed_labels(category: str, query_data: Shortlist) -> Row:
     """List the labels that the evidence speaks against."""
-    return {"items": claimeval.disputed_labels(current_store(), category, query_data.limit)}
+    return {"items": disputed_labels(current_store(), category, query_data.limit)}
