@@ -51,15 +51,19 @@ def svm(name):
 @click.argument("names", nargs=-1, type=click.Choice(PAIR_SETS))
 @click.option("--sample", type=int, help="Judge only this many pairs of each set, drawn by seed.")
 def entailment(names, sample):
-    """What `--stance nli` makes of each given stance. A neutral answer to any other pair is a miss."""
+    """What `--stance nli` makes of each given stance."""
     for name in names or ("emergent", "arabic-test"):
         pairs, given = stance_pairs(name, sample)
         sides = nli.entailment_sides(pairs)
         for stance, side in SIDES.items():
             counts = ", ".join(f"{np.sum(sides[given == side] == s)} {word}" for word, s in SIDES.items())
             click.echo(f"{name}, given {stance}: {counts}")
-        right = (sides == given)[given != 0]
-        click.echo(f"{name}: the right side on {right.mean():.3f} of {len(right):,} non-neutral pairs")
+        right, sided = sides == given, given != 0
+        decided = sided & (sides != 0)
+        click.echo(
+            f"{name}: the right side on {right[sided].mean():.3f} of {sided.sum():,} non-neutral pairs, "
+            f"and on {right[decided].mean():.3f} of the {decided.sum():,} of them that it gave a side"
+        )
 
 
 @main.command()

@@ -22,8 +22,9 @@ WINDOW_CHARACTERS = 1_000
 MOST_WINDOWS = 3
 CHUNK_CHARACTERS = 10_000
 STEM_LETTERS = 4
-SURELY_NEUTRAL = 0.9
-"""Strict entailment calls a passage neutral if it lacks any detail of the claim. A stance asks for less."""
+HEADLINE_CLAIM_LENGTHS = 2
+"""A passage up to this many times as long as its claim may be a shorter telling of it."""
+HEADLINE_NEUTRAL_FROM = 0.9
 
 ENTAILS, NEUTRAL, CONTRADICTS = range(3)
 _HALF = WINDOW_CHARACTERS // 2
@@ -44,13 +45,13 @@ def entailment_sides(pairs: Sequence[Pair]) -> Ints:
         rows_by_model[model].append(row)
     sides = np.zeros(len(pairs), dtype=np.int64)
     for model, rows in rows_by_model.items():
-        sides[rows] = sides_of(_clearest_chances([tidied[row] for row in rows], model))
+        sides[rows] = _sides([tidied[row] for row in rows], model)
     return sides
 
 
-def sides_of(chances: NDArray[np.float32]) -> Ints:
+def sides_of(chances: NDArray[np.float32], neutral_from: float = 0.5) -> Ints:
     leaning = np.where(chances[:, ENTAILS] > chances[:, CONTRADICTS], 1, -1)
-    return np.where(chances[:, NEUTRAL] < SURELY_NEUTRAL, leaning, 0)
+    return np.where(chances[:, NEUTRAL] < neutral_from, leaning, 0)
 
 
 def entailment_chances(pairs: Sequence[Pair], model: str) -> NDArray[np.float32]:
@@ -99,6 +100,20 @@ def _unrelated(claim: str, passage: str, language: str) -> bool:
     """Entailment models learn from pairs on one subject, and often call any other a contradiction."""
     stems = {word[:STEM_LETTERS] for word in content_words(claim, language)}
     return bool(stems) and stems.isdisjoint(word[:STEM_LETTERS] for word in content_words(passage, language))
+
+
+def _sides(pairs: Sequence[Pair], model: str) -> Ints:
+    """A headline leaves details out, and so entails no claim. It supports one if the claim entails it."""
+    sides = sides_of(_clearest_chances(pairs, model))
+    headlines = [
+        row
+        for row, (claim, passage) in enumerate(pairs)
+        if sides[row] == 0 and len(passage) <= HEADLINE_CLAIM_LENGTHS * len(claim)
+    ]
+    if headlines:
+        backwards = entailment_chances([(pairs[row][1], pairs[row][0]) for row in headlines], model)
+        sides[headlines] = sides_of(backwards, HEADLINE_NEUTRAL_FROM) == 1
+    return sides
 
 
 def _clearest_chances(pairs: Sequence[Pair], model: str) -> NDArray[np.float32]:
