@@ -2,6 +2,7 @@
 
 import os
 import random
+import re
 import shutil
 import threading
 import time
@@ -80,7 +81,9 @@ class Rig:
             strikes = {"command": command.process.kill, "neo4j": _kill_neo4j, "disk": self._fill_disk}
             with self._striking(request, delay, strikes[fault]):
                 status = command.process.wait(PATIENCE_SECONDS)
-            if "Traceback" in command.log or (status > 0 and "Error: " not in command.log):
+            if re.search("Traceback|<CONNECTION>", command.log) or (
+                status > 0 and "Error: " not in command.log
+            ):
                 self.problems.append(f"{task.category}: no clear error: {command.log}")
         left = self._inspect(task)
         if status == 0 and left != "done":

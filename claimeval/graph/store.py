@@ -1,5 +1,6 @@
 """The connection to Neo4j: statements, transactions and the translation of the driver's errors."""
 
+import logging
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -24,6 +25,9 @@ T = TypeVar("T")
 
 THREADS = 2
 DEADLOCK_TRIES = 20
+
+# The driver logs what it then raises. With no handler, Python would print that beside our own message.
+logging.getLogger("neo4j").addHandler(logging.NullHandler())
 
 
 class QueryError(ClaimEvalError):
