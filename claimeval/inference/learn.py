@@ -24,7 +24,8 @@ ENOUGH_HELD_OUT = 1_500
 """No further fold is held out once this many claims are."""
 STEPS = (4.0, 2.0)
 GREATEST_FACTOR = 1024.0
-STANDARD_ERRORS = 2.0
+STANDARD_ERRORS = 3.0
+"""A pass tries some twenty moves. At two standard errors one of them would often win by luck."""
 LEAST_GAIN = 5e-4
 """In log loss for each claim. A smaller gain is not worth a change to the user's weights."""
 
