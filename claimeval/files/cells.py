@@ -112,11 +112,15 @@ def group(cell: Any) -> str | None:
     return None if text is None or text.lower() in MISSING else text
 
 
+def url(cell: Any) -> str | None:
+    return name(cell, limits.URL_BYTES)
+
+
 def page(cell: Any) -> str | None:
-    if (url := name(cell, limits.URL_BYTES)) is None:
+    if (given := url(cell)) is None:
         return None
-    located = locate(url).page
-    return url if located == url else name(located, limits.URL_BYTES)
+    located = locate(given).page
+    return given if located == given else url(located)
 
 
 def word(cell: Any) -> str | None:

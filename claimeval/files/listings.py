@@ -12,7 +12,7 @@ from claimeval.files import cells, limits
 from claimeval.files.layouts import RANKS, RATINGS, Layout
 from claimeval.files.records import Record, RecordReader
 from claimeval.files.table import Table
-from claimeval.sources import host_and_path, locate
+from claimeval.sources import Location, host_and_path, locate
 
 SAMPLE_ROWS = 1_000
 MAX_PATH_DEPTH = 8
@@ -39,9 +39,9 @@ def scopes(page: str, domain: str) -> Iterator[str]:
 def read_ratings(table: Table) -> Listing:
     layout = fraction_column(table, RATINGS, "rating")
     ratings: dict[tuple[str, str], list[float]] = {}
-    for page, rating in _entries(table, layout, "rating"):
-        host, folders = _host_and_folders(page)
-        ratings.setdefault((site(locate(page).domain), "/".join([host, *folders])), []).append(rating)
+    for location, rating in _entries(table, layout, "rating"):
+        host, folders = _host_and_folders(location.page)
+        ratings.setdefault((site(location.domain), "/".join([host, *folders])), []).append(rating)
     if twice := sorted(scope for (_, scope), values in ratings.items() if len(set(values)) > 1):
         progress.note(
             f"{table.name}: sites rated more than once got their mean "
@@ -53,8 +53,8 @@ def read_ratings(table: Table) -> Listing:
 def read_ranks(table: Table) -> Listing:
     """A site has the best rank of its hosts."""
     ranks: Listing = {}
-    for page, rank in _entries(table, RANKS, "rank"):
-        name = site(locate(page).domain)
+    for location, rank in _entries(table, RANKS, "rank"):
+        name = site(location.domain)
         ranks[name, name] = min(rank, ranks.get((name, name), rank))
     return ranks
 
@@ -106,12 +106,12 @@ def complete_records(reader: RecordReader, keys: Sequence[str], value: str) -> I
         )
 
 
-def _entries(table: Table, layout: Layout, column: str) -> Iterator[tuple[str, float]]:
+def _entries(table: Table, layout: Layout, column: str) -> Iterator[tuple[Location, float]]:
     for record in complete_records(RecordReader(table, layout), ["domain"], column):
         if column not in record:
             wanted = "numbers from 0 to 1" if column == "rating" else "ranks"
             raise InputError(f"{table.name} has no column of {wanted}. Name it {column!r}.")
-        yield record["domain"], record[column]
+        yield locate(record["domain"]), record[column]
 
 
 def _fits(cell: object) -> list[bool]:

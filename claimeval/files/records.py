@@ -22,7 +22,7 @@ READERS: dict[str, Reader] = {
     "id": cells.key,
     "claim_id": cells.key,
     "url": cells.page,
-    "domain": cells.page,
+    "domain": cells.url,
     "label": cells.label,
     "group": cells.group,
     "stance": cells.stance,

@@ -95,7 +95,8 @@ class Load:
     @property
     def names(self) -> list[str]:
         """The input as the command gives it, to tell later whether an import is this one again."""
-        return [f"--{kind} {Path(table.name).name}" for kind, table in self.tables.items()]
+        names = (f"--{kind} {Path(table.name).name}" for kind, table in self.tables.items())
+        return [name.encode(errors="replace").decode() for name in names]  # a file's name may not be UTF-8
 
     def finishes(self, interrupted: list[str]) -> list[str]:
         """Those of an interrupted import's files that this one brings again, or replaces."""
