@@ -106,7 +106,7 @@ def _print_gathering(gathering: "Gathering") -> None:
     # Failures come before empty searches.
     shown = sorted(gathering.problems, key=lambda problem: problem["status"] == "nothing-found")
     if shown:
-        print_table(["claim", "status", "why"], (problem.values() for problem in shown[:SHOWN_PROBLEMS]))
+        print_table(["claim", "status", "why"], ([*problem.values()] for problem in shown[:SHOWN_PROBLEMS]))
     if len(shown) > SHOWN_PROBLEMS:
         click.echo(f"`claimeval export {gathering.category} claims` has every claim's status.")
     if gathering.failed:
