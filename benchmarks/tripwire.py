@@ -4,6 +4,7 @@ import select
 import socket
 import socketserver
 import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -22,6 +23,7 @@ class Tripwire(socketserver.ThreadingTCPServer):
         self.port = port
         self.requests = 0
         self._armed = None
+        self._since = 0.0
         self._lock = threading.Lock()
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
@@ -30,8 +32,12 @@ class Tripwire(socketserver.ThreadingTCPServer):
         self.server_close()
 
     def arm(self, request: int, action: Callable[[], None]) -> None:
-        """Count from 1 again, and call `action` just before that request is passed on."""
+        """Count from 1 again, and call `action` just before that request is passed on.
+
+        Connections that are open already do not count, which leaves out a worker's heartbeats.
+        """
         with self._lock:
+            self._since = time.monotonic()
             self.requests, self._armed = 0, (request, action)
 
     def disarm(self) -> bool:
@@ -40,8 +46,10 @@ class Tripwire(socketserver.ThreadingTCPServer):
             armed, self._armed = self._armed, None
         return armed is not None
 
-    def count_request(self) -> None:
+    def count_request(self, opened: float) -> None:
         with self._lock:
+            if opened < self._since:
+                return
             self.requests += 1
             if self._armed and self.requests == self._armed[0]:
                 (_, action), self._armed = self._armed, None
@@ -54,12 +62,12 @@ class _Relay(socketserver.BaseRequestHandler):
             client = self.request
             for end in (client, neo4j):
                 end.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-            last_speaker = neo4j
+            opened, last_speaker = time.monotonic(), neo4j
             while True:
                 speaker = select.select([client, neo4j], [], [])[0][0]
                 if not (chunk := speaker.recv(CHUNK)):
                     return
                 if speaker is client and last_speaker is neo4j:
-                    self.server.count_request()
+                    self.server.count_request(opened)
                 (neo4j if speaker is client else client).sendall(chunk)
                 last_speaker = speaker

@@ -2,7 +2,10 @@
 
 import os
 import socket
+import subprocess
+import sys
 import uuid
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
@@ -90,6 +93,39 @@ def _container():
     container = Neo4jContainer(f"neo4j:{NEO4J_VERSION}-community", password=uuid.uuid4().hex)
     with container.with_env("NEO4J_dbms_usage__report_enabled", "false"):
         yield container.get_connection_url(), container.username, container.password
+
+
+@pytest.fixture(scope="session")
+def spare_server(tmp_path_factory):
+    """A local server that tests may kill, in an awkward home: its variables, and how it was started.
+
+    Two `db start` ran at once, without Java on PATH and with the wanted port taken.
+    """
+    variables = {
+        "NEO4J_URI": "",
+        "CLAIMEVAL_HOME": str(tmp_path_factory.mktemp("server") / "café بيت"),
+        # It starts often and works little, which suits the quick compiler.
+        "JAVA_TOOL_OPTIONS": "-XX:TieredStopAtLevel=1",
+    }
+    command = [sys.executable, "-m", "claimeval", "db", "start", "--json"]
+    try:
+        with socket.create_server(("127.0.0.1", 0)) as taken, ThreadPoolExecutor() as pool:
+            bare = {"PATH": "", "LC_ALL": "C", "CLAIMEVAL_BOLT_PORT": str(taken.getsockname()[1])}
+            options = {"env": os.environ | variables | bare, "capture_output": True, "text": True}
+            starts = list(pool.map(lambda _: subprocess.run(command, **options), range(2)))
+        assert not any(start.returncode for start in starts), starts
+        yield variables, starts
+    finally:
+        stop_database(Settings.load(home=variables["CLAIMEVAL_HOME"]))
+
+
+@pytest.fixture(scope="module")
+def on_spare_server(spare_server):
+    """Point this module's commands at the spare server."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name, value in spare_server[0].items():
+            patch.setenv(name, value)
+        yield
 
 
 @pytest.fixture(scope="session")

@@ -138,6 +138,13 @@ def test_a_failed_start_says_why_and_leaves_no_process(home, setting, value, cau
     assert not any(serves(pid, home) for pid in psutil.pids())
 
 
+def test_a_start_on_a_full_disk_is_refused_at_once(home, monkeypatch):
+    monkeypatch.setattr("claimeval.localdb.control.LEAST_ROOM_MB", 2**60)
+    result = run_command("db", "start")
+    assert (result.exit_code, "Free some space" in result.stderr) == (1, True)
+    assert not home.log.exists()
+
+
 @pytest.fixture
 def backup(tmp_path):
     (tmp_path / archive.DUMP).write_bytes(bytes(range(256)))
