@@ -70,11 +70,11 @@ def fit_logistic(features: Floats, targets: Floats, prior: Floats, firmness: Flo
             np.sum(np.logaddexp(0, log_odds) - targets * log_odds) + firmness @ (weights - prior) ** 2 / 2
         )
 
-    weights = prior.astype(float)
+    weights = np.maximum(prior, floor)
     for _ in range(_MAX_STEPS):
         chances = sigmoid(features @ weights)
         gradient = features.T @ (chances - targets) + firmness * (weights - prior)
-        hessian = (features.T * (chances * (1 - chances))) @ features + np.diag(firmness)
+        hessian = _curvature(features, weights, firmness)
         free = (weights > floor) | (gradient < 0)
         step = np.zeros(len(weights))
         step[free] = np.linalg.solve(hessian[np.ix_(free, free)], gradient[free])
@@ -85,6 +85,16 @@ def fit_logistic(features: Floats, targets: Floats, prior: Floats, firmness: Flo
             break
         weights = moved
     return weights
+
+
+def standard_errors(features: Floats, weights: Floats, firmness: Floats) -> Floats:
+    """Of the weights that `fit_logistic` found."""
+    return np.sqrt(np.linalg.inv(_curvature(features, weights, firmness)).diagonal())
+
+
+def _curvature(features: Floats, weights: Floats, firmness: Floats) -> Floats:
+    chances = sigmoid(features @ weights)
+    return (features.T * (chances * (1 - chances))) @ features + np.diag(firmness)
 
 
 def _terms(scores: Floats, spread: float) -> Floats:

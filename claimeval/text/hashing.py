@@ -15,6 +15,7 @@ _ODD = np.uint64(0x9E3779B97F4A7C15)
 _ASCII = bytes(range(128))
 _TYPOGRAPHY = frozenset("\u00a0‐‑‒–—―‘’‚“”„•…·«»£€©®°")
 _SPACE = ord(" ")
+_DIGITS_ALIKE = bytes.maketrans(b"123456789", b"0" * 9)
 _WORD_BYTES = bytes(
     ord(chr(byte).lower()) if chr(byte).isalnum() and byte < 128 else byte if byte >= 128 else _SPACE
     for byte in range(256)
@@ -51,6 +52,16 @@ def hash_words(texts: Sequence[str | None]) -> HashedWords:
 
     text_ends = 7 + np.cumsum(np.fromiter(map(len, encoded), np.int64, len(encoded)) + 1)
     return HashedWords(hashes, np.diff(np.searchsorted(starts, text_ends), prepend=0))
+
+
+def hash_letters(texts: Sequence[str | None]) -> HashedWords:
+    """Hash every run of four bytes, with all digits alike. This sees stems, amounts and punctuation."""
+    encoded = [f" {text or ''} ".lower().encode(errors="replace").translate(_DIGITS_ALIKE) for text in texts]
+    lengths = np.fromiter(map(len, encoded), np.int64, len(encoded))
+    data = b"".join(encoded) + b"   "
+    windows = np.ndarray(len(data) - 3, "<u4", data, strides=(1,))
+    within = np.repeat(np.cumsum(lengths), lengths) - np.arange(len(windows)) >= 4
+    return HashedWords(mix(windows[within].astype(np.uint64) * _ODD), np.maximum(lengths - 3, 0))
 
 
 def mix(hashes: Hashes) -> Hashes:

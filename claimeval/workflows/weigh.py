@@ -116,7 +116,12 @@ def _rated(store: Store, category: str, names: list[str], known: list[Row], pass
     for passage in passages:
         if not stored.get(passage["domain"], {}).get("trust"):
             passage["credibility"] = ratings.of_page(passage["url"], passage["domain"])
-    return [stored.get(name) or {"name": name, "rating": ratings.of_domain(name)} for name in names]
+    ranks = Listings(Writer(store, category), "rank")
+    ranks.load(name for name in names if name not in stored)
+    return [
+        stored.get(name) or {"name": name, "rating": ratings.of_domain(name), "rank": ranks.of_domain(name)}
+        for name in names
+    ]
 
 
 def _judge(store: Store, category: str, claims: list[Row], passages: list[Row]) -> None:

@@ -11,6 +11,7 @@ from claimeval.graph.excerpts import Excerpt
 from claimeval.graph.store import Row
 from claimeval.inference.infer import Facts, Inference, infer
 from claimeval.models.account import Account, Outcome, outcome
+from claimeval.models.default.features import count_features
 from claimeval.models.default.model import default_program, read_claims
 from claimeval.models.default.pulls import Pulls, Sites, copied_passages, emphasis, weigh_voices
 from claimeval.models.default.records import (
@@ -20,13 +21,12 @@ from claimeval.models.default.records import (
     judge_sites,
     standings,
 )
-from claimeval.models.default.signals import DESCRIPTIONS, FROM_EVIDENCE, Lexicons, count_features
+from claimeval.models.default.signals import SIGNALS, Lexicons
 from claimeval.models.default.voices import hear, passage_families
 from claimeval.models.default.weighing import (
     CLASSES,
     Weighing,
     class_chances,
-    decide,
     expected_truth,
     moved_to,
 )
@@ -99,7 +99,7 @@ class Scales:
             }
         account.copies = self._copies
         account.signals = [
-            {"name": name, "description": DESCRIPTIONS[name], "pull": float(values[claim]) + 0.0}
+            {"name": name, "description": SIGNALS[name].description, "pull": float(values[claim]) + 0.0}
             for name, values in self.signal_pulls.items()
         ]
         if self._weighing.half_base is not None:
@@ -125,7 +125,7 @@ class Scales:
         ]
 
     def has_evidence_signals(self) -> bool:
-        return any(name in self.signal_pulls for name in FROM_EVIDENCE)
+        return any(SIGNALS[name].from_evidence for name in self.signal_pulls)
 
     @cached_property
     def _weighing(self) -> Weighing:
@@ -159,7 +159,7 @@ class Scales:
             class_chances(self._log_odds, self.middle), np.clip(self._chance + self.shift, 0, 1)
         )
         read = read_claims(self.corpus, self._weighing)
-        return *decide(chances, self._pulls, read, self._ruled(), self.threshold), chances
+        return *self._weighing.decide(chances, self._pulls, read, self._ruled(), self.threshold), chances
 
     def _ruled(self) -> Mask:
         rules, moved_by = self.details["rules"], self.excerpt.column(CLAIM, "moved_by")

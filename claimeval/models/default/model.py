@@ -13,12 +13,13 @@ from claimeval.inference.calibrate import sigmoid
 from claimeval.inference.folds import stable_folds
 from claimeval.inference.forces import forces
 from claimeval.inference.infer import Inference
+from claimeval.models.default.features import unjudged_passages
 from claimeval.models.default.pulls import FAINT, Pulls, Sites, copied_passages, emphasis, weigh_voices
 from claimeval.models.default.records import Records, credible_interval, keep_records
-from claimeval.models.default.signals import FROM_EVIDENCE, learn_signals, unjudged_passages
+from claimeval.models.default.signals import SIGNALS, learn_signals
 from claimeval.models.default.stages import Stages, site_weights
 from claimeval.models.default.voices import Voices, hear, passage_families
-from claimeval.models.default.weighing import Weighing, class_chances, decide, expected_truth, moved_to
+from claimeval.models.default.weighing import Weighing, class_chances, expected_truth, moved_to
 from claimeval.models.rule_files import shipped_rules
 from claimeval.models.rule_model import scores_of
 from claimeval.rules import Program
@@ -63,7 +64,7 @@ def describe(rule: Rule) -> dict[str, Any]:
 def read_claims(corpus: Corpus, weighing: Weighing) -> Mask:
     """The claims on which a signal from passages or sites has a say."""
     read = np.zeros(corpus.count(CLAIM), dtype=bool)
-    if any(name in weighing.signals for name in FROM_EVIDENCE):
+    if any(SIGNALS[name].from_evidence for name in weighing.signals):
         read[corpus.evidence_claim[unjudged_passages(corpus)]] = True
     return read
 
@@ -109,7 +110,7 @@ class _Case:
         labelled = ~np.isnan(corpus.label)
         chances[labelled] = corpus.label[labelled, None] == [0, 0.5, 1]
         threshold = float(corpus.reader.fitted(THRESHOLD_KEY) or weighing.threshold)
-        verdicts, _ = decide(chances, solved.pulls, read_claims(corpus, weighing), ruled, threshold)
+        verdicts, _ = weighing.decide(chances, solved.pulls, read_claims(corpus, weighing), ruled, threshold)
 
         claims: dict[str, Any] = {"score_before_rules": chance, "moved_by": moved_by}
         claims |= {f"signal_{name}": pulls for name, pulls in self.signal_pulls.items()}

@@ -1,26 +1,32 @@
 """From pulls and signals to calibrated chances, and from those to verdicts."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Self
 
 import numpy as np
 
-from claimeval.corpus import Floats, Mask, Words
+from claimeval.corpus import Floats, Ints, Mask, Words
 from claimeval.errors import InputError
-from claimeval.inference.calibrate import can_calibrate, fit_logistic, logit, sigmoid
+from claimeval.inference.calibrate import can_calibrate, fit_logistic, logit, sigmoid, standard_errors
 from claimeval.inference.verdict import FALSE_BELOW, TRUE_ABOVE
 from claimeval.models.default.pulls import Pulls
 
-THRESHOLD = 0.7
+THRESHOLD = 2 / 3
+"""Twice as likely as not."""
 UNCALIBRATED_THRESHOLD = 0.6
 """Low enough for one unknown site, unopposed, to decide."""
+LEAST_THRESHOLD = 0.25
 LEAST_HALF_TRUE = 3
+MOST_LIFT = 1.5
+HALF_TRUE_LIFT = 1.1
 LEAST_SCALE = 0.1
 """However little the labels show, a source that the user trusts must still count."""
 CLASSES = ("false", "half-true", "true")
+LEAST_STANDARD_ERRORS = 2.0
 
-_FIRMNESS = 2.0
+_BASE_FIRMNESS = 2.0
+_SCALE_FIRMNESS = 2.0
 _SIGNAL_FIRMNESS = 8.0
 _FIXED = 1e12
 
@@ -39,14 +45,14 @@ class Weighing:
     half_base: float | None = None
     """None with two classes."""
     half_signals: Mapping[str, float] = field(default_factory=dict)
-    half_share: float = 0.0
+    class_shares: Sequence[float] | None = None
 
     @classmethod
     def fit(cls, labels: Floats, pulls: Floats, signals: Signals, base_rate: float) -> Self:
         """The pulls and signals of each labelled claim must have been learned without its label."""
         decided, labelled = (labels == 0) | (labels == 1), ~np.isnan(labels)
         leans = {name: values[:, 0] for name, values in signals.items()}
-        base, scale, weights = _stack(labels, decided, float(logit(base_rate)), pulls, _FIRMNESS, leans)
+        base, scale, weights = _stack(labels, decided, float(logit(base_rate)), pulls, _SCALE_FIRMNESS, leans)
         two_classes = cls(base, scale, can_calibrate(labels), weights)
         half = labels == 0.5
         if half.sum() < LEAST_HALF_TRUE or not two_classes.calibrated:
@@ -54,14 +60,16 @@ class Weighing:
         ends = _ends(base + scale * np.nan_to_num(pulls) + sum(two_classes.signal_pulls(signals).values()))
         leans = {name: values[:, 1] for name, values in signals.items()}
         half_base, _, half_weights = _stack(half.astype(float), labelled, 0.0, -ends, _FIXED, leans)
-        return cls(base, scale, True, weights, half_base, half_weights, float(half.sum() / labelled.sum()))
+        shares = [float(np.mean(labels[labelled] == value)) for value in (0, 0.5, 1)]
+        return cls(base, scale, True, weights, half_base, half_weights, shares)
 
     @property
     def threshold(self) -> float:
         """The default. As half-true claims grow common, that verdict takes over from abstaining."""
         if not self.calibrated:
             return UNCALIBRATED_THRESHOLD
-        return max(1 / 3, THRESHOLD - 1.5 * self.half_share)
+        half_true = self.class_shares[1] if self.class_shares else 0
+        return max(LEAST_THRESHOLD, THRESHOLD - 1.5 * half_true)
 
     def signal_pulls(self, signals: Signals) -> dict[str, Floats]:
         return {name: weight * signals[name][:, 0] for name, weight in self.signals.items()}
@@ -70,6 +78,44 @@ class Weighing:
         """The logit of half-true, beside those of false and true at minus and plus half the log-odds."""
         start = np.full(claims, -np.inf if self.half_base is None else self.half_base)
         return sum((weight * signals[name][:, 1] for name, weight in self.half_signals.items()), start)
+
+    def decide(
+        self, chances: Floats, pulls: Pulls, read: Mask, ruled: Mask, threshold: float
+    ) -> tuple[Words, Words]:
+        """Each claim's verdict, and a word for why. `read` claims have a signal from their passages' words.
+
+        A prior alone never decides, and unproven sites never overrule a good one, unless a rule does.
+        """
+        chosen = self._choose(chances)
+        lean, score = chosen - 1, expected_truth(chances)
+        side = lean[pulls.voices.claim]
+        opposed = pulls.any(pulls.good & (pulls.voices.amount * side < 0))
+        crowded = pulls.any(~pulls.proven & (pulls.pull * side > 0))
+        tied = (lean != 0) & (score <= TRUE_ABOVE) & (score >= FALSE_BELOW)
+        reasons = {
+            "unheard": ~pulls.any(np.ones(len(side), dtype=bool)),
+            "rivals": ~pulls.any(pulls.direct),
+            "distrusted": ~pulls.any((pulls.pull != 0) | pulls.split) & ~ruled & ~read,
+            "unsure": (chances[np.arange(len(chosen)), chosen] < threshold) | tied,
+            "crowd": opposed & crowded & (lean * pulls.total(pulls.proven) <= 0) & ~ruled,
+            "prior": (lean != 0) & (lean * pulls.total() <= 1e-9) & ~read & ~ruled,
+        }
+        why = np.select(list(reasons.values()), list(reasons), "decided")
+        contested = (pulls.any(pulls.pull > 0) & pulls.any(pulls.pull < 0)) | pulls.any(pulls.split)
+        abstention = np.where(
+            contested & ~reasons["rivals"] | (why == "crowd"), "conflicting", "insufficient"
+        )
+        return np.where(why == "decided", np.array(CLASSES)[chosen], abstention), why
+
+    def _choose(self, chances: Floats) -> Ints:
+        """The likeliest class. Of three, rarer ones get a lift, as does half-true, never far wrong."""
+        if self.class_shares is None:
+            return np.asarray(chances.argmax(axis=1))
+        shares = np.array(self.class_shares)
+        lift = shares.max() / np.maximum(shares, shares.max() / MOST_LIFT) * [1, HALF_TRUE_LIFT, 1]
+        chosen = (chances * lift).argmax(axis=1)
+        against_the_odds = (chosen - 1) * (chances[:, 2] - chances[:, 0]) < 0
+        return np.where(against_the_odds, 1, chosen)
 
 
 def checked_threshold(threshold: float) -> float:
@@ -98,31 +144,6 @@ def moved_to(chances: Floats, score: Floats) -> Floats:
     return np.asarray((1 - mixed[:, None]) * chances + mixed[:, None] * certain)
 
 
-def decide(chances: Floats, pulls: Pulls, read: Mask, ruled: Mask, threshold: float) -> tuple[Words, Words]:
-    """Each claim's verdict, and a word for why. `read` claims have a signal from their passages' words.
-
-    A prior alone never decides, and unproven sites never overrule a good one, unless a rule does.
-    """
-    likeliest = chances.argmax(axis=1)
-    lean, score = likeliest - 1, expected_truth(chances)
-    side = lean[pulls.voices.claim]
-    opposed = pulls.any(pulls.good & (pulls.voices.amount * side < 0))
-    crowded = pulls.any(~pulls.proven & (pulls.pull * side > 0))
-    tied = (lean != 0) & (score <= TRUE_ABOVE) & (score >= FALSE_BELOW)
-    reasons = {
-        "unheard": ~pulls.any(np.ones(len(side), dtype=bool)),
-        "rivals": ~pulls.any(pulls.direct),
-        "distrusted": ~pulls.any((pulls.pull != 0) | pulls.split) & ~ruled & ~read,
-        "unsure": (chances.max(axis=1) < threshold) | tied,
-        "crowd": opposed & crowded & (lean * pulls.total(pulls.proven) <= 0) & ~ruled,
-        "prior": (lean != 0) & (lean * pulls.total() <= 1e-9) & ~read & ~ruled,
-    }
-    why = np.select(list(reasons.values()), list(reasons), "decided")
-    contested = (pulls.any(pulls.pull > 0) & pulls.any(pulls.pull < 0)) | pulls.any(pulls.split)
-    abstention = np.where(contested & ~reasons["rivals"] | (why == "crowd"), "conflicting", "insufficient")
-    return np.where(why == "decided", np.array(CLASSES)[likeliest], abstention), why
-
-
 def _ends(log_odds: Floats) -> Floats:
     return np.asarray(np.logaddexp(log_odds / 2, -log_odds / 2))
 
@@ -135,13 +156,21 @@ def _stack(
     main_firmness: float,
     leans: Mapping[str, Floats],
 ) -> tuple[float, float, dict[str, float]]:
-    """The intercept, the weight of `main`, and those of the signals that earn one."""
-    spreads = [float(np.sqrt(np.mean(values[rows] ** 2))) for values in leans.values()]
-    intercept, main_weight, *weights = fit_logistic(
-        np.column_stack([np.ones(len(main)), main, *leans.values()])[rows],
+    """The intercept, the weight of `main`, and those of the signals that help beyond chance."""
+    features = np.column_stack([np.ones(len(main)), main, *leans.values()])[rows]
+    squares = (features[:, 2:] ** 2).sum(axis=0) / max(len(features), 1)
+    firmness = np.array([_BASE_FIRMNESS, main_firmness, *(_SIGNAL_FIRMNESS * squares + 1e-6)])
+    weights = fit_logistic(
+        features,
         targets[rows],
         prior=np.array([base, 1.0, *[0.0] * len(leans)]),
-        firmness=np.array([_FIRMNESS, main_firmness, *(_SIGNAL_FIRMNESS * s**2 + 1e-6 for s in spreads)]),
+        firmness=firmness,
         floor=np.array([-np.inf, LEAST_SCALE, *[0.0] * len(leans)]),
-    ).tolist()
-    return intercept, main_weight, {name: w for name, w in zip(leans, weights, strict=True) if w > 0}
+    )
+    merits = weights[2:] / standard_errors(features, weights, firmness)[2:]
+    if len(leans) and merits.min() < LEAST_STANDARD_ERRORS:
+        weakest = list(leans)[merits.argmin()]
+        others = {name: values for name, values in leans.items() if name != weakest}
+        return _stack(targets, rows, base, main, main_firmness, others)
+    intercept, main_weight, *signal_weights = weights.tolist()
+    return intercept, main_weight, dict(zip(leans, signal_weights, strict=True))
