@@ -94,7 +94,7 @@ def standard_errors(features: Floats, weights: Floats, firmness: Floats) -> Floa
 
 def _curvature(features: Floats, weights: Floats, firmness: Floats) -> Floats:
     chances = sigmoid(features @ weights)
-    return (features.T * (chances * (1 - chances))) @ features + np.diag(firmness)
+    return np.asarray((features.T * (chances * (1 - chances))) @ features + np.diag(firmness))
 
 
 def _terms(scores: Floats, spread: float) -> Floats:

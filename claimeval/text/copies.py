@@ -53,7 +53,7 @@ def copy_families(texts: Sequence[str | None], scope: Ints) -> Ints:
     place[order] = np.arange(len(texts))
     first_place = np.full(count, len(texts))
     np.minimum.at(first_place, families, place)
-    return first_place[families]
+    return np.asarray(first_place[families])
 
 
 def _sketch(texts: Sequence[str | None]) -> tuple[Hashes, Hashes, Hashes]:

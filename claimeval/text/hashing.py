@@ -67,7 +67,7 @@ def hash_letters(texts: Sequence[str | None]) -> HashedWords:
 def mix(hashes: Hashes) -> Hashes:
     """Spread each bit of the input over the output."""
     hashes = (hashes ^ (hashes >> 32)) * _ODD
-    return hashes ^ (hashes >> 29)
+    return np.asarray(hashes ^ (hashes >> 29), dtype=np.uint64)
 
 
 def combine(first: Hashes, second: Hashes) -> Hashes:

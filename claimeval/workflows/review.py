@@ -32,7 +32,7 @@ def next_to_label(store: Store, category: str, limit: int = 10) -> list[Row]:
         chance = claim["score"] if claim["probability"] is None else claim["probability"]
         return float(4 * chance * (1 - chance) * (1 + sum(map(lesson, candidate["sources"]))))
 
-    chosen = []
+    chosen: list[Row] = []
     candidates.sort(key=lambda candidate: candidate["claim"]["id"])
     while candidates and len(chosen) < limit:
         best = max(candidates, key=gain)

@@ -80,7 +80,7 @@ def _parsed(claims: Sequence[Mapping[str, Any]]) -> tuple[list[Row], list[Row]]:
             raise LimitError(f"There are more passages than the limit of {MAX_PASSAGES:,} at once.")
         for position, given in enumerate(evidence):
             place = f"claims[{row}].evidence[{position}]"
-            passage = {"id": place, "strength": 1.0} | _fields(given, _PASSAGE_FIELDS, "url", place)
+            passage: Row = {"id": place, "strength": 1.0, **_fields(given, _PASSAGE_FIELDS, "url", place)}
             page, domain, _ = locate(passage["url"])
             side = _SIDES[passage.get("stance", "neutral")]
             passages.append(passage | {"claim": row, "url": page, "domain": domain, "side": side})

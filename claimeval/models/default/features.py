@@ -26,7 +26,8 @@ def unjudged_passages(corpus: Corpus) -> Mask:
     if all(stances):
         return np.zeros(len(stances), dtype=bool)
     given = np.array(list(map(bool, stances)), dtype=bool)
-    return corpus.usable & ~given & (corpus.trust[corpus.evidence_domain] != 0)
+    distrusted: Mask = corpus.trust[corpus.evidence_domain] == 0
+    return corpus.usable & ~given & ~distrusted
 
 
 def count_features(corpus: Corpus, families: Ints) -> Counts:
@@ -45,7 +46,7 @@ def _of_claims(corpus: Corpus) -> dict[str, sparse.csr_array]:
     return {
         "wording": _counts(np.append(owners, letters.owners), np.append(grams, letters.hashes), 1, claims),
         "length": _levels(np.arange(claims), [2 * np.log2(1 + words.counts)], claims),
-        "speaker": _counts(named, _name_hashes([speakers[row] for row in named]), 1, claims),
+        "speaker": _counts(named, _name_hashes([speakers[row] for row in named.tolist()]), 1, claims),
     }
 
 

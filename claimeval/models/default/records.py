@@ -67,7 +67,7 @@ def keep_records(corpus: Corpus, voices: Voices) -> Records:
         reputation, worth_for, worth_against = judge_sites(counts, typical, rating, corpus.trust)
         worth = np.where(voices.amount > 0, worth_for[voices.domain], worth_against[voices.domain])
         pulls = LOG_ODDS_PER_TRUST * voices.amount * shares * reputation[voices.domain] * worth
-        consensus = sigmoid(logit(base_rate) + np.bincount(voices.claim, pulls, claims))
+        consensus = sigmoid(logit(base_rate) + np.bincount(voices.claim, pulls, claims).astype(float))
         truth = np.where(decided, corpus.label, consensus)
         base_rate = float((weight @ truth + 1) / (weight.sum() + 2))
         counts = _count(voices, truth, weight, sites)
@@ -87,7 +87,7 @@ def judge_sites(
 
     def rate(hits: Floats, misses: Floats, if_rated: Floats, otherwise: float) -> Floats:
         prior = np.where(np.isnan(rating), otherwise, if_rated)
-        return (hits + PRIOR_CLAIMS * prior) / (hits + misses + PRIOR_CLAIMS)
+        return np.asarray((hits + PRIOR_CLAIMS * prior) / (hits + misses + PRIOR_CLAIMS))
 
     backs_true = rate(backed_true, denied_true, rated_accuracy, typical.backs_true)
     denies_false = rate(denied_false, backed_false, rated_accuracy, typical.denies_false)
@@ -105,7 +105,7 @@ def standings(labelled: Ints, right: Ints, rating: Floats, trust: Floats) -> Wor
 
 
 def ratings(corpus: Corpus, kind: str) -> Floats:
-    return np.clip(np.array(corpus.column(kind, "rating"), dtype=float), 0, 1)
+    return np.array(corpus.column(kind, "rating"), dtype=float).clip(0, 1)
 
 
 def credible_interval(credibility: Floats, labelled: Ints, held: Mask) -> tuple[Floats, Floats]:
