@@ -9,7 +9,7 @@ from flask.typing import ResponseReturnValue
 import claimeval
 from claimeval.service.context import current_store, slow_request
 from claimeval.service.page.blueprint import page
-from claimeval.service.page.forms import go_to, refused_back_to, text, texts, whole_number
+from claimeval.service.page.forms import edits, go_to, refused_back_to, text, texts, whole_number
 from claimeval.service.page.picture import lay_out
 from claimeval.service.page.screens import screen
 from claimeval.workflows.browser import browser_address, claim_link
@@ -64,9 +64,10 @@ def claim_form(category: str) -> str:
 @page.post("/categories/<category>/claim/edit")
 @refused_back_to(claim_form)
 def edit_claim(category: str) -> ResponseReturnValue:
-    claim_id = request.args["id"]
+    store, claim_id = current_store(), request.args["id"]
+    fields = edits(get_claim(store, category, claim_id), *CLAIM_FIELDS)
     with slow_request():
-        changes = claimeval.edit_claim(current_store(), category, claim_id, **texts(*CLAIM_FIELDS))
+        changes = claimeval.edit_claim(store, category, claim_id, **fields)
     flash("The claim was corrected." if changes else "Nothing was changed.")
     return go_to(".claim", id=claim_id)
 

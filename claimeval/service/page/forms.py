@@ -1,5 +1,6 @@
 """Reads forms and query strings into the library's arguments. The library checks the values."""
 
+import re
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
@@ -8,7 +9,9 @@ from flask import g, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from claimeval.errors import InputError, StateError
+from claimeval.files.cells import as_text
 from claimeval.files.problems import shown
+from claimeval.graph.store import Row
 from claimeval.service.problems import problem_of
 from claimeval.workflows.jobs import BusyError
 
@@ -37,7 +40,18 @@ def number(name: str) -> float | None:
 
 
 def whole_number(name: str, default: int = 0) -> int:
-    return request.values.get(name, default, type=int)
+    value = text(name)
+    if value is None:
+        return default
+    if not re.fullmatch("[0-9]{1,9}", value):
+        raise InputError(f"{name} must be a whole number of up to nine digits, not {shown(value)}.")
+    return int(value)
+
+
+def edits(stored: Row, *names: str) -> dict[str, Any]:
+    """The fields that the user changed. Browsers alter white space by themselves, so that does not count."""
+    sent = texts(*names)
+    return {name: sent[name] for name in names if _squeezed(sent[name]) != _squeezed(stored[name])}
 
 
 def go_to(endpoint: str, **values: Any) -> ResponseReturnValue:
@@ -59,3 +73,7 @@ def refused_back_to(form: Callable[..., str]) -> Callable[[View], View]:
         return attempt
 
     return decorate
+
+
+def _squeezed(value: Any) -> list[str]:
+    return as_text(value).split()

@@ -6,7 +6,7 @@ from flask.typing import ResponseReturnValue
 import claimeval
 from claimeval.service.context import current_store, slow_request
 from claimeval.service.page.blueprint import page
-from claimeval.service.page.forms import go_to, refused_back_to, text, texts, whole_number
+from claimeval.service.page.forms import edits, go_to, refused_back_to, text, texts, whole_number
 from claimeval.service.page.screens import screen
 from claimeval.workflows.browsing import get_claim, get_evidence, page_evidence
 
@@ -16,7 +16,8 @@ FIELDS = ("url", "text", "title", "stance", "strength", "date")
 @page.get("/categories/<category>/claim/quotes")
 def quotes(category: str) -> str:
     store, claim_id = current_store(), request.args["id"]
-    found = page_evidence(store, category, claim_id, side=text("side"), offset=whole_number("offset"))
+    filters = {"side": text("side"), "domain": request.args.get("source")}
+    found = page_evidence(store, category, claim_id, offset=whole_number("offset"), **filters)
     return screen("quotes.html", category, claim=get_claim(store, category, claim_id), quotes=found)
 
 
@@ -50,7 +51,7 @@ def edit_quote(category: str) -> ResponseReturnValue:
     store = current_store()
     quote = get_evidence(store, category, request.args["id"])
     with slow_request():
-        changes = claimeval.edit_evidence(store, category, quote["id"], **texts(*FIELDS))
+        changes = claimeval.edit_evidence(store, category, quote["id"], **edits(quote, *FIELDS))
     flash("The quote was corrected." if changes else "Nothing was changed.")
     return go_to(".claim", id=quote["claim_id"])
 

@@ -1,12 +1,14 @@
 """What the screens of a category share: its state, and the job that a screen follows."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any
 from urllib.parse import urlencode
 
 from flask import render_template, request
 
 from claimeval.corpus import CLAIM
+from claimeval.errors import NotFoundError
 from claimeval.graph.browse import read_rows
 from claimeval.graph.categories import read_category
 from claimeval.service.context import current_store
@@ -15,8 +17,11 @@ from claimeval.workflows.jobs import get_job
 
 
 def screen(template: str, category: str, /, **values: Any) -> str:
-    store, job_id = current_store(), request.args.get("job")
-    followed = get_job(store, job_id) if job_id else None
+    store, followed = current_store(), None
+    if job_id := request.args.get("job"):
+        # A bookmark may outlive its job.
+        with suppress(NotFoundError):
+            followed = get_job(store, job_id)
     return render_template(template, state=read_category(store, category), followed=followed, **values)
 
 
