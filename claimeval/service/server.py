@@ -90,6 +90,12 @@ class _Server(BaseApplication):
     def load_config(self) -> None:
         service = self._app.extensions["claimeval"]
         jobs = Worker(service)
+
+        def start_jobs(_process: object) -> None:
+            # Ctrl-C would arrive twice, directly and through gunicorn, and so interrupt `jobs.stop`.
+            signal.signal(signal.SIGINT, signal.SIG_IGN)
+            jobs.start()
+
         config: dict[str, Any] = {
             "bind": f"fd://{self._descriptor}",
             "workers": service.options.processes,
@@ -100,7 +106,7 @@ class _Server(BaseApplication):
             "loglevel": "warning",
             "control_socket_disable": True,
             "when_ready": lambda _server: self._ready(),
-            "post_worker_init": lambda _process: jobs.start(),
+            "post_worker_init": start_jobs,
             "worker_exit": lambda _server, _process: jobs.stop(),
         }
         for name, value in config.items():

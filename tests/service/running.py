@@ -50,7 +50,8 @@ class Command:
         return eventually(read)
 
     def stop(self):
-        self.process.terminate()
+        """As Ctrl-C does."""
+        os.killpg(self.process.pid, signal.SIGINT)
         self.process.wait(PATIENCE_SECONDS)
 
     def kill(self):
