@@ -60,10 +60,10 @@ def test_noise_moves_no_weight(seed):
 
 
 def test_a_rule_and_its_contrapositive_move_together():
-    harmful = "1: Claim(C) -> Correct(C) ^2\n1: !Correct(C) -> !Claim(C) ^2\n"
-    corpus = corpus_of(*graphs.testimony(40, [0.9, 0.9]))
+    harmful = "4: Claim(C) -> Correct(C) ^2\n4: !Correct(C) -> !Claim(C) ^2\n"
+    corpus = corpus_of(*graphs.testimony(120, [0.9, 0.9, 0.9]))
     values = Weights.learn(parse(RULES.format(end="") + harmful), corpus, None).values
-    assert values[-2] == values[-1] < 1
+    assert values[-2] == values[-1] < 4
 
 
 def test_weights_serve_until_a_tenth_of_the_labels_differ():
