@@ -9,7 +9,6 @@ from flask import g, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from claimeval.errors import InputError, StateError
-from claimeval.files.cells import as_text
 from claimeval.files.problems import shown
 from claimeval.graph.store import Row
 from claimeval.service.problems import problem_of
@@ -76,4 +75,4 @@ def refused_back_to(form: Callable[..., str]) -> Callable[[View], View]:
 
 
 def _squeezed(value: Any) -> list[str]:
-    return as_text(value).split()
+    return [] if value is None else str(value).split()

@@ -13,10 +13,10 @@ from claimeval.workflows.browser import browser_address, source_link
 from claimeval.workflows.browsing import get_domain, page_domain_claims, page_domains
 
 EFFECTS = {
-    "trust": "The source is trusted: its credibility is held at 1.",
-    "distrust": "The source is distrusted: its credibility is held at 0.",
-    "ignore": "The source is ignored: its quotes are left out.",
-    None: "The model decides how credible the source is.",
+    "trust": "The source is trusted. Evaluations will hold its credibility at 1.",
+    "distrust": "The source is distrusted. Evaluations will hold its credibility at 0.",
+    "ignore": "The source is ignored. Evaluations will leave its quotes out.",
+    None: "The setting is cleared. The model will decide how credible the source is.",
 }
 
 
