@@ -1,9 +1,7 @@
 """One trial: interrupt a task, watch what readers see, and run the same command again."""
 
-import os
 import random
 import re
-import shutil
 import threading
 import time
 from collections import Counter
@@ -130,8 +128,9 @@ class Rig:
         if self._disk is None:
             psutil.Process(_server().pid).rlimit(psutil.RLIMIT_FSIZE, (0, psutil.RLIM_INFINITY))
             return
-        with (self._disk / "ballast").open("wb") as ballast, suppress(OSError):
-            os.posix_fallocate(ballast.fileno(), 0, shutil.disk_usage(self._disk).free)
+        with (self._disk / "ballast").open("wb", buffering=0) as ballast, suppress(OSError):
+            while True:
+                ballast.write(bytes(2**20))
 
     @contextmanager
     def _room_restored(self):
