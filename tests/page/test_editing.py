@@ -91,3 +91,10 @@ def test_the_suggested_claim_is_labelled_from_the_review(tab, store, category):
     expect(tab.get_by_role("status")).to_contain_text("Labelled half-true")
     expect(suggestions).not_to_contain_text(first["text"])
     assert get_claim(store, category, first["id"])["label"] == "half-true"
+
+
+def test_the_threshold_is_set_refused_and_reset(site, store, category):
+    claimeval.import_rows(store, category, claims=[CLAIM])
+    for typed, status, stored in (("0.8", 200, 0.8), ("0.2", 422, 0.8), ("high", 422, 0.8), ("", 200, None)):
+        assert site.post(f"/categories/{category}/threshold", data={"threshold": typed}).status_code == status
+        assert claimeval.read_threshold(store, category)["threshold"] == stored

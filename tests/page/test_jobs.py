@@ -38,7 +38,7 @@ def test_a_check_shows_progress_and_is_cancelled(tab, web, category):
         check(tab, category, text)
         expect(region(tab, "Job")).to_contain_text("Gathering…")
         press(tab, "Cancel")
-        expect(tab.get_by_role("alert")).to_contain_text("The check was cancelled")
+        expect(tab.get_by_role("alert")).to_contain_text("The job was cancelled")
     finally:
         released.set()
 

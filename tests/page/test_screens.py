@@ -1,11 +1,13 @@
 """What every screen owes its readers, and the screens for long lists and for errors."""
 
 import socket
+from operator import itemgetter
 
 import pytest
 from playwright.sync_api import expect
 
 import claimeval
+from claimeval.graph.categories import remember
 from claimeval.service.app import create_app
 from claimeval.service.page.wording import percent
 from claimeval.settings import Settings
@@ -59,6 +61,23 @@ def test_a_claim_shows_its_explanation(tab, store, example):
         expect(region(tab, side).locator("h3 a")).to_have_text([source["domain"] for source in sources])
         expect(region(tab, side).locator(".pull")).to_contain_text([f"{abs(s['pull']):.2f}" for s in sources])
     expect(tab.locator(".picture .source")).to_have_count(len(explanation["sources"]))
+
+
+def test_more_quotes_are_those_of_one_source(tab, store, example):
+    loudest = max(
+        claimeval.explain(store, example, "lantern-fish")["sources"], key=itemgetter("passage_count")
+    )
+    tab.goto(f"/categories/{example}/claim?id=lantern-fish")
+    tab.get_by_role("link", name="more quotes").click()
+    expect(tab.locator("h3")).to_have_text([loudest["domain"]] * loudest["passage_count"])
+
+
+def test_an_interrupted_import_is_named_in_place_of_the_claims(site, store, category):
+    claimeval.import_rows(store, category, claims=[{"text": "Half written"}])
+    remember(store, category, unfinished="import", unfinished_files=["--claims big.csv"])
+    screen = site.get(f"/categories/{category}").text
+    assert "big.csv" in screen
+    assert "Half written" not in screen
 
 
 def test_the_chance_of_a_claim_with_no_evidence_is_called_a_prior(tab, store, category):

@@ -16,8 +16,8 @@ FIELDS = ("url", "text", "title", "stance", "strength", "date")
 @page.get("/categories/<category>/claim/quotes")
 def quotes(category: str) -> str:
     store, claim_id = current_store(), request.args["id"]
-    filters = {"side": text("side"), "domain": request.args.get("source")}
-    found = page_evidence(store, category, claim_id, offset=whole_number("offset"), **filters)
+    side, source = text("side"), request.args.get("source")
+    found = page_evidence(store, category, claim_id, side=side, domain=source, offset=whole_number("offset"))
     return screen("quotes.html", category, claim=get_claim(store, category, claim_id), quotes=found)
 
 
