@@ -76,7 +76,7 @@ def speed(name, sample, rounds):
     model = settings.multilingual_nli_model if name.startswith("arabic") else settings.nli_model
     pairs, given = stance_pairs(name, sample)
     inputs = [(tidy(passage), tidy(claim)) for claim, passage in pairs]
-    checkpoint, by_torch = Checkpoint.named(model), plain_torch(model)
+    checkpoint, by_torch = Checkpoint.named(model), plain_torch(model, settings.model_threads)
     runners = {
         "ClaimEval": load_network(checkpoint, nli.MOST_TOKENS, settings).run,
         "PyTorch": by_torch,
@@ -97,10 +97,12 @@ def speed(name, sample, rounds):
         )
 
 
-def plain_torch(name):
+def plain_torch(name, threads):
     import torch
     from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
+    if threads:
+        torch.set_num_threads(threads)
     tokenizer = AutoTokenizer.from_pretrained(name)
     model = AutoModelForSequenceClassification.from_pretrained(name).float().eval()
     padding = {"padding": True, "truncation": True, "max_length": nli.MOST_TOKENS, "return_tensors": "pt"}

@@ -63,7 +63,7 @@ def _log_ranks(corpus: Corpus) -> Floats:
     """A site that the user trusts ranks first, and one that the user distrusts ranks last."""
     ranks = np.array(corpus.column(DOMAIN, "rank"), dtype=float)
     ranks[corpus.trust == 1], ranks[corpus.trust == 0] = 1, LAST_RANK
-    return np.log10(ranks.clip(1, LAST_RANK))
+    return np.asarray(np.log10(ranks.clip(1, LAST_RANK)))
 
 
 def _top_results(corpus: Corpus, snippets: list[str]) -> tuple[list[str], Ints]:

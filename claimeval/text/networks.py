@@ -72,7 +72,8 @@ def load_network(checkpoint: Checkpoint, most_tokens: int, settings: TextSetting
         tokenizer.no_padding()
         tokenizer.enable_truncation(most_tokens)
         device = "cpu" if settings.model_runtime == "onnx" else _best_device()
-        path = _onnx_file(checkpoint) if device == "cpu" and settings.model_runtime != "torch" else None
+        by_onnx = device == "cpu" and settings.model_runtime != "torch"
+        path = _onnx_file(checkpoint) if by_onnx else None
         forward = _onnx(path, settings) if path else _torch(checkpoint, device, settings)
     except (InputError, UnavailableError, OSError):
         raise
@@ -123,7 +124,9 @@ def _best_device() -> str:
         return "cpu"
     import torch
 
-    return "cuda" if torch.cuda.is_available() else "mps" if torch.backends.mps.is_available() else "cpu"
+    if torch.cuda.is_available():
+        return "cuda"
+    return "mps" if torch.backends.mps.is_available() else "cpu"
 
 
 def _torch(checkpoint: Checkpoint, device: str, settings: TextSettings) -> Forward:
@@ -141,7 +144,9 @@ def _torch(checkpoint: Checkpoint, device: str, settings: TextSettings) -> Forwa
     classifies = "SequenceClassification" in str(config.get("architectures"))
     loader = transformers.AutoModelForSequenceClassification if classifies else transformers.AutoModel
     model = loader.from_pretrained(checkpoint.folder or checkpoint.name).float().to(device).eval()
-    names = ["input_ids", "attention_mask"] + ["token_type_ids"] * (config.get("type_vocab_size", 0) > 1)
+    names = ["input_ids", "attention_mask"]
+    if config.get("type_vocab_size", 0) > 1:
+        names.append("token_type_ids")
 
     def forward(batch: Batch) -> Outputs:
         with torch.inference_mode():

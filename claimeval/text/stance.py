@@ -79,7 +79,7 @@ class Judge:
         new = len(self._waiting)
         if last == "nli":
             predicted = self._corpus.column(EVIDENCE, "predicted_stance")
-            new = sum(predicted[row] is None for row in self._waiting)
+            new = sum(predicted[row] is None for row in self._waiting.tolist())
         if new > MANY_PASSAGES and self._classifier and self._classifier.convincing:
             return "since they are many and the labels are enough to learn from"
         return None

@@ -108,7 +108,8 @@ class Classifier:
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:
         with np.load(io.BytesIO(data), allow_pickle=False) as arrays:
-            return cls(**dict(arrays) | {"convincing": bool(arrays["convincing"])})
+            fields = dict(arrays)
+        return cls(convincing=bool(fields.pop("convincing")), **fields)
 
 
 def _hashes(items: Iterable[str] | Iterable[Pair]) -> Hashes:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import compress
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -75,7 +76,7 @@ def judge_pairs(
                     f"Category {category!r} has no stance classifier. Evaluate it with --stance svm."
                 )
             judge = Classifier.from_bytes(stored).sides
-        sides[readable] = judge([pairs[row] for row in np.flatnonzero(readable)])
+        sides[readable] = judge(list(compress(pairs, readable)))
     return [STANCES[side] for side in sides.tolist()]
 
 
