@@ -132,6 +132,8 @@ class Store:
             raise UnavailableError(
                 f"Neo4j at {self.uri} refused the login. Check NEO4J_USERNAME and NEO4J_PASSWORD."
             ) from error
+        except UnicodeEncodeError as error:
+            raise InputError(f"{error.object[:80]!a} is not valid text. Use UTF-8.") from error
         except ClientError as error:
             raise QueryError(error.message) from error
         except DriverError as error:

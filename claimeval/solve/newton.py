@@ -12,6 +12,7 @@ from claimeval.solve.rows import Rows
 MAX_STEPS = 1000
 _MAX_PRODUCTS = 2000
 _ROUNDING = 1e-14
+_LOSS_NOISE = 1e-10
 _SUFFICIENT_DECREASE = 1e-4
 
 
@@ -107,7 +108,10 @@ def _search(
     while True:
         moved = np.clip(values + length * step, lower, upper)
         excess, pulls = loss.at(moved)
-        promised = min(0.0, gradient @ (moved - values))
-        if excess @ pulls / 2 <= before * (1 + _ROUNDING) + _SUFFICIENT_DECREASE * promised or length < 1e-12:
+        shift, change = moved - values, excess @ pulls / 2 - before
+        if abs(change) <= _LOSS_NOISE * before:
+            # Rounding hides so small a change in the loss, but the slopes at both ends still show it.
+            change = (gradient + loss.transposed @ pulls) @ shift / 2
+        if change <= _SUFFICIENT_DECREASE * min(0.0, gradient @ shift) or length < 1e-12:
             return moved, excess, pulls, length
         length /= 2

@@ -141,3 +141,13 @@ def test_hiding_labels_from_a_solved_problem_equals_never_giving_them(seed, extr
     assume((corpus.label == 1).sum() <= 5)
     quick = infer(program, corpus, solver="newton").score_with_fewer_labels(fewer)
     np.testing.assert_allclose(quick, infer(program, fewer, solver="cvxpy").score, atol=1e-3)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_newton_ends_where_the_loss_is_too_large_to_show_its_last_steps(seed):
+    problem = random_problem(seed)
+    burden = Terms("unmet", np.full(5_000, 300.0), (Entries(np.zeros(5_000, dtype=int), 1e-7),), 1.0, True)
+    heavy = replace(problem, terms=[*problem.terms, burden])
+    pull = Terms("its slope", np.array([1.0]), (Entries(np.array([0]), 1.0),), 2 * 5_000 * 300 * 1e-7)
+    expected = solve(replace(problem, terms=[*problem.terms, pull]), "cvxpy").values
+    np.testing.assert_allclose(solve(heavy, "newton").values, expected, atol=1e-4)
