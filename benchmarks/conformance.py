@@ -2,7 +2,7 @@
 
 It looks for replies that are a 500 or break the OpenAPI document. The first round sends made-up paths too;
 the second holds the paths to things that exist, so that bodies reach the library. No job is run, so nothing
-is searched. Use a database that you can spare: set CLAIMEVAL_HOME to a new folder.
+is searched. Use a database that you can spare: it refuses one that holds categories.
 """
 
 import subprocess
@@ -38,7 +38,8 @@ def prepare(store):
 @click.option("--schemathesis", default="schemathesis", show_default=True, help="The program.")
 @click.option("--examples", default=50, show_default=True, help="For each operation.")
 @click.option("--seed", default=0)
-def main(schemathesis, examples, seed):
+@click.option("--second-only", is_flag=True, help="Skip the first round.")
+def main(schemathesis, examples, seed, second_only):
     with claimeval.connect() as store, tempfile.TemporaryDirectory() as folder:
         if claimeval.list_categories(store):
             raise click.ClickException("This database holds categories, which the run could change or drop.")
@@ -46,7 +47,7 @@ def main(schemathesis, examples, seed):
             command = [schemathesis, "run", f"{service.url}/api/openapi.json", "--checks", CHECKS]
             command += ["--max-examples", str(examples), "--seed", str(seed), "--request-timeout", "60"]
             try:
-                failed = subprocess.call(command, cwd=folder)
+                failed = 0 if second_only else subprocess.call(command, cwd=folder)
                 prepare(store)
                 Path(folder, "schemathesis.toml").write_text(EXISTING)
                 failed |= subprocess.call([*command, "--exclude-method", "DELETE"], cwd=folder)

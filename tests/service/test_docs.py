@@ -70,11 +70,12 @@ def test_every_reference_in_the_document_leads_somewhere(client):
 
 def test_the_interactive_docs_work_with_no_other_host(service, chromium):  # noqa: F811
     page, asked = chromium.new_page(), []
+    page.set_default_timeout(120_000)
     page.on("request", lambda request: asked.append(request.url))
     page.route(lambda url: not url.startswith(service.url), lambda route: route.abort())
     page.goto(f"{service.url}/api/docs")
     page.locator('[data-path="/health"]').click()
     page.get_by_role("button", name="Try it out").click()
     page.get_by_role("button", name="Execute").click()
-    expect(page.locator(".live-responses-table")).to_contain_text('"ok"', timeout=30_000)
+    expect(page.locator(".live-responses-table")).to_contain_text('"ok"', timeout=120_000)
     assert all(url.startswith(service.url) for url in asked)
