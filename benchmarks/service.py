@@ -19,12 +19,12 @@ import numpy as np
 
 import claimeval
 from benchmarks.synthetic import generate
-from claimeval.service.cli.output import print_table
 from claimeval.workflows.browsing import CLAIM_SORTS, DOMAIN_SORTS, get_category
 from tests.service.running import serving
 
 CLIENTS = 8
 LABEL_SECONDS = 1
+ROW = "{:32}" + "{:>10}" * 5
 
 
 class Requests:
@@ -184,13 +184,10 @@ def main(claims, category, seconds, only):
         nullcontext(category) if category else synthetic_category(store, claims, Path(folder)) as name,
         serving() as service,
     ):
-        chosen = [
-            row
-            for row in scenarios(service, get_category(store, name), seconds)
-            if not only or row[0] in only
-        ]
-        rows = [[title, clients, *measure()] for title, clients, measure in chosen]
-    print_table(["request", "clients", "a second", "p50 ms", "p95 ms", "longest ms"], rows)
+        click.echo(ROW.format("request", "clients", "a second", "p50 ms", "p95 ms", "max ms"))
+        for title, clients, measure in scenarios(service, get_category(store, name), seconds):
+            if not only or title in only:
+                click.echo(ROW.format(title, clients, *measure()))
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 """What the schemas of all requests and replies build on."""
 
 from collections.abc import Iterable
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, TypeVar, Union
 from urllib.parse import urlencode
 
 from flask import request, url_for
@@ -14,7 +14,7 @@ from claimeval.workflows.browsing import MAX_OFFSET, MAX_PAGE_SIZE, PAGE_SIZE
 
 T = TypeVar("T")
 
-Omittable = T | Annotated[None, SkipJsonSchema()]
+Omittable = Union[T, SkipJsonSchema[None]]  # noqa: UP007 (mypy reads `|` here as an expression)
 """A parameter that may be left out. A query string has no null."""
 Fraction = Annotated[float, Field(ge=0, le=1)]
 
