@@ -43,7 +43,9 @@ def copy_families(texts: Sequence[str | None], scope: Ints) -> Ints:
     rows = order[sizes[order] > LEAST_WORDS - 0.5]
     scopes = mix(scope[rows].astype(np.uint64))
     proposed = [rows[_neighbours(combine(scopes, bands[rows, band]))] for band in range(BANDS)]
-    first, second = np.concatenate(proposed, axis=1)
+    # Close copies meet in most bands, and need checking only once.
+    pairs = np.sort(np.concatenate([left * len(texts) + right for left, right in proposed]))
+    first, second = np.divmod(pairs[np.diff(pairs, prepend=-1) != 0], len(texts))
     shared = _shared_words(sets, sizes, first, second)
     needed = np.maximum(LEAST_OVERLAP * (sizes[first] + sizes[second]) / 2, LEAST_WORDS - 0.5)
     alike = (scope[first] == scope[second]) & (shared >= needed)

@@ -93,7 +93,9 @@ def judge_sites(
     denies_false = rate(denied_false, backed_false, rated_accuracy, typical.denies_false)
     reputation = rate(backed_true + denied_false, backed_false + denied_true, rating, typical.accuracy)
     log_odds = np.log([backs_true / (1 - denies_false), denies_false / (1 - backs_true)])
-    worth_for, worth_against = np.clip(log_odds / LOG_ODDS_PER_TRUST / PRIOR_ACCURACY, 0, MOST_TRUST)
+    # A pull is multiplied by credibility, which must not reward a good record a second time.
+    trust_earned = log_odds / LOG_ODDS_PER_TRUST / np.maximum(reputation, PRIOR_ACCURACY)
+    worth_for, worth_against = np.clip(trust_earned, 0, MOST_TRUST)
     return reputation, worth_for, worth_against
 
 

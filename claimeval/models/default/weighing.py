@@ -18,7 +18,7 @@ UNCALIBRATED_THRESHOLD = 0.6
 """Low enough for one unknown site, unopposed, to decide."""
 LEAST_THRESHOLD = 0.25
 LEAST_HALF_TRUE = 3
-MOST_LIFT = 1.5
+MOST_LIFT = 1.2
 HALF_TRUE_LIFT = 1.1
 LEAST_SCALE = 0.1
 """However little the labels show, a source that the user trusts must still count."""
