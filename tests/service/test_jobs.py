@@ -66,7 +66,7 @@ def test_bad_options_are_refused_before_there_is_a_job(service, evaluated, path,
     assert service.post(f"{evaluated}-not/{path}").status_code == 404
 
 
-def test_a_comparison(service, category):
+def test_comparing_and_learning(service, category):
     claims = [{"id": str(n), "text": f"Claim {n}", "label": n % 2 == 0} for n in range(20)]
     stances = {True: "supports", False: "refutes"}
     evidence = [{"claim_id": c["id"], "url": "a.example", "stance": stances[c["label"]]} for c in claims]
@@ -79,6 +79,8 @@ def test_a_comparison(service, category):
     assert job["result"]["average"]["vote"]["accuracy"] == 1
     assert service.get(f"/api/jobs/{job['id']}/plots/calibration").content.startswith(b"\x89PNG")
     assert service.get(f"/api/jobs/{job['id']}/plots/accuracy").status_code == 409
+    learned = service.job(start(service, f"/api/categories/{category}/learnings", model="paper"))
+    assert service.post("/api/rules", json={"rules": learned["result"]["rules"]}).status_code == 200
 
 
 def test_a_check_finds_evidence_and_explains(service, web, category):
