@@ -25,10 +25,12 @@ $(BIN)/python:
 
 .venv/installed: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable .
+	$(BIN)/python -m compileall -q claimeval
 	touch $@
 
 .venv/dev-installed: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	$(BIN)/python -m compileall -q claimeval
 	touch $@ .venv/installed
 
 # Only PSL's jar is used. Its Python side would bring pandas, which slows the Neo4j driver's import.

@@ -50,7 +50,7 @@ class PaperLoss:
         return float(weights @ residuals**2)
 
     def optimum(self, start):
-        """The point with no slope. The loss is strictly convex, so the start sets only the time that it takes."""
+        """The point with no slope. The loss is strictly convex, so any start leads there."""
         free = np.isnan(self.held)
         values, matrix = np.where(free, start, self.held), self._matrix[:, free]
         for _ in range(200):

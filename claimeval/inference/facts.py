@@ -98,8 +98,9 @@ class Observations:
                 for k, c in zip(kinds, terms, strict=True)
             )
             raise RuleError(
-                f"{predicate.name}({', '.join(where)}) is {raw_values[row]!r}, not a number from {predicate.low:g} "
-                f"to {predicate.high:g}. Correct it, or declare a range such as `in [0, 100]`."
+                f"{predicate.name}({', '.join(where)}) is {raw_values[row]!r}, not a number from "
+                f"{predicate.low:g} to {predicate.high:g}. "
+                "Correct it, or declare a range such as `in [0, 100]`."
             )
         facts = facts.take(np.flatnonzero(known)[np.argsort(-facts.values[known], kind="stable")])
         return facts.take(first_of_each(list(map(self.names.encode, kinds, facts.terms)), len(facts.values)))
@@ -129,7 +130,7 @@ def _built_in(key: str, kind: str, corpus: Corpus) -> Facts:
 
 
 def _property_columns(column: Sequence[Any], arity: int) -> list[list[Any]]:
-    """With one term, the property is the value. With two, it is the second term, once for each item of a list."""
+    """With one term, the property is the value. With two, it or each of its items is the second term."""
     rows = [row for row, value in enumerate(column) if value is not None]
     if arity == 1:
         return [rows, [column[row] for row in rows]]

@@ -14,7 +14,7 @@ from claimeval.rules.source import Hint, Source, unquoted
 from claimeval.rules.syntax import Place
 
 FUNCTIONS = frozenset(
-    "abs ceil coalesce date duration exp floor left log replace right round size split sqrt substring "  # noqa: SIM905
+    "abs ceil coalesce date duration exp floor left log replace right round size split sqrt substring "
     "toBoolean toFloat toInteger toLower toString toUpper trim type".lower().split()
 )
 # Reading these would feed a run its own results, and show cross-validation the labels that it hides.

@@ -39,7 +39,7 @@ class Program:
 
     @property
     def only_holds_labels(self) -> bool:
-        """Whether labels act, and only by hard rules on their own claims, as in `PosClaim(C) -> Correct(C) .`"""
+        """Whether labels act, and only on their own claims, as in `PosClaim(C) -> Correct(C) .`"""
         return bool(self.label_rules) and all(
             rule.weight is None
             and isinstance(rule.formula, Logical)

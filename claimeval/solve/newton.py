@@ -79,7 +79,7 @@ def _conjugate_gradients(
     precision: float,
     enough: Floats,
 ) -> Floats:
-    """Unlike SciPy's, it stops on each variable's own tolerance, and keeps still those with a zero inverse."""
+    """Unlike SciPy's, it stops on each variable's own tolerance, and holds those with a zero inverse."""
     moving = inverse_diagonal > 0
     step, residual = np.zeros_like(target), target.copy()
     direction = inverse_diagonal * residual

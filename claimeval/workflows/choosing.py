@@ -56,7 +56,8 @@ class Choice:
                     not ours and any(v is not None for v in snapshot.column(kind, name))
                 ):
                     raise RuleError(
-                        f"{predicate.place}: {kind}.{name} holds data already. Store {predicate.name} under another name."
+                        f"{predicate.place}: {kind}.{name} holds data already. "
+                        f"Store {predicate.name} under another name."
                     )
 
     def report_idle_rules(self, scores: Scores) -> None:

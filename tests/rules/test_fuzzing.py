@@ -20,11 +20,14 @@ RULES = [
     "2: Credible(+W) / |W| = Credible(D) ^2 {W: HasWebpage(D, W)}",
     "1: SupportsClaim(+E, C) * Credible(+E) - @Max[1, |E|] * 0.5 >= Correct(C) ^2",
     "inferred Own(Claim, Thing) in [-1, 2] 1: InGroup(C, G) -> Own(C, G) ^2 1: Own(C, +G) = Correct(C) ^2",
-    'observed Tag(Claim, Word) from property group settle Credible 1: Tag(C, "a") -> Correct(C) Credible(S) = 1 .',
+    'observed Tag(Claim, Word) from property group settle Credible '
+    '1: Tag(C, "a") -> Correct(C) Credible(S) = 1 .',
 ]
 DECLARATIONS = [
-    'observed P(Claim) from cypher `MATCH (c:Claim)<-[r]-(e {text: "x"}) WHERE NOT c.a IN [1, "b"] RETURN c, 1`',
-    "observed P(Claim) from cypher `MATCH (c:Claim) WHERE EXISTS { (c)--(:Author) } RETURN c, size(c.text)/99`",
+    'observed P(Claim) from cypher `MATCH (c:Claim)<-[r]-(e {text: "x"}) '
+    'WHERE NOT c.a IN [1, "b"] RETURN c, 1`',
+    "observed P(Claim) from cypher `MATCH (c:Claim) WHERE EXISTS { (c)--(:Author) } "
+    "RETURN c, size(c.text)/99`",
     'observed P(Claim) from property "a b"',
     'observed R(Claim, Author) from relationship "SAID BY" observed P(Claim) from property p',
 ]
