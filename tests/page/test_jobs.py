@@ -15,7 +15,7 @@ PARAGRAPH = "The harbour office said on Monday that the ferry to Wrenmouth runs 
 def check(tab, category, text):
     tab.goto(f"/?category={category}")
     tab.get_by_label("Claim", exact=True).fill(text)
-    tab.get_by_text("Category and search options").click()
+    tab.get_by_text("Search options").click()
     tab.get_by_label("Stance").select_option("given")
     press(tab, "Check")
 
