@@ -9,7 +9,7 @@ import claimeval
 from claimeval.errors import InputError, LimitError, NotFoundError, StateError
 from claimeval.rules import parse
 from tests.conftest import fresh_category
-from tests.model.worlds import prose, with_records
+from tests.model.worlds import prose, talked_about, with_records
 
 
 def story():
@@ -155,6 +155,20 @@ def test_a_users_rule_is_shown_with_its_effect(store, imported):
     assert said["verdict"] == "false"
     assert said["rules"][-1]["comment"] == "Retracted."
     assert said["sum"]["chance"] + said["rules"][-1]["pull"] == pytest.approx(said["score"], abs=1e-4)
+
+
+def test_three_classes_from_text_alone_add_up_and_can_be_weighed(store, category):
+    world = talked_about()
+    for passage in world.passages:
+        del passage["side"]
+    world.import_into(store, category)
+    claimeval.evaluate(store, category, stance="svm")
+    said = claimeval.explain(store, category, "c2")
+    ends, middle = exp(said["sum"]["log_odds"] / 2), exp(said["sum"]["middle"])
+    assert said["verdict"] == "half-true"
+    assert middle / (ends + middle + 1 / ends) == pytest.approx(said["classes"]["half-true"], abs=1e-4)
+    (weighed,) = claimeval.weigh(store, category, [world.claims["c2"] | {"evidence": [world.passages[2]]}])
+    assert weighed["classes"] == pytest.approx(said["classes"], abs=1e-4)
 
 
 def test_every_kind_of_model_can_be_explained(cli, store, imported):

@@ -11,20 +11,7 @@ from claimeval.inference.calibrate import Calibration
 from claimeval.inference.folds import stable_folds, stratified_folds
 from claimeval.models.catalog import load_model
 from claimeval.models.default.signals import FITTED
-from tests.model.worlds import World, prose, random_world, with_records
-
-
-def talked_about(claims=150):
-    """No stances are given, and every passage is predicted to support. Only its words tell the truth."""
-    world = World()
-    for number in range(claims):
-        key, label = f"c{number}", ("true", "false", "half-true")[number % 3]
-        remark = {"true": "officials confirm", "false": "a debunked hoax", "half-true": "partly misleading"}[
-            label
-        ]
-        world.claim(key, label if number >= 9 else None)
-        world.say(f"site-{number % 7}.example", None, key, f"{prose(500 + number, 4)} {remark}", side=1)
-    return world
+from tests.model.worlds import World, random_world, talked_about, with_records
 
 
 def test_signals_read_three_classes_from_text_alone():
@@ -38,6 +25,11 @@ def test_signals_read_three_classes_from_text_alone():
 def test_signals_that_only_memorise_earn_no_weight():
     scores = random_world(3, claims=200, labelled=0.9).score().scores
     assert scores.details["weighing"]["signals"] == {}
+
+
+def test_unjudged_passages_on_unlabelled_claims_alone_go_by_their_stance():
+    world = with_records(60).say("good.example", None, "open", side=1)
+    assert world.score().verdict["open"] == "true"
 
 
 def test_a_new_label_reuses_the_signals_and_a_removed_one_is_forgotten():

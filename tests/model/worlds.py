@@ -100,3 +100,16 @@ def random_world(seed, claims=40, sites=12, labelled=0.5):
             text = prose(20_000 + number) if random.random() < 0.3 else None
             world.say(f"site-{site}.example", stance, key, text, strength=round(random.uniform(0.3, 1), 2))
     return world
+
+
+def talked_about(claims=150):
+    """No stances are given, and every passage is predicted to support. Only its words tell the truth."""
+    world = World()
+    for number in range(claims):
+        key, label = f"c{number}", ("true", "false", "half-true")[number % 3]
+        remark = {"true": "officials confirm", "false": "a debunked hoax", "half-true": "partly misleading"}[
+            label
+        ]
+        world.claim(key, label if number >= 9 else None)
+        world.say(f"site-{number % 7}.example", None, key, f"{prose(500 + number, 4)} {remark}", side=1)
+    return world

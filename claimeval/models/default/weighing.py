@@ -23,7 +23,7 @@ HALF_TRUE_LIFT = 1.1
 LEAST_SCALE = 0.1
 """However little the labels show, a source that the user trusts must still count."""
 CLASSES = ("false", "half-true", "true")
-LEAST_STANDARD_ERRORS = 2.0
+MANY_LABELS = 1_000
 
 _BASE_FIRMNESS = 2.0
 _SCALE_FIRMNESS = 2.0
@@ -168,7 +168,9 @@ def _stack(
         floor=np.array([-np.inf, LEAST_SCALE, *[0.0] * len(leans)]),
     )
     merits = weights[2:] / standard_errors(features, weights, firmness)[2:]
-    if len(leans) and merits.min() < LEAST_STANDARD_ERRORS:
+    # With few labels, one of several signals easily looks good by luck, and its weight is then large.
+    needed = 1 if len(features) >= MANY_LABELS else 3
+    if len(leans) and merits.min() < needed:
         weakest = list(leans)[merits.argmin()]
         others = {name: values for name, values in leans.items() if name != weakest}
         return _stack(targets, rows, base, main, main_firmness, others)
