@@ -1,6 +1,6 @@
 """Turns a table's rows into records: checked values under their property names, without empty cells."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from difflib import get_close_matches
 from functools import lru_cache
 from typing import Any
@@ -135,7 +135,7 @@ def differences(stored: Mapping[str, Any], record: Record) -> Record:
 
 def read_fields(fields: Mapping[str, Any]) -> Record:
     """Single values, read as a file's cells are. An empty one is None."""
-    readers = {**READERS, "date": DateReader(list)}
+    readers: dict[str, Callable[[Any], Any]] = {**READERS, "date": DateReader(list)}
     record = {}
     for name, value in fields.items():
         try:

@@ -83,13 +83,13 @@ class Snapshot:
                 raise StateError(f"{self.category!r} changed while it was being read. Try again.")
             return values
 
-        return self._once((kind, name), read)  # type: ignore[no-any-return]
+        return self._once((kind, name), read)
 
     def match(self, predicate: Predicate) -> Sequence[Sequence[Any]]:
-        return self._once(("pattern", predicate.text), lambda: self._match(predicate))  # type: ignore[no-any-return]
+        return self._once(("pattern", predicate.text), lambda: self._match(predicate))
 
     def fitted(self, name: str) -> bytes | None:
-        return self._once(("fitted", name), lambda: read_fitted(self.store, self.category, name))  # type: ignore[no-any-return]
+        return self._once(("fitted", name), lambda: read_fitted(self.store, self.category, name))
 
     def rows(self, kind: str, nodes: Ints) -> Ints:
         """The row of each node id; -1 for a node of another kind or category."""

@@ -129,7 +129,7 @@ def _built_in(key: str, kind: str, corpus: Corpus) -> Facts:
     return certain(np.arange(corpus.count(kind)))
 
 
-def _property_columns(column: Sequence[Any], arity: int) -> list[list[Any]]:
+def _property_columns(column: Sequence[Any], arity: int) -> Sequence[Sequence[Any]]:
     """With one term, the property is the value. With two, it or each of its items is the second term."""
     rows = [row for row, value in enumerate(column) if value is not None]
     if arity == 1:

@@ -67,7 +67,7 @@ def _arithmetic(binder: Binder, formula: Arithmetic) -> Draft:
         if unknown := next(filter(binder.inferred, summand.atoms), None):
             entries.append((binder.mention(table, unknown), coefficient, owners))
         else:
-            offset += coefficient if owners is None else np.bincount(owners, coefficient, terms.size)  # type: ignore[arg-type]
+            offset += coefficient if owners is None else np.bincount(owners, coefficient, terms.size)
     return Draft(offset, entries, formula.equality)
 
 

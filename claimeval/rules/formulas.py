@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import product
 from typing import Any
 
-from lark import Token, Tree
+from lark import Token
 
 from claimeval.errors import RuleError
 from claimeval.rules.source import Source, unquoted
@@ -25,7 +25,8 @@ from claimeval.rules.syntax import (
     Variable,
 )
 
-Node = Tree[Any]
+Node = Any
+"""A branch of the parse tree. The grammar fixes what its children are, which a type cannot say."""
 
 MAX_PARTS = 64
 MAX_NUMBER = 1e9

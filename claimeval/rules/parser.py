@@ -66,7 +66,7 @@ def read_statements(text: str, file: str) -> list[Statement]:
         raise LimitError(f"{file} has {len(text):,} characters; a rule file may have {MAX_CHARACTERS:,}.")
     source = Source(text, Place(file, 1, 1))
     reader = _Reader(source)
-    return [statement for node in source.parse("rules", _HINTS).children for statement in reader.read(node)]  # type: ignore[arg-type]
+    return [statement for node in source.parse("rules", _HINTS).children for statement in reader.read(node)]
 
 
 class _Reader:

@@ -37,7 +37,7 @@ def minimise(problem: Prepared) -> Floats:
 
     def levels(rows: Rows, chosen: Mask) -> cp.Expression:
         matrix = rows.matrix[chosen]
-        return matrix[:, free] @ x + matrix @ values  # type: ignore[no-any-return]
+        return matrix[:, free] @ x + matrix @ values
 
     costs = [cp.Constant(0), *_squared_costs(problem.squared, levels)]
     costs += [weights @ cp.pos(excess) for weights, excess in _sides(problem.linear, levels)]

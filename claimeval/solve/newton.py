@@ -35,7 +35,7 @@ def descend(rows: Rows, lower: Floats, upper: Floats, start: Floats, tolerance: 
         precision = min(0.1, np.sqrt(size / first))
         step = _conjugate_gradients(product, free / diagonal, -slopes, precision, allowed / 2)
         values, excess, pulls, length = _search(
-            loss, values, step, gradient, excess @ pulls / 2, lower, upper
+            loss, values, step, gradient, float(excess @ pulls) / 2, lower, upper
         )
         # Where a hinge is slack the curvature says nothing of it, and steps overshoot until damped.
         damping = damping / 10 if length == 1 else min(1.0, max(damping * 4, 1e-3 * (1 - length)))
@@ -112,6 +112,6 @@ def _search(
         if abs(change) <= _LOSS_NOISE * before:
             # Rounding hides so small a change in the loss, but the slopes at both ends still show it.
             change = (gradient + loss.transposed @ pulls) @ shift / 2
-        if change <= _SUFFICIENT_DECREASE * min(0.0, gradient @ shift) or length < 1e-12:
+        if change <= _SUFFICIENT_DECREASE * min(0.0, float(gradient @ shift)) or length < 1e-12:
             return moved, excess, pulls, length
         length /= 2

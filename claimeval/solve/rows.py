@@ -108,7 +108,7 @@ def merge_parallel(rows: Rows) -> Rows:
     starts[1:] = (np.diff(first[order]) != 0) | (np.diff(second[order]) != 0)
     leader = np.empty(len(rows), dtype=np.int64)
     leader[order] = order[starts][np.cumsum(starts) - 1]
-    below, above = (np.bincount(leader, weights, len(rows)) for weights in (rows.below, rows.above))
+    below, above = (np.bincount(leader, side, len(rows)).astype(float) for side in (rows.below, rows.above))
     return replace(rows, below=below, above=above).take(np.sort(order[starts]))
 
 

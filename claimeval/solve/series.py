@@ -38,7 +38,7 @@ def eliminate(rows: Rows, eligible: Mask) -> Series:
     matrix, count = rows.matrix, rows.matrix.shape[1]
     degrees = np.bincount(matrix.indices, minlength=count)
     entries = np.flatnonzero((eligible & (degrees <= 2))[matrix.indices])
-    row = np.repeat(np.arange(len(rows), dtype=np.int32), np.diff(matrix.indptr))[entries]
+    row = np.repeat(np.arange(len(rows)), np.diff(matrix.indptr))[entries]
     variable, coefficient = matrix.indices[entries], matrix.data[entries]
 
     # Each variable's spring, as a position among `entries`. Rows may lose only one variable each, and a

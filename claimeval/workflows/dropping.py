@@ -20,7 +20,8 @@ def drop_category(store: Store, category: str) -> Report:
         read_category(store, category)
         remember(store, category, unfinished="drop", stale=True)
         counts = remove_category(store, category, check_lock)
-    return Report(*(Tally(removed=counts[kind]) for kind in (CLAIM, EVIDENCE, WEBPAGE, DOMAIN)))
+    claims, evidence, pages, domains = (Tally(removed=counts[k]) for k in (CLAIM, EVIDENCE, WEBPAGE, DOMAIN))
+    return Report(claims, evidence, pages, domains)
 
 
 def drop_claim(store: Store, category: str, claim_id: str) -> Report:

@@ -20,7 +20,7 @@ RULES = [
     "2: Credible(+W) / |W| = Credible(D) ^2 {W: HasWebpage(D, W)}",
     "1: SupportsClaim(+E, C) * Credible(+E) - @Max[1, |E|] * 0.5 >= Correct(C) ^2",
     "inferred Own(Claim, Thing) in [-1, 2] 1: InGroup(C, G) -> Own(C, G) ^2 1: Own(C, +G) = Correct(C) ^2",
-    'observed Tag(Claim, Word) from property group settle Credible '
+    "observed Tag(Claim, Word) from property group settle Credible "
     '1: Tag(C, "a") -> Correct(C) Credible(S) = 1 .',
 ]
 DECLARATIONS = [
