@@ -85,9 +85,9 @@ def _unwrap(url: str) -> str:
     if wrapper is None:
         return ""
     if wrapper["translated"]:
-        return (
-            "-".join(part.replace("-", ".") for part in wrapper["translated"].split("--")) + wrapper["rest"]
-        )
+        # Google writes a host's dots as hyphens, and its hyphens doubled.
+        host = "-".join(part.replace("-", ".") for part in wrapper["translated"].split("--"))
+        return host + wrapper["rest"]
     if wrapper["query"]:
         fields = parse_qs(wrapper["query"])
         return next((fields[name][0] for name in ("url", "q", "u") if name in fields), "")

@@ -45,9 +45,9 @@ class _Parser(Parser):
         search = re.compile(pattern.lower()).search
         values = set(node.xpath(f"//{attribute}", smart_strings=False))
         found = {value for value in values if search(value.lower())}
-        return (
-            [value.getparent() for value in node.xpath(f"//{attribute}") if value in found] if found else []
-        )
+        if not found:
+            return []
+        return [value.getparent() for value in node.xpath(f"//{attribute}") if value in found]
 
     @classmethod
     def getElementsByTag(cls, node: Any, tag: str) -> list[Any]:  # noqa: N802

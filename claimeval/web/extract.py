@@ -11,14 +11,15 @@ from datetime import UTC, datetime
 
 from w3lib.encoding import html_to_unicode
 
-from claimeval.files.lines import encoding_of
 from claimeval.web.dates import read_date
 from claimeval.web.outcomes import WebError
 
 HTML_TYPES = ("text/html", "application/xhtml+xml", "")
 TEXT_TYPES = ("text/plain", "text/markdown")
 MAX_PDF_PAGE_BYTES = 2_000_000
+MOST_NUL_SHARE = 0.05
 
+_TERMINAL_CODE = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 # Lines may be wrapped, so one ends a paragraph only before a blank line or a list item, or with its sentence.
 _PARAGRAPH_BREAK = re.compile(r"\n\n|\n(?=[-*•#]+ )|(?<=[^\W\d]{4}[.!?؟])\n")
@@ -80,7 +81,10 @@ def _parts(body: bytes, content_type: str, check: Callable[[], None]) -> tuple[s
 
 
 def _decoded(body: bytes, content_type: str) -> str:
-    return html_to_unicode(content_type, body, auto_detect_fun=encoding_of)[1]
+    text = html_to_unicode(content_type, body)[1]
+    if text.count("\0") > MOST_NUL_SHARE * len(text):
+        raise WebError("the page is binary, or UTF-16 with no byte order mark")
+    return _TERMINAL_CODE.sub("", text)
 
 
 def _text_blocks(text: str) -> list[str]:

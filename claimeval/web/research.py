@@ -38,6 +38,7 @@ class Quote:
     origin: str
     fetched_at: str
     page_hash: str | None = None
+    listed_url: str | None = None
     unread: str | None = None
     original_text: str | None = None
 
@@ -151,7 +152,7 @@ class Researcher:
                 yield replace(_quote(same, ""), unread=str(why)), snippets
                 continue
             if not query.too_late(page.date):
-                yield _from_page(_quote(same, ""), page), page.paragraphs
+                yield _from_page(_quote(same, ""), key, page), page.paragraphs
 
     def _read(self, result: Result) -> Page:
         return result.read() if result.read else self._fetcher.read(result.link or result.url)
@@ -179,10 +180,17 @@ def _quote(same: list[Result], text: str) -> Quote:
     return Quote(best.url, text, best.title, best.date, best.engine, best.rank, found_by, "snippet", now())
 
 
-def _from_page(quote: Quote, page: Page) -> Quote:
-    title, date = quote.title or page.title, page.date or quote.date
-    read = replace(quote, origin="page", page_hash=page.hash, fetched_at=page.fetched_at)
-    return replace(read, url=page.url, title=title, date=date)
+def _from_page(quote: Quote, listed_url: str, page: Page) -> Quote:
+    return replace(
+        quote,
+        url=page.url,
+        listed_url=None if locate(page.url).page == listed_url else listed_url,
+        title=quote.title or page.title,
+        date=page.date or quote.date,
+        origin="page",
+        page_hash=page.hash,
+        fetched_at=page.fetched_at,
+    )
 
 
 def _translated(quotes: list[Quote], translator: Translator, language: str) -> list[Quote]:

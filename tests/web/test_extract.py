@@ -122,3 +122,13 @@ def test_any_bytes_give_printable_text_or_a_reason(pieces):
 )
 def test_dates(text, day):
     assert read_date(text) == day
+
+
+def test_a_terminals_colour_codes_are_left_out():
+    assert paragraphs("The \x1b[1;32mbri\x1b[0mdge is open.\x1b[K", "text/plain") == ["The bridge is open."]
+
+
+@pytest.mark.parametrize("text", [ENGLISH, ARABIC], ids=["en", "ar"])
+def test_utf_16_with_no_mark_is_refused_and_not_misread(text):
+    with pytest.raises(WebError, match="UTF-16"):
+        paragraphs(text.encode("utf-16-le"), "text/plain")

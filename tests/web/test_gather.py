@@ -169,6 +169,19 @@ def test_a_refresh_keeps_corrections_and_the_quotes_of_pages_that_are_down(web, 
     assert after[1]["stance"] == "refutes" and after[2] == down
 
 
+def test_a_refresh_keeps_the_quotes_of_a_page_that_is_down_behind_a_redirect(web, store, category):
+    add_claims(store, category, BRIDGE)
+    moved = web.site(1).add("/moved", article(f"{BRIDGE}, the council says."))
+    listed = web.publish(BRIDGE, 1, Reply("", 301, {"Location": moved}))
+    publish(web, BRIDGE, 2)
+    claimeval.gather(store, category)
+    before = passages(store, category)[0]
+    assert (before["url"], before["listed_url"]) == (moved, listed)
+    web.site(1).add("/moved", Reply("Down", 500))
+    claimeval.gather(store, category, refresh=True)
+    assert passages(store, category)[0] == before
+
+
 def test_a_refresh_whose_search_fails_loses_nothing(web, store, category):
     add_claims(store, category, BRIDGE)
     publish(web, BRIDGE, 1)

@@ -193,6 +193,7 @@ def test_wikipedia_gives_plain_text_and_no_date(web):
     assert result.date is None
     assert result.read().paragraphs == ["Green tea is a drink.", "It comes from China."]
     assert sent(web, "wikipedia")[0]["srsearch"].startswith("intitle green tea leaves")
+    assert sent(web, "wikipedia")[0]["srqdprofile"] == "perfield_builder_relaxed"
 
 
 def test_wikipedia_is_searched_in_the_claims_language(web):

@@ -32,9 +32,8 @@ class Searxng(Service):
             found = records(body, "results")
             if number == 1 and not found and (silent := body.get("unresponsive_engines")):
                 engines = one_line(", ".join(": ".join(map(str, engine)) for engine in silent))
-                raise WebError(
-                    f"{self.name}: no results, as engines did not answer ({engines})", Status.BLOCKED
-                )
+                reason = f"{self.name}: no results, as engines did not answer ({engines})"
+                raise WebError(reason, Status.BLOCKED)
             yield [result_of(record, "url", "content", "publishedDate") for record in found]
 
     def failure(self, reply: Reply, body: Json) -> WebError | None:

@@ -23,6 +23,13 @@ ARTICLES = 5
 ANONYMOUS_PER_MINUTE = 10
 IDENTIFIED_PER_MINUTE = 200
 
+_SEARCH_FIELDS = {
+    "list": "search",
+    "srlimit": ARTICLES,
+    "srprop": "snippet",
+    # By default an article must hold every word, which few do for a whole sentence.
+    "srqdprofile": "perfield_builder_relaxed",
+}
 _BUSY = ("ratelimited", "maxlag", "cirrussearch-too-busy-error")
 _SEARCH_SYNTAX = re.compile(r"""(?<!\S)[-!]+|["*?~:\\]|\b(?:AND|OR|NOT)\b""")
 
@@ -40,7 +47,7 @@ class Wikipedia(Service):
         site = self.settings.wikipedia_url.rstrip("/").replace("{language}", query.language)
         words = one_line(_SEARCH_SYNTAX.sub(" ", query.text))
         words = fitted(query, words, lambda text: len(text) <= MAX_QUERY_CHARACTERS)[:MAX_QUERY_CHARACTERS]
-        found = self._query(site, list="search", srsearch=words, srlimit=ARTICLES, srprop="snippet")
+        found = self._query(site, srsearch=words, **_SEARCH_FIELDS)
         yield [self._result(site, record) for record in records(found, "search")]
 
     def failure(self, reply: Reply, body: Json) -> WebError | None:
