@@ -82,13 +82,18 @@ def exact_value(cell: Any) -> Any:
     if isinstance(cell, int) and abs(cell) < 1 << 63:
         return cell
     text = exact_text(as_text(cell))
-    if isinstance(cell, list) and len(set(map(type, cell))) <= 1:
-        simple = all(
-            isinstance(item, str) or (item is not None and exact_value(item) is item) for item in cell
-        )
-        if simple and not (cell and isinstance(cell[0], list)):
-            return cell
-    return text
+    return cell if _is_plain_list(cell) else text
+
+
+def _is_plain_list(cell: Any) -> bool:
+    """Neo4j holds a list only if it is all texts, all numbers of one type or all booleans."""
+    if not isinstance(cell, list) or len(set(map(type, cell))) > 1:
+        return False
+    return all(isinstance(item, str) or _is_plain_number(item) for item in cell)
+
+
+def _is_plain_number(item: Any) -> bool:
+    return isinstance(item, int | float) and exact_value(item) is item
 
 
 def name(cell: Any, limit: int = limits.KEY_BYTES) -> str | None:

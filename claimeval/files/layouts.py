@@ -28,8 +28,8 @@ class Layout:
     """Other names for a column, best first. One counts only if the column's own name is absent."""
     computed: tuple[str, ...] = ()
     """Exports put the columns that a model adds before the last of these, so any store can tell them."""
-    status: tuple[str, ...] = ()
-    """What other commands note on a node. Exports have it, and imports ignore it."""
+    derived: tuple[str, ...] = ()
+    """What gathering and some models write on a node. Exports have it where set, and imports ignore it."""
     headerless: tuple[str, ...] = ()
 
     def names(self, header: Sequence[Any]) -> list[str]:
@@ -53,18 +53,23 @@ class Layout:
 
     def ignored(self, names: Sequence[str], computed: Collection[str]) -> set[str]:
         """Those of a header's names that hold what ClaimEval derived."""
-        ignored = {*self.computed, *computed, *self.status, *INTERNAL}
-        start = names.index(self.computed[0]) if self.computed and self.computed[0] in names else len(names)
-        tail = names[start:]
-        if tail and tuple(tail[: len(self.computed) - 1]) == self.computed[:-1] and self.computed[-1] in tail:
-            ignored.update(tail[: tail.index(self.computed[-1])])
-        return ignored.intersection(names).difference(self.columns)
+        ignored = {*self.computed, *computed, *self.derived, *INTERNAL}
+        return ignored.union(self._added_by_model(names)).intersection(names).difference(self.columns)
 
     def exported(self, names: Collection[str], computed: Sequence[str]) -> list[str]:
         """An export's columns: this layout's, the user's own among `names`, and the computed ones."""
         added = [name for name in computed if name not in (*self.columns, *self.computed)]
         own = set(names).difference(self.columns, self.computed, added, INTERNAL, ["category"])
         return [*self.columns, *sorted(own), *self.computed[:-1], *added, self.computed[-1]]
+
+    def _added_by_model(self, names: Sequence[str]) -> Sequence[str]:
+        """The columns that stand where `exported` puts a model's own, if the header has that place."""
+        if not self.computed or not set(self.computed) <= set(names):
+            return ()
+        *leading, last = self.computed
+        start = names.index(leading[0])
+        end = start + len(leading)
+        return names[end : names.index(last)] if list(names[start:end]) == leading else ()
 
 
 CLAIMS = Layout(
@@ -73,7 +78,12 @@ CLAIMS = Layout(
     needs=(("text", "id"),),
     aliases={"id": ("claimid",), "text": ("claimtext", "claim", "statement"), "speaker": ("claimant",)},
     computed=("score", "probability", "verdict", "model_verdict"),
-    status=("search_status", "search_detail", "searched_at", "unread_urls", "unread_reasons"),
+    derived=(
+        *("search_status", "search_detail", "searched_at", "unread_urls", "unread_reasons"),
+        *("held_out", "score_before_rules", "moved_by", "probability_false", "probability_half_true"),
+        *("signal_wording", "signal_length", "signal_speaker", "signal_passages", "signal_phrasing"),
+        *("signal_sites", "signal_results", "signal_half_true"),
+    ),
 )
 EVIDENCE = Layout(
     "evidence",
@@ -119,7 +129,8 @@ def distinct(names: Sequence[str]) -> list[str]:
 
 def computed_names(computed: Collection[str], kind: str) -> list[str]:
     """One kind's properties among a category's `computed`, which holds them as Kind.name."""
-    return sorted(name.partition(".")[2] for name in computed if name.startswith(f"{kind}."))
+    names = {name.partition(".")[2] for name in computed if name.startswith(f"{kind}.")}
+    return sorted(names - {"COPIES"})  # a relationship, which has no column
 
 
 def repeated(names: Sequence[str]) -> list[str]:

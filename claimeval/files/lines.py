@@ -40,9 +40,8 @@ class TextFile:
 
 def text_file(name: str, path: Path, encoding: str | None) -> TextFile:
     if encoding is None:
-        encoding = (
-            encoding_of(path.read_bytes()) if path.stat().st_size <= limits.WHOLE_FILE_BYTES else "utf-8"
-        )
+        is_small = path.stat().st_size <= limits.WHOLE_FILE_BYTES
+        encoding = encoding_of(path.read_bytes()) if is_small else "utf-8"
         if not encoding.startswith("utf"):
             progress.note(
                 f"{name} is not UTF-8, and was read as {encoding}. If that is wrong, give --encoding."

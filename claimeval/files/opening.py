@@ -94,7 +94,8 @@ def _members(name: str, archive: ZipFile) -> list[str]:
 def _copy(name: str, source: IO[bytes] | BufferedIOBase, target: Path) -> Path:
     with target.open("wb") as file:
         while block := source.read(limits.MEGABYTE):
-            if file.write(block) and file.tell() > limits.UNPACKED_BYTES:
+            file.write(block)
+            if file.tell() > limits.UNPACKED_BYTES:
                 raise _too_large(name)
     return target
 

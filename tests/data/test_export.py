@@ -9,7 +9,10 @@ from hypothesis import strategies as st
 
 import claimeval
 from claimeval.errors import StateError
+from claimeval.files import layouts
+from claimeval.graph import contents
 from claimeval.graph.report import Tally
+from claimeval.models.default.signals import SIGNALS
 from tests.conftest import fresh_category
 from tests.data.graph import Graph
 from tests.files.test_properties import JSON, TEXTS
@@ -95,6 +98,31 @@ def test_computed_columns_come_last_and_are_not_imported(store, graph, tmp_path)
     with fresh_category(store) as copy:
         claimeval.import_files(store, copy, *paths)
         assert Graph(store, copy).contents() == imported
+
+
+def test_a_models_columns_are_not_imported_in_any_order(store, graph):
+    imported = graph.contents()
+    claimeval.evaluate(*graph, stance="given")
+    claims, evidence = (
+        [dict(sorted(row.items())) for row in claimeval.export_rows(*graph, what)]
+        for what in ("claims", "evidence")
+    )
+    assert claims[0]["score_before_rules"] is not None
+    assert "COPIES" not in evidence[0]
+    with fresh_category(store) as copy:
+        claimeval.import_rows(store, copy, claims, evidence)
+        assert Graph(store, copy).contents() == imported
+
+
+def test_every_signal_is_known_to_be_derived():
+    assert {f"signal_{name}" for name in SIGNALS} <= set(layouts.CLAIMS.derived)
+
+
+def test_passages_orphaned_in_cypher_do_not_end_an_export(graph, monkeypatch):
+    monkeypatch.setattr(contents, "BATCH", 1)
+    graph.query("MATCH (c:Claim {category: $category, id: 'tide'}) DETACH DELETE c")
+    exported = [row["claim_id"] for row in claimeval.export_rows(*graph, "evidence")]
+    assert exported == ["owls", "owls", "fair"]
 
 
 def test_values_set_in_cypher_can_be_exported(graph):
