@@ -6,6 +6,7 @@ import click
 
 import claimeval
 from claimeval.service.cli.group import main, open_store
+from claimeval.service.cli.options import json_option
 from claimeval.service.cli.output import print_json, print_table
 
 MEASURES = {
@@ -25,7 +26,7 @@ def checkthat() -> None:
 @checkthat.command()
 @click.argument("category")
 @click.option("--plot", metavar="FILE", help="Draw the features' information gain, as .png, .svg or .pdf.")
-@click.option("--json", "as_json", is_flag=True, help="Print the analysis as JSON.")
+@json_option
 def analyse(category: str, plot: str | None, as_json: bool) -> None:
     """Cross-validate checkthat on the labels of CATEGORY, and rank its features. Stores nothing."""
     analysis = claimeval.analyse_checkthat(open_store(), category, plot=plot)
@@ -49,7 +50,7 @@ def export(category: str, debate: str | None) -> None:
 
 @checkthat.command()
 @click.argument("files", metavar="GOLD RESULTS [GOLD RESULTS]...", nargs=-1, type=click.Path(dir_okay=False))
-@click.option("--json", "as_json", is_flag=True, help="Print the measures as JSON.")
+@json_option
 def score(files: tuple[str, ...], as_json: bool) -> None:
     """Give the five official measures of RESULTS files, each against its labelled debate GOLD."""
     if not files or len(files) % 2:

@@ -9,6 +9,7 @@ import click
 import claimeval
 from claimeval import progress
 from claimeval.service.cli.group import main, open_store
+from claimeval.service.cli.options import json_option, solver_option, stance_option
 from claimeval.service.cli.output import print_json, print_table, printable
 
 _MEASURES = {
@@ -21,11 +22,6 @@ _MEASURES = {
     "mae": "MAE",
     "seconds": "seconds",
 }
-_solver_option = click.option("--solver", metavar="NAME", help="auto (the default), cvxpy or newton.")
-_stance_option = click.option(
-    "--stance", metavar="NAME", help="How passages with no stance are judged: auto, svm, nli or given."
-)
-_json_option = click.option("--json", "as_json", is_flag=True, help="Print all the results as JSON.")
 
 
 @main.command()
@@ -41,9 +37,9 @@ _json_option = click.option("--json", "as_json", is_flag=True, help="Print all t
     type=click.Path(file_okay=False, writable=True, path_type=Path),
     help="Draw accuracy against evidence per claim, and calibration, in this folder. Up to 7 times slower.",
 )
-@_solver_option
-@_stance_option
-@_json_option
+@solver_option
+@stance_option
+@json_option
 def compare(categories: Sequence[str], plots: Path | None, as_json: bool, **options: Any) -> None:
     """Cross-validate models on the labels of each CATEGORY. Nothing is stored.
 
@@ -61,9 +57,9 @@ def compare(categories: Sequence[str], plots: Path | None, as_json: bool, **opti
 @click.argument("category")
 @click.option("--model", metavar="NAME", help="paper or default. Without it, the category's own model.")
 @click.option("--rules", metavar="FILE", help="A rule file to start from.")
-@_solver_option
-@_stance_option
-@_json_option
+@solver_option
+@stance_option
+@json_option
 def learn(category: str, as_json: bool, **options: Any) -> None:
     """Print the rules with weights learned from the labels of CATEGORY. Nothing is stored."""
     learned = claimeval.learn(open_store(), category, **options)

@@ -2,20 +2,17 @@
 
 from dataclasses import asdict
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from claimeval import progress
+from claimeval.service.cli.changes import print_report
 from claimeval.service.cli.group import main, open_store
-from claimeval.service.cli.output import print_json, print_table, printable
-
-if TYPE_CHECKING:
-    from claimeval.graph.report import Difference, Report
+from claimeval.service.cli.options import json_option
+from claimeval.service.cli.output import print_json, print_table, printable, shortened
 
 FILE = click.Path(exists=True, dir_okay=False)
-SHOWN_CHANGES = 20
-json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 
 @main.command("import")
@@ -37,7 +34,7 @@ def import_command(category: str, as_json: bool, **options: Any) -> None:
     if as_json:
         print_json(asdict(report))
     else:
-        _print_report(report, [kind for kind in ("claims", "evidence", "ratings", "ranks") if options[kind]])
+        print_report(report, [kind for kind in ("claims", "evidence", "ratings", "ranks") if options[kind]])
     if options["dry_run"]:
         progress.note("This was a dry run: nothing was changed.")
 
@@ -112,7 +109,7 @@ def history_command(category: str, as_json: bool, **options: Any) -> None:
     if as_json:
         print_json(changes)
     else:
-        print_table(columns, ([_short(change[name]) for name in columns] for change in changes))
+        print_table(columns, ([shortened(change[name]) for name in columns] for change in changes))
 
 
 @main.command()
@@ -131,54 +128,19 @@ def drop(category: str, claim: str | None, evidence: str | None, yes: bool) -> N
     read_category(store, category)
     part = "all" if claim is None and evidence is None else repr(claim or evidence or "")
     if not yes:
-        click.confirm(
-            printable(f"Remove {part} of {category} for good? (--yes skips this)"), abort=True, err=True
-        )
+        question = f"Remove {part} of {category} for good? (--yes skips this)"
+        click.confirm(printable(question), abort=True, err=True)
     if claim is not None:
-        report = drop_claim(store, category, claim)
+        print_report(drop_claim(store, category, claim))
+    elif evidence is not None:
+        print_report(drop_evidence(store, category, evidence))
     else:
-        report = (
-            drop_category(store, category) if evidence is None else drop_evidence(store, category, evidence)
-        )
-    _print_report(report, [])
-
-
-def _print_report(report: "Report", given: list[str]) -> None:
-    for kind in ("claims", "evidence", "pages", "domains", "ratings", "ranks"):
-        counts = [f"{count:,} {name}" for name, count in asdict(getattr(report, kind)).items() if count]
-        if counts or kind in given:
-            click.echo(f"{kind}: {', '.join(counts) or 'no rows'}")
-    _print_differences("Changed:", ["from", "to"], report.changes[:SHOWN_CHANGES])
-    if len(report.changes) > SHOWN_CHANGES:
-        click.echo("and more.")
-    _print_differences(
-        "Conflicts. These were set since the last import, and were kept:", ["kept", "file"], report.conflicts
-    )
-    if report.unresolved:
-        progress.note(
-            f"Archive or short links hide the site of {report.unresolved:,} new pages, which are credited to "
-            "the link's service. `export pages` marks them as unresolved."
-        )
-    if report.kept_sources:
-        progress.note(
-            f"These sources have no pages left, and keep your setting: {', '.join(report.kept_sources)}"
-        )
-
-
-def _print_differences(title: str, sides: list[str], differences: list["Difference"]) -> None:
-    if differences:
-        click.echo(f"\n{title}")
-        rows = ([row.kind, row.id, row.field, _short(row.stored), _short(row.given)] for row in differences)
-        print_table(["kind", "id", "field", *sides], rows)
+        print_report(drop_category(store, category))
 
 
 def _print_setting(name: str, value: str | None, previous: str | None) -> None:
     was = "unchanged" if value == previous else f"was {previous or 'none'}"
     click.echo(printable(f"{name}: {value or 'none'} ({was})"))
-
-
-def _short(value: Any) -> Any:
-    return value[:49] + "…" if isinstance(value, str) and len(value) > 50 else value
 
 
 def _state(category: dict[str, Any]) -> str:

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 NOT_RUNNING = 3
 """The exit status that `neo4j status` and other service tools give."""
 
-json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, with the password.")
+_login_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, with the password.")
 
 
 @main.group()
@@ -24,7 +24,7 @@ def db() -> None:
 
 
 @db.command()
-@json_option
+@_login_option
 def start(as_json: bool) -> None:
     """Start the server, and leave it running."""
     from claimeval.workflows.database import start_database
@@ -41,7 +41,7 @@ def stop() -> None:
 
 
 @db.command()
-@json_option
+@_login_option
 def status(as_json: bool) -> None:
     """Show how to reach the server. Exits with 3 if it does not answer."""
     from claimeval.workflows.database import database_status

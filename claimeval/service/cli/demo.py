@@ -45,9 +45,8 @@ def _print_results(store: "Store") -> None:
         ([c["verdict"], c["score"], "label" if c.get("label") else "evidence", c["text"]] for c in claims),
     )
     click.echo()
-    domains = sorted(
-        claimeval.export_rows(store, CATEGORY, "domains"), key=lambda d: -(d["credibility"] or 0)
-    )
+    domains = list(claimeval.export_rows(store, CATEGORY, "domains"))
+    domains.sort(key=lambda domain: domain["credibility"] or 0, reverse=True)
     print_table(["credibility", "source"], ([d["credibility"], d["name"]] for d in domains))
     click.echo(f"\n{STORIES}Ask why with: claimeval explain {CATEGORY} lantern-fish")
 

@@ -7,6 +7,7 @@ import click
 import claimeval
 from claimeval.models.catalog import MODELS
 from claimeval.service.cli.group import main, open_store
+from claimeval.service.cli.options import json_option, solver_option, stance_option
 from claimeval.service.cli.output import print_json, print_table, printable
 
 SHOWN_CHANGES = 20
@@ -16,17 +17,15 @@ SHOWN_CHANGES = 20
 @click.argument("category")
 @click.option("--model", metavar="NAME", help=f"One of {', '.join(MODELS)}. The category remembers it.")
 @click.option("--rules", metavar="FILE", help="A rule file to use as the model. The category keeps a copy.")
-@click.option("--solver", metavar="NAME", help="auto (the default), cvxpy or newton.")
-@click.option(
-    "--stance", metavar="NAME", help="How passages with no stance are judged: auto, svm, nli or given."
-)
+@solver_option
+@stance_option
 @click.option(
     "--learn/--no-learn",
     default=None,
     help="Fit the rules' weights to the labels. Remembered with the model.",
 )
 @click.option("--dry-run", is_flag=True, help="List the verdicts that would change, and store nothing.")
-@click.option("--json", "as_json", is_flag=True, help="Print the run as JSON.")
+@json_option
 def evaluate(category: str, as_json: bool, **options: Any) -> None:
     """Score the claims and sources of CATEGORY."""
     run = claimeval.evaluate(open_store(), category, **options)
@@ -44,12 +43,13 @@ def rules(name: str, cypher: bool) -> None:
 def print_run(run: dict[str, Any]) -> None:
     counts, dry = run["counts"], run["dry_run"]
     verdicts = ", ".join(f"{count:,} {verdict}" for verdict, count in counts["verdicts"].items())
-    model = run["model"] + " with learned weights" * run["learned"]
+    model = f"{run['model']} with learned weights" if run["learned"] else run["model"]
     summary = f"{run['category']}, by {model}, in {run['seconds']['total']:.1f} s: {verdicts or 'no claims'}."
     click.echo(printable(summary))
     click.echo(f"Verdicts that {'would change' if dry else 'changed'}: {run['changed']:,}.")
-    shown = (
-        run["changes"] if dry else [change for change in run["changes"] if change["before"]][:SHOWN_CHANGES]
-    )
+    shown = run["changes"]
+    if not dry:
+        # A claim's first verdict is no news.
+        shown = [change for change in shown if change["before"]][:SHOWN_CHANGES]
     if shown:
         print_table(["before", "after", "claim"], ([c["before"], c["after"], c["id"]] for c in shown))

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import claimeval
-from claimeval.service.cli.assess import print_explanation
+from claimeval.service.cli.explanation import print_explanation
 from claimeval.service.cli.group import main, open_store
+from claimeval.service.cli.options import json_option, stance_option
 from claimeval.service.cli.output import print_json, print_table, printable
 
 if TYPE_CHECKING:
@@ -39,7 +40,7 @@ _SEARCH_OPTIONS = [
     ),
     click.option("--documents", metavar="FOLDER", help="Search this folder of HTML, text and PDF files."),
     click.option("--refresh", is_flag=True, help="Search again. Passages that you corrected are kept."),
-    click.option("--json", "as_json", is_flag=True, help="Print the result as JSON."),
+    json_option,
 ]
 
 
@@ -71,7 +72,7 @@ def gather(category: str, as_json: bool, **options: Any) -> None:
 @main.command()
 @click.argument("text")
 @click.option("--category", default="checks", show_default=True, help="Whose sources' records to go by.")
-@click.option("--stance", metavar="NAME", help="As for `evaluate`.")
+@stance_option
 @_search_options
 def check(text: str, as_json: bool, **options: Any) -> None:
     """Add the claim TEXT, gather evidence, evaluate, and explain the verdict."""

@@ -13,6 +13,7 @@ from claimeval.progress import Listener
 if TYPE_CHECKING:
     from rich.progress import Progress, TaskID
 
+CELL_CHARACTERS = 50
 LOG_INTERVAL_SECONDS = 5
 QUIET_SECONDS = 0.5
 """A command that ends sooner draws no bar."""
@@ -34,6 +35,12 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     for line in lines:
         click.echo("  ".join(map(str.ljust, line, widths)).rstrip())
+
+
+def shortened(value: Any) -> Any:
+    """Long text, cut to fit a table."""
+    is_long = isinstance(value, str) and len(value) > CELL_CHARACTERS
+    return value[: CELL_CHARACTERS - 1] + "…" if is_long else value
 
 
 def _cell(value: Any) -> str:

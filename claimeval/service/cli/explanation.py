@@ -1,0 +1,103 @@
+"""Prints why a claim has its verdict."""
+
+import textwrap
+from collections.abc import Iterator
+from typing import Any
+
+import click
+
+from claimeval.service.cli.output import printable
+
+Row = dict[str, Any]
+
+SHOWN_SOURCES = 8
+SHOWN_QUOTES = 2
+QUOTE_CHARACTERS = 200
+HEADINGS = {"supports": "For", "refutes": "Against", "neutral": "Neither"}
+
+
+def print_explanation(explanation: Row) -> None:
+    click.echo(printable("\n".join(_lines(explanation))))
+
+
+def _lines(claim: Row) -> Iterator[str]:
+    yield _one_line(claim["text"])
+    yield f"Verdict: {_outcome(claim)}. {claim['reason']}"
+    if claim["classes"]:
+        yield "Chances: " + ", ".join(f"{name} {chance:.3f}" for name, chance in claim["classes"].items())
+    if claim["held_out"] is not None:
+        yield f"Without your label, its chance of being true is {claim['held_out']:.3f}."
+    if claim["search_status"] not in (None, "found"):
+        yield _one_line(f"Search: {claim['search_status']}. {claim['search_detail'] or ''}")
+    for stance, heading in HEADINGS.items():
+        yield from _section(heading, list(_side(claim, stance)))
+    signals = [
+        f"{signal['pull']:+.3f}  {signal['name']}: {signal['description']}" for signal in claim["signals"]
+    ]
+    yield from _section("Signals", signals)
+    yield from _section("Sum", list(_sum(claim["sum"])) if claim["sum"] else [])
+    yield from _section("Rules", [f"{_pull(rule['pull'])}  {rule['rule']}" for rule in claim["rules"]])
+    unread = [_one_line(f"{page['url']}: {page['reason']}") for page in claim["unread"]]
+    yield from _section("Not read", unread)
+    yield from _section("Notes", claim["notes"])
+
+
+def _section(heading: str, lines: list[str]) -> list[str]:
+    return ["", heading, *(f"  {line}" for line in lines)] if lines else []
+
+
+def _side(claim: Row, stance: str) -> Iterator[str]:
+    shown = [source for source in claim["sources"] if source["stance"] == stance][:SHOWN_SOURCES]
+    for source in shown:
+        yield f"{_pull(source['pull'])}  {source['domain']}{_credibility(source)}"
+        yield from (f"        {line}" for line in _about(source))
+    side = claim["sides"][stance]
+    if others := side["sources"] - len(shown):
+        yield f"{_pull(side['pull'] - sum(source['pull'] or 0 for source in shown))}  {others:,} more"
+
+
+def _about(source: Row) -> Iterator[str]:
+    if source["voice"] is not None:
+        factors = ("voice", "share", "credibility", "weight")
+        yield "= " + " * ".join(f"{name} {source[name]:.3f}" for name in factors)
+    if source["note"]:
+        yield source["note"]
+    for passage in source["passages"][:SHOWN_QUOTES]:
+        if words := passage["text"] or passage["title"]:
+            yield f'"{textwrap.shorten(words, QUOTE_CHARACTERS, placeholder=" ...")}"'
+        yield passage["url"]
+    if source["without"]:
+        yield f"Without it: {_outcome(source['without'])}."
+
+
+def _credibility(source: Row) -> str:
+    if source["credibility"] is None:
+        return ""
+    text = f", credibility {source['credibility']:.2f}"
+    if source["credibility_low"] is None:
+        return text
+    interval = f"{source['credibility_low']:.2f} to {source['credibility_high']:.2f}"
+    return f"{text} ({interval}; labelled claims: {source['labelled_claims']:,})"
+
+
+def _sum(terms: Row) -> Iterator[str]:
+    parts = ", ".join(f"{name} {terms[name]:+.3f}" for name in ("base", "sources", "signals"))
+    yield f"{parts}: log-odds {terms['log_odds']:+.3f}"
+    yield f"chance {terms['chance']:.3f}, rules {terms['rules']:+.3f}: score {terms['result']:.3f}"
+
+
+def _outcome(outcome: Row) -> str:
+    if outcome["probability"] is not None:
+        prior = ", no more than a prior" if outcome["verdict"] == "insufficient" else ""
+        return f"{outcome['verdict']} (probability {outcome['probability']:.3f}{prior})"
+    if outcome["score"] is not None:
+        return f"{outcome['verdict']} (score {outcome['score']:.3f}, not a probability)"
+    return str(outcome["verdict"] or "none")
+
+
+def _pull(pull: float | None) -> str:
+    return " " * 6 if pull is None else f"{pull:+.3f}"
+
+
+def _one_line(text: str | None) -> str:
+    return " ".join((text or "").split())
