@@ -31,8 +31,8 @@ def current_service() -> Service:
 
 
 def current_store() -> Store:
-    """Raises `UnavailableError` while the database is down."""
-    return current_service().database.store()
+    """Raises `UnavailableError` while the database is down or hangs."""
+    return current_service().database.responsive_store()
 
 
 def start_job(kind: str, category: str | Sequence[str], /, **options: Any) -> Row:

@@ -1,16 +1,21 @@
 """A connection for a long-lived process, which outlasts the database's restarts."""
 
+import math
 import threading
+import time
 
 from pydantic import SecretStr
 
-from claimeval.errors import UnavailableError
+from claimeval.errors import ClaimEvalError, UnavailableError
 from claimeval.graph.schema import ensure_schema
 from claimeval.graph.store import Store
 from claimeval.localdb.home import Home
 from claimeval.localdb.server import running_server
 from claimeval.settings import Settings
 from claimeval.workflows.connect import connect
+
+PROBE_SECONDS = 1
+PATIENCE_SECONDS = 5
 
 
 class Database:
@@ -22,6 +27,20 @@ class Database:
         self._login: Settings | None = None
         self._doubted = False
         self._lock = threading.Lock()
+        self._probe = threading.Thread()
+        self._probed_at = -math.inf
+
+    def responsive_store(self) -> Store:
+        """As `store`, but it gives up on a server that hangs, for which the driver would wait minutes.
+
+        Requests share one probe a second. A time limit on their own queries would also end long, sound ones.
+        """
+        if self._store is not None:
+            probe, started = self._recent_probe(self._store)
+            probe.join(started + PATIENCE_SECONDS - time.monotonic())
+            if probe.is_alive():
+                raise UnavailableError(f"Neo4j at {self._store.uri} does not answer. It may be overloaded.")
+        return self.store()
 
     def store(self) -> Store:
         if self._store is not None and not self._doubted:
@@ -55,6 +74,20 @@ class Database:
     def close(self) -> None:
         if self._store is not None:
             self._store.close()
+
+    def _recent_probe(self, store: Store) -> tuple[threading.Thread, float]:
+        with self._lock:
+            if not self._probe.is_alive() and time.monotonic() > self._probed_at + PROBE_SECONDS:
+                self._probe = threading.Thread(target=self._check, args=(store,), daemon=True)
+                self._probed_at = time.monotonic()
+                self._probe.start()
+            return self._probe, self._probed_at
+
+    def _check(self, store: Store) -> None:
+        try:
+            ensure_schema(store)
+        except ClaimEvalError:
+            self.doubt()
 
     def _adopt(self, store: Store, login: Settings) -> Store:
         with self._lock:

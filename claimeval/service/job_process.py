@@ -49,9 +49,8 @@ class JobProcess:
                 self.report |= self._pipe.recv()
         except (EOFError, OSError):
             self._process.join()
-            cause = (
-                f"The job's process ended with code {self._process.exitcode}. It may have run out of memory."
-            )
+            code = self._process.exitcode
+            cause = f"The job's process ended with code {code}. It may have run out of memory."
             self.report |= {"status": "failed", "error": failure(cause)}
 
     def stop(self) -> None:

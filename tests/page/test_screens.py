@@ -78,6 +78,9 @@ def test_an_interrupted_import_is_named_in_place_of_the_claims(site, store, cate
     screen = site.get(f"/categories/{category}").text
     assert "big.csv" in screen
     assert "Half written" not in screen
+    refused = site.get(f"/categories/{category}/data/claims.csv")
+    assert (refused.status_code, refused.headers["Content-Type"]) == (409, "text/html; charset=utf-8")
+    assert "big.csv" in refused.text
 
 
 def test_the_chance_of_a_claim_with_no_evidence_is_called_a_prior(tab, store, category):

@@ -7,7 +7,9 @@ from urllib.parse import urlsplit
 import pytest
 
 from claimeval.graph.locking import category_lock
+from claimeval.service import database
 from tests.service.conftest import problem
+from tests.service.running import eventually
 
 TOKEN = "a-token-made-for-this-test"
 RULE = "1: SupportsClaim(E, C) & Credible(E) -> Correct(C) ^2\n"
@@ -138,6 +140,8 @@ class Relay:
 
     def __init__(self, uri):
         self.up, self._target, self._sockets = False, urlsplit(uri), []
+        self.flowing = threading.Event()
+        self.flowing.set()
         self._listener = socket.create_server(("127.0.0.1", 0))
         self.uri = f"bolt://127.0.0.1:{self._listener.getsockname()[1]}"
         threading.Thread(target=self._accept, daemon=True).start()
@@ -158,10 +162,10 @@ class Relay:
             for ends in ((near, far), (far, near)):
                 threading.Thread(target=self._pass, args=ends, daemon=True).start()
 
-    @staticmethod
-    def _pass(source, target):
+    def _pass(self, source, target):
         with suppress(OSError):
             while data := source.recv(65_536):
+                self.flowing.wait()
                 target.sendall(data)
 
 
@@ -180,6 +184,21 @@ def test_it_answers_503_while_the_database_is_down_and_recovers(make_client, neo
         assert client.get("/health").status_code == 200
         assert client.get(evaluated).json["claims"] == 5
         relay.cut()
+
+
+def test_it_answers_503_while_the_database_hangs(make_client, neo4j_server, evaluated, monkeypatch):
+    relay = Relay(neo4j_server.neo4j_uri)
+    relay.up = True
+    client = make_client(neo4j_server.model_copy(update={"neo4j_uri": relay.uri}))
+    assert client.get("/health").status_code == 200
+    relay.flowing.clear()
+    monkeypatch.setattr(database, "PATIENCE_SECONDS", 0.2)
+    try:
+        for path in ("/health", evaluated):
+            assert "overloaded" in problem(client.get(path), 503)
+    finally:
+        relay.flowing.set()
+    eventually(lambda: client.get(evaluated).status_code == 200)
 
 
 def test_a_request_does_not_start_a_stopped_local_server(make_client, neo4j_server, tmp_path):

@@ -1,6 +1,5 @@
 """Plots of a comparison, and results in the form of CLEF-2018."""
 
-from io import BytesIO
 from typing import Literal
 
 from apiflask import APIBlueprint
@@ -8,11 +7,10 @@ from flask import Response
 from pydantic import Field
 
 import claimeval
-from claimeval.errors import StateError
 from claimeval.service.api.files import file_reply
 from claimeval.service.api.shapes import Omittable, Query
 from claimeval.service.context import current_store, slow_request
-from claimeval.workflows.jobs import get_job
+from claimeval.service.downloads import send_plot
 
 blueprint = APIBlueprint("analyses", __name__)
 
@@ -31,17 +29,7 @@ class Debate(Query):
 @blueprint.doc(responses=file_reply("image/png"))
 def draw_plot(id: str, plot: str, path_data: PlotPath) -> Response:
     """Draw a finished comparison. The accuracy plot needs one that was made with `curve`."""
-    from claimeval.workflows.plots import accuracy_plot, calibration_plot
-
-    job = get_job(current_store(), id)
-    if (job["kind"], job["status"]) != ("comparison", "succeeded"):
-        raise StateError("Only a comparison that has succeeded has plots.")
-    if plot == "accuracy" and not job["options"].get("curve"):
-        raise StateError("The accuracy plot needs a comparison that was made with `curve`.")
-    draw, picture = accuracy_plot if plot == "accuracy" else calibration_plot, BytesIO()
-    with slow_request():
-        draw(job["result"]).savefig(picture, format="png")
-    return Response(picture.getvalue(), mimetype="image/png")
+    return send_plot(id, plot)
 
 
 @blueprint.get("/categories/<category>/clef-results")
@@ -50,6 +38,5 @@ def draw_plot(id: str, plot: str, path_data: PlotPath) -> Response:
 def export_clef_results(category: str, query_data: Debate) -> Response:
     """Export a debate's verdicts as an official CLEF-2018 results file."""
     with slow_request():
-        return Response(
-            claimeval.clef_results(current_store(), category, query_data.debate), mimetype="text/plain"
-        )
+        results = claimeval.clef_results(current_store(), category, query_data.debate)
+    return Response(results, mimetype="text/plain")

@@ -1,10 +1,9 @@
 """Imports, exports and rule files."""
 
-from tempfile import TemporaryFile
 from typing import Annotated, Any, Literal
 
 from apiflask import APIBlueprint
-from flask import Response, request, send_file
+from flask import Response, request
 from pydantic import Field
 
 import claimeval
@@ -16,7 +15,8 @@ from claimeval.models.catalog import MODELS
 from claimeval.rules.program import shipped_files
 from claimeval.service.api.reports import Report
 from claimeval.service.api.shapes import Body, Omittable, Query, Reply, one_of
-from claimeval.service.context import current_store, slow_request
+from claimeval.service.context import slow_request
+from claimeval.service.downloads import MEDIA_TYPES, send_export
 from claimeval.service.uploads import import_uploads
 from claimeval.workflows.exporting import KINDS
 from claimeval.workflows.importing import LAYOUTS
@@ -24,7 +24,6 @@ from claimeval.workflows.supplied_rules import supplied_rules
 
 blueprint = APIBlueprint("files", __name__)
 
-MEDIA_TYPES = {"csv": "text/csv", "jsonl": "application/x-ndjson"}
 _FILE = {"type": "string", "format": "binary"}
 _UPLOADED = {"type": "object", "properties": dict.fromkeys(LAYOUTS, _FILE), "additionalProperties": False}
 
@@ -86,16 +85,7 @@ def upload(category: str, query_data: ImportOptions) -> Row:
 @blueprint.doc(responses=file_reply(*MEDIA_TYPES.values()))
 def export(category: str, what: str, path_data: ExportPath, query_data: ExportOptions) -> Response:
     """Export claims, domains, pages or evidence, with their scores."""
-    file = TemporaryFile()  # noqa: SIM115 (the response closes it)
-    with slow_request():
-        lines = claimeval.export_lines(current_store(), category, what, query_data.format)
-        file.writelines(map(str.encode, lines))
-    size = file.tell()
-    file.seek(0)
-    name = f"{category}-{what}.{query_data.format}"
-    response = send_file(file, MEDIA_TYPES[query_data.format], as_attachment=True, download_name=name)
-    response.content_length = size
-    return response
+    return send_export(category, what, query_data.format)
 
 
 @blueprint.get("/rules")

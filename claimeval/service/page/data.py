@@ -1,11 +1,12 @@
 """Uploads files; offers a category's exports, and drops it."""
 
-from flask import flash, render_template, request
+from flask import Response, flash, render_template, request
 from flask.typing import ResponseReturnValue
 
 import claimeval
 from claimeval.errors import InputError
 from claimeval.service.context import current_store, slow_request
+from claimeval.service.downloads import send_export
 from claimeval.service.page.blueprint import page
 from claimeval.service.page.forms import go_to, refused_back_to, text, texts, ticks
 from claimeval.service.page.screens import screen
@@ -30,6 +31,11 @@ def upload() -> str:
 @page.get("/categories/<category>/data")
 def data(category: str) -> str:
     return screen("data.html", category, summary=get_category(current_store(), category))
+
+
+@page.get("/categories/<category>/data/<what>.<file_format>")
+def export(category: str, what: str, file_format: str) -> Response:
+    return send_export(category, what, file_format)
 
 
 @page.post("/categories/<category>/data")

@@ -33,7 +33,12 @@ def add_quote(category: str) -> ResponseReturnValue:
     row = {"claim_id": request.args["id"], **texts(*FIELDS)}
     with slow_request():
         report = claimeval.import_rows(current_store(), category, evidence=[row])
-    flash("The quote was added." if report.evidence.added else "The claim has this quote already.")
+    if report.evidence.added:
+        flash("The quote was added.")
+    elif report.evidence.changed:
+        flash("The claim had this quote already, so it was updated.")
+    else:
+        flash("The claim has this quote already.")
     return go_to(".claim", id=row["claim_id"])
 
 
