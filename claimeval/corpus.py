@@ -21,6 +21,9 @@ Words = NDArray[np.str_]
 CLAIM, EVIDENCE, WEBPAGE, DOMAIN = "Claim", "Evidence", "Webpage", "Domain"
 KEY_OF_KIND = {CLAIM: "id", EVIDENCE: "id", WEBPAGE: "url", DOMAIN: "name"}
 LABEL_VALUES = {"true": 1.0, "half-true": 0.5, "false": 0.0}
+LABEL_NAMES = {value: name for name, value in LABEL_VALUES.items()}
+STANCES = {1: "supports", -1: "refutes", 0: "neutral"}
+"""By side."""
 
 
 class Reader(Protocol):
@@ -69,6 +72,19 @@ class Corpus:
     def keys(self, kind: str) -> Sequence[str]:
         """Each node's id, URL or name."""
         return self.column(kind, KEY_OF_KIND[kind])
+
+    def passage_texts(self, rows: Ints | None = None) -> list[str]:
+        """Each passage's text, or else its title. Titles are read only if one is needed."""
+        wanted = slice(None) if rows is None else rows
+        texts = np.array(self.column(EVIDENCE, "text"), dtype=object)[wanted].tolist()
+        if all(texts):
+            return list(texts)
+        titles = np.array(self.column(EVIDENCE, "title"), dtype=object)[wanted].tolist()
+        return [text or title or "" for text, title in zip(texts, titles, strict=True)]
+
+    @property
+    def labelled(self) -> Mask:
+        return ~np.isnan(self.label)
 
     @property
     def evidence_domain(self) -> Ints:

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 from pydantic import PositiveInt
 
-from claimeval.corpus import CLAIM, DOMAIN, Floats, Mask
+from claimeval.corpus import CLAIM, DOMAIN, Floats, Ints, Mask
 from claimeval.errors import LimitError
 from claimeval.inference.bindings import Binder, TooEarlyError
 from claimeval.inference.facts import Facts, Observations
 from claimeval.inference.ground import Draft, ground
-from claimeval.inference.unknowns import Family, Unknowns
+from claimeval.inference.unknowns import Family, Mention, Unknowns
 from claimeval.rules.checks import Predicates, typings
 from claimeval.rules.predicates import VALUE
 from claimeval.rules.syntax import Rule
@@ -57,8 +57,10 @@ class Bound:
 
     def describe(self, variable: int, predicates: Predicates) -> str:
         """A variable as an atom, such as Correct("c12")."""
-        (key, kinds), (first, atoms) = next(
-            p for p in reversed(list(self.layout.items())) if p[1][0] <= variable and len(p[1][1].values)
+        (key, kinds), first, atoms = next(
+            (family, first, atoms)
+            for family, (first, atoms) in self.layout.items()
+            if first <= variable < first + len(atoms.values)
         )
         names, codes = self.observations.names, [column[[variable - first]] for column in atoms.terms]
         terms = [
@@ -73,23 +75,13 @@ def bind(rules: Mapping[int, Rule], predicates: Predicates, observations: Observ
     drafts: list[tuple[int | None, Draft]] = [*_ground_all(rules, predicates, observations, unknowns)]
     corpus = observations.corpus
     held = np.flatnonzero(~np.isnan(corpus.trust) & ~corpus.ignored)
-    if (
-        len(held)
-        and any(a.predicate == "credible" for r in rules.values() for a in r.atoms)
-        and predicates["credible"].inferred
-    ):
+    infers_credibility = predicates["credible"].inferred and any("credible" in r.uses for r in rules.values())
+    if len(held) and infers_credibility:
         mention = unknowns.mention(("credible", (DOMAIN,)), (held,), len(held))
         drafts.append((None, Draft(-corpus.trust[held], [(mention, 1.0, None)], equality=True)))
 
     variables = unknowns.number()
-    terms = []
-    for position, draft in drafts:
-        entries = tuple(Entries(variables[id(mention)], *rest) for mention, *rest in draft.entries)  # type: ignore[arg-type]
-        rule = None if position is None else rules[position]
-        name, weight, squared = (
-            (str(rule), rule.weight, rule.squared) if rule else (HELD_SOURCES, None, False)
-        )
-        terms.append(Terms(name, draft.offset, entries, weight, squared, draft.equality))
+    terms = [_numbered(draft, None if at is None else rules[at], variables) for at, draft in drafts]
     mentioned = np.zeros(unknowns.count, dtype=bool)
     for numbers in {id(numbers): numbers for numbers in variables.values()}.values():
         mentioned[numbers] = True
@@ -99,6 +91,16 @@ def bind(rules: Mapping[int, Rule], predicates: Predicates, observations: Observ
         lower[span], upper[span] = predicates[key].low, predicates[key].high
     problem = Problem(lower, np.where(mentioned, upper, lower), terms)
     return Bound(problem, [position for position, _ in drafts], unknowns.layout, mentioned, observations)
+
+
+def _numbered(draft: Draft, rule: Rule | None, variables: Mapping[Mention, Ints]) -> Terms:
+    """With no rule, the terms are those that hold the user's sources."""
+    entries = tuple(
+        Entries(variables[mention], factors, owners) for mention, factors, owners in draft.entries
+    )
+    if rule is None:
+        return Terms(HELD_SOURCES, draft.offset, entries, None, False, draft.equality)
+    return Terms(str(rule), draft.offset, entries, rule.weight, rule.squared, draft.equality)
 
 
 def _ground_all(

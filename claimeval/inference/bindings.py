@@ -86,11 +86,9 @@ class Binder:
             waiting.remove(atom)
             if not self.inferred(atom):
                 facts = self._facts(atom)
-                table = self._join(
-                    table,
-                    atom,
-                    facts.take(facts.values != 0) if atom in true and not facts.values.all() else facts,
-                )
+                if atom in true and not facts.values.all():
+                    facts = facts.take(facts.values != 0)
+                table = self._join(table, atom, facts)
             elif self._is_listed(atom) or not table.binds(atom):
                 table = self._join(table, atom, self._targets(atom))
             else:
@@ -159,17 +157,16 @@ class Binder:
             return 3, -unbound
         linked = any(term in table.columns and not isinstance(term, Constant) for term in atom.terms)
         size = len((self._targets(atom) if self.inferred(atom) else self._facts(atom)).values)
-        return (0 if not unbound else 1 if linked else 2), size
+        if not unbound:
+            return 0, size
+        return (1 if linked else 2), size
 
     def _join(self, table: Bindings, atom: Atom, facts: Facts) -> Bindings:
-        offered = Bindings(
-            {atom: facts.values, **dict(zip(atom.terms, facts.terms, strict=True))}, len(facts.values)
-        )
+        by_term = list(zip(atom.terms, facts.terms, strict=True))
+        offered = Bindings({atom: facts.values, **dict(by_term)}, len(facts.values))
         if len(set(atom.terms)) < len(atom.terms):
-            repeats = [
-                offered.columns[term] == column for term, column in zip(atom.terms, facts.terms, strict=True)
-            ]
-            offered = offered.take(np.logical_and.reduce(repeats))
+            repeats_agree = [offered.columns[term] == column for term, column in by_term]
+            offered = offered.take(np.logical_and.reduce(repeats_agree))
         if table.size == 1 and not table.columns:
             self.allow(offered.size)
             return offered

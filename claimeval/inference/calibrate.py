@@ -66,9 +66,8 @@ def fit_logistic(features: Floats, targets: Floats, prior: Floats, firmness: Flo
 
     def loss(weights: Floats) -> float:
         log_odds = features @ weights
-        return float(
-            np.sum(np.logaddexp(0, log_odds) - targets * log_odds) + firmness @ (weights - prior) ** 2 / 2
-        )
+        surprise = np.sum(np.logaddexp(0, log_odds) - targets * log_odds)
+        return float(surprise + firmness @ (weights - prior) ** 2 / 2)
 
     weights = np.maximum(prior, floor)
     for _ in range(_MAX_STEPS):

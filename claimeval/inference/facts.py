@@ -25,6 +25,11 @@ class Facts:
     terms: tuple[NDArray[Any], ...]
     values: Floats
 
+    @classmethod
+    def by_row(cls, values: Floats) -> "Facts":
+        """An atom for each node of a kind."""
+        return cls((np.arange(len(values)),), values)
+
     def take(self, rows: Ints | Mask) -> "Facts":
         return Facts(tuple(column[rows] for column in self.terms), self.values[rows])
 
@@ -73,37 +78,38 @@ class Observations:
     def _file_columns(self, predicate: Predicate, kinds: Kinds) -> Sequence[Sequence[Any]]:
         if predicate.key not in self._tables:
             raise RuleError(f"{predicate.place}: only rules that are read from a file can name files.")
-        *terms, values = self._tables[predicate.key]
-        named = (
-            c if k == VALUE else self.names.rows(k, list(map(str, c)))
-            for k, c in zip(kinds, terms, strict=True)
-        )
-        return [*named, values]
+        *columns, values = self._tables[predicate.key]
+        terms = [
+            column if kind == VALUE else self.names.rows(kind, list(map(str, column)))
+            for kind, column in zip(kinds, columns, strict=True)
+        ]
+        return [*terms, values]
 
     def _checked(self, predicate: Predicate, kinds: Kinds, columns: Sequence[Sequence[Any]]) -> Facts:
         """Users' atoms: in range, on known nodes, and each once with its greatest value."""
-        *raw, raw_values = columns
-        terms = tuple(
-            np.array(c, dtype=object if k == VALUE else np.int64) for k, c in zip(kinds, raw, strict=True)
-        )
-        facts = Facts(terms, np.array([_number(value) for value in raw_values], dtype=float))
-        known = np.logical_and.reduce(
-            [(c >= 0) if k != VALUE else (c != "") for k, c in zip(kinds, terms, strict=True)]
-        )
-        wrong = known & ~((facts.values >= predicate.low) & (facts.values <= predicate.high))
+        *raw_terms, raw_values = columns
+        values = np.array([_number(value) for value in raw_values], dtype=float)
+        terms, known = [], np.ones(len(values), dtype=bool)
+        for kind, raw in zip(kinds, raw_terms, strict=True):
+            column = np.array(raw, dtype=object if kind == VALUE else np.int64)
+            known &= (column != "") if kind == VALUE else (column >= 0)
+            terms.append(column)
+        wrong = known & ~((values >= predicate.low) & (values <= predicate.high))
         if wrong.any():
             row = int(wrong.argmax())
-            where = (
-                c[row] if k == VALUE else self.corpus.keys(k)[c[row]]
-                for k, c in zip(kinds, terms, strict=True)
-            )
+            names = map(self._spelled, kinds, [column[row] for column in terms])
             raise RuleError(
-                f"{predicate.name}({', '.join(where)}) is {raw_values[row]!r}, not a number from "
+                f"{predicate.name}({', '.join(names)}) is {raw_values[row]!r}, not a number from "
                 f"{predicate.low:g} to {predicate.high:g}. "
                 "Correct it, or declare a range such as `in [0, 100]`."
             )
-        facts = facts.take(np.flatnonzero(known)[np.argsort(-facts.values[known], kind="stable")])
-        return facts.take(first_of_each(list(map(self.names.encode, kinds, facts.terms)), len(facts.values)))
+        greatest_first = np.flatnonzero(known)[np.argsort(-values[known], kind="stable")]
+        facts = Facts(tuple(terms), values).take(greatest_first)
+        codes = list(map(self.names.encode, kinds, facts.terms))
+        return facts.take(first_of_each(codes, len(facts.values)))
+
+    def _spelled(self, kind: str, term: Any) -> str:
+        return str(term) if kind == VALUE else self.corpus.keys(kind)[term]
 
 
 def _built_in(key: str, kind: str, corpus: Corpus) -> Facts:
@@ -134,13 +140,13 @@ def _property_columns(column: Sequence[Any], arity: int) -> Sequence[Sequence[An
     rows = [row for row, value in enumerate(column) if value is not None]
     if arity == 1:
         return [rows, [column[row] for row in rows]]
-    pairs = [
-        (row, item)
-        for row in rows
-        for item in (column[row] if isinstance(column[row], list) else [column[row]])
-    ]
+    pairs = [(row, item) for row in rows for item in _items(column[row])]
     texts = [str(item).lower() if isinstance(item, bool) else str(item) for _, item in pairs]
     return [[row for row, _ in pairs], texts, [1.0] * len(pairs)]
+
+
+def _items(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
 
 
 def _number(value: Any) -> float:

@@ -20,7 +20,7 @@ def stable_folds(corpus: Corpus, count: int = FOLDS) -> Ints:
 
 def stratified_folds(corpus: Corpus, count: int = FOLDS, seed: int = 0) -> Ints:
     """A fold for each labelled claim, with each label dealt out evenly; -1 for the others."""
-    labelled = np.flatnonzero(~np.isnan(corpus.label))
+    labelled = np.flatnonzero(corpus.labelled)
     _, unit_of = np.unique(_units(corpus, seed)[labelled], return_inverse=True)
     mean_label = np.bincount(unit_of, corpus.label[labelled]) / np.bincount(unit_of)
     turn = np.argsort(np.argsort(mean_label, kind="stable"))

@@ -9,13 +9,13 @@ import numpy as np
 from claimeval.corpus import CLAIM, EVIDENCE, Corpus, Floats, Mask, Reader, Scores
 from claimeval.inference.calibrate import Calibration, can_calibrate
 from claimeval.inference.folds import stratified_folds
+from claimeval.inference.verdict import THRESHOLD_KEY
 from claimeval.rules.pattern import OUTCOMES
 from claimeval.rules.predicates import Predicate
 
-_USERS_SETTINGS = ("threshold",)
-"""Stored among the fitted models, though no label went into them."""
-LARGE, ENOUGH_HELD_OUT = 100_000, 400
-"""With more passages than the first, no further fold is scored once this many labels have been."""
+MANY_PASSAGES = 100_000
+ENOUGH_HELD_OUT = 400
+"""With many passages, no further fold is scored once this many labels have been."""
 
 
 def as_if_new(corpus: Corpus, known: Mask) -> Corpus:
@@ -30,7 +30,7 @@ def with_probabilities(scores: Scores, corpus: Corpus, score: Callable[[Corpus],
     folds, held_out = stratified_folds(corpus), np.full(corpus.count(CLAIM), np.nan)
     for fold in np.unique(folds[folds >= 0]):
         held_out[folds == fold] = score(corpus.without_labels(folds == fold))[folds == fold]
-        if corpus.count(EVIDENCE) > LARGE and np.isfinite(held_out).sum() >= ENOUGH_HELD_OUT:
+        if corpus.count(EVIDENCE) > MANY_PASSAGES and np.isfinite(held_out).sum() >= ENOUGH_HELD_OUT:
             break
     calibration = Calibration.fit(held_out, corpus.label)
     if calibration is None:
@@ -56,4 +56,5 @@ class _Unevaluated:
         return self.reader.match(predicate)
 
     def fitted(self, name: str) -> bytes | None:
-        return self.reader.fitted(name) if name in _USERS_SETTINGS else None
+        # No label went into the threshold.
+        return self.reader.fitted(name) if name == THRESHOLD_KEY else None

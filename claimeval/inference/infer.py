@@ -12,10 +12,8 @@ from claimeval.inference.facts import Facts, Given, Observations
 from claimeval.inference.unknowns import Family
 from claimeval.rules import Program
 from claimeval.rules.checks import Predicates
-from claimeval.solve.problem import InfeasibleError, Problem, Solution
+from claimeval.solve.problem import InfeasibleError, Solution
 from claimeval.solve.solver import solve
-
-__all__ = ["Facts", "Inference", "infer", "settle"]
 
 _SHOWN_ATOMS = 6
 
@@ -26,11 +24,6 @@ class Inference:
     corpus: Corpus
     stages: tuple[tuple[Bound, Solution], ...]
     found: Mapping[Family, Facts]
-
-    @property
-    def problem(self) -> Problem:
-        """That of the last stage."""
-        return self.stages[-1][0].problem
 
     @property
     def solver(self) -> str:
@@ -83,7 +76,7 @@ class Inference:
         if not solution.released or len(self.stages) > 1 or not self.program.only_holds_labels:
             return infer(self.program, corpus, solver=solution.solver).score
         first, atoms = bound.layout["correct", (CLAIM,)]
-        hidden = np.flatnonzero(np.isnan(corpus.label) & ~np.isnan(self.corpus.label))
+        hidden = np.flatnonzero(self.corpus.labelled & ~corpus.labelled)
         span = slice(first, first + len(atoms.values))
         return np.where(bound.mentioned[span], solution.released(first + hidden)[span], 0.5)
 
@@ -98,6 +91,11 @@ class Inference:
             WEBPAGE: pages,
             EVIDENCE: self.by_row("Credible", EVIDENCE, pages[corpus.evidence_page]),
         }
+
+
+def quick_solver(program: Program, chosen: str | None = None) -> str | None:
+    """Newton's wherever it serves, unless the user chose: on a small problem cvxpy's set-up dominates."""
+    return "newton" if program.smooth and chosen in (None, "auto") else chosen
 
 
 def settle(
@@ -159,7 +157,8 @@ def _name_conflict(bound: Bound, predicates: Predicates) -> SolveError:
         )
     atoms = ", ".join(bound.describe(int(v), predicates) for v in conflict.variables[:_SHOWN_ATOMS])
     listing = "".join(f"\n  {name}" for name in conflict.names)
+    example = f", for one at {atoms}" if atoms else ""
     return SolveError(
-        f"These hard rules cannot all hold{f', for one at {atoms}' if atoms else ''}:{listing}\n"
+        f"These hard rules cannot all hold{example}:{listing}\n"
         "Correct the data, or give one of them a weight. Nothing was stored."
     )

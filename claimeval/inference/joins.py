@@ -14,9 +14,8 @@ def matching_rows(
     left: Sequence[Ints], left_size: int, right: Sequence[Ints], right_size: int, allow: Callable[[int], None]
 ) -> tuple[Ints, Ints]:
     """Every pair of rows that agree in all columns. `allow` sees their number before they are built."""
-    keys, span = _keys(
-        [np.concatenate(pair) for pair in zip(left, right, strict=True)], left_size + right_size
-    )
+    stacked = [np.concatenate(pair) for pair in zip(left, right, strict=True)]
+    keys, span = _keys(stacked, left_size + right_size)
     wanted, offered = keys[:left_size], keys[left_size:]
     counts = np.bincount(offered, minlength=span)
     matches = counts[wanted]

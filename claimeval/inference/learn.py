@@ -15,7 +15,7 @@ from claimeval.errors import SolveError
 from claimeval.inference.calibrate import Calibration
 from claimeval.inference.folds import stratified_folds
 from claimeval.inference.held_out import as_if_new
-from claimeval.inference.verdict import FALSE_BELOW, TRUE_ABOVE
+from claimeval.inference.verdict import is_tie
 from claimeval.rules import Program
 from claimeval.rules.syntax import Logical, Rule
 
@@ -94,7 +94,7 @@ def _held_out_fit(corpus: Corpus, scorer: Callable[[Corpus], Scorer]) -> Callabl
     def fit(program: Program) -> Fit:
         scores = np.concatenate([score(program)[fold] for score, fold in zip(scorers, folds, strict=True)])
         # What the verdict takes for a tie is one here too, or weights could squeeze every score into it.
-        scores[(scores >= FALSE_BELOW) & (scores <= TRUE_ABOVE)] = 0.5
+        scores[is_tie(scores)] = 0.5
         # Mirrored, so that the curve stays centred on 0.5, where verdicts turn.
         calibration = Calibration.fit(np.append(scores, 1 - scores), np.append(true, ~true).astype(float))
         chances = (calibration(scores) if calibration else scores).clip(1e-6, 1 - 1e-6)

@@ -24,13 +24,10 @@ class Names:
     def encode(self, kind: str, terms: NDArray[Any]) -> Ints:
         if kind != VALUE:
             return np.asarray(terms, dtype=np.int64)
-        terms, places = np.asarray(terms), slice(None)
         if terms.dtype.kind in "iu":
-            terms, places = np.unique(terms, return_inverse=True)  # type: ignore[assignment]
-        vocabulary = self._vocabulary
-        return np.array([vocabulary.setdefault(t, len(vocabulary)) for t in terms.tolist()], dtype=np.int64)[
-            places
-        ]
+            distinct, places = np.unique(terms, return_inverse=True)
+            return self._codes(distinct)[places]
+        return self._codes(terms)
 
     def decode(self, kind: str, codes: Ints) -> NDArray[Any]:
         """The inverse of `encode`: rows stay rows."""
@@ -54,6 +51,11 @@ class Names:
         """The rows of nodes as people name them: `https://www.News.example/` is the domain news.example."""
         row_of = self._row_of_key(kind)
         return [row_of[key] if key in row_of else row_of.get(_stored_key(kind, key), UNKNOWN) for key in keys]
+
+    def _codes(self, terms: NDArray[Any]) -> Ints:
+        vocabulary = self._vocabulary
+        codes = [vocabulary.setdefault(term, len(vocabulary)) for term in terms.tolist()]
+        return np.array(codes, dtype=np.int64)
 
     def _spellings(self, kind: str) -> NDArray[Any]:
         return np.array(list(self._vocabulary) if kind == VALUE else self._corpus.keys(kind), dtype=object)

@@ -8,13 +8,12 @@ import numpy as np
 from scipy.stats import binomtest
 from sklearn.metrics import roc_auc_score
 
-from claimeval.corpus import LABEL_VALUES, Floats, Mask, Scores, Words
+from claimeval.corpus import LABEL_NAMES, Floats, Mask, Scores, Words
 from claimeval.inference.measures import CLASSES, Measures, measure
 from claimeval.inference.verdict import TRUE_ABOVE
 
 CALIBRATION_BINS = 10
 SIGNIFICANCE = 0.05
-_LABEL_NAMES = {value: name for name, value in LABEL_VALUES.items()}
 
 
 @dataclass(frozen=True)
@@ -81,7 +80,7 @@ class Answers:
     @property
     def measures(self) -> Measures:
         """Of the verdicts, with an abstention as a miss."""
-        return measure((_LABEL_NAMES[value] for value in self.label.tolist()), self.verdict.tolist())
+        return measure((LABEL_NAMES[value] for value in self.label.tolist()), self.verdict.tolist())
 
     @property
     def calibration(self) -> list[dict[str, Any]]:

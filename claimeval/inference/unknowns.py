@@ -16,7 +16,7 @@ Family = tuple[str, Kinds]
 """A predicate's key and the kinds of its terms."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Mention:
     """Atoms of one family, as a rule uses them."""
 
@@ -60,33 +60,34 @@ class Unknowns:
         self._mentions[family].append(mention := Mention(family, terms, size))
         return mention
 
-    def number(self) -> dict[int, Ints]:
-        """The variables of every mention, by its `id`."""
-        variables: dict[int, Ints] = {}
+    def number(self) -> dict[Mention, Ints]:
+        """The variables of every mention."""
+        variables: dict[Mention, Ints] = {}
         for family, mentions in self._mentions.items():
-            if self._predicates[family[0]].dense:
-                size = self._observations.corpus.count(family[1][0])
-                atoms = Facts((np.arange(size),), np.ones(size))
-                # Rules with one pattern share their columns, and so their variables.
-                shifted = {
-                    key: rows + self.count
-                    for key, rows in {id(m.terms[0]): m.terms[0] for m in mentions}.items()
-                }
-                variables |= {id(m): shifted[id(m.terms[0])] for m in mentions}
-            else:
-                terms, size = _joined(mentions, len(family[1]))
-                first, numbers = distinct_rows(terms, size)
-                atoms = Facts(terms, np.ones(size)).take(first)
-                parts = np.split(numbers + self.count, np.cumsum([m.size for m in mentions], dtype=int))
-                variables |= {id(m): part for m, part in zip(mentions, parts, strict=False)}
+            numbering = self._number_nodes if self._predicates[family[0]].dense else self._number_mentioned
+            atoms, numbers = numbering(family, mentions)
+            variables.update(zip(mentions, numbers, strict=True))
             self.layout[family] = (self.count, atoms)
             self.count += len(atoms.values)
         return variables
 
+    def _number_nodes(self, family: Family, mentions: Sequence[Mention]) -> tuple[Facts, list[Ints]]:
+        size = self._observations.corpus.count(family[1][0])
+        columns = [mention.terms[0] for mention in mentions]
+        # Rules with one pattern share their columns, and so their variables.
+        distinct = {id(column): column for column in columns}
+        shifted = {key: column + self.count for key, column in distinct.items()}
+        return Facts.by_row(np.ones(size)), [shifted[id(column)] for column in columns]
+
+    def _number_mentioned(self, family: Family, mentions: Sequence[Mention]) -> tuple[Facts, list[Ints]]:
+        terms, size = _joined(mentions, len(family[1]))
+        first, numbers = distinct_rows(terms, size)
+        ends = np.cumsum([mention.size for mention in mentions], dtype=int)
+        return Facts(terms, np.ones(size)).take(first), np.split(numbers + self.count, ends)[:-1]
+
 
 def _joined(mentions: Sequence[Mention], arity: int) -> tuple[tuple[Ints, ...], int]:
     empty = np.empty(0, dtype=np.int64)
-    terms = tuple(
-        np.concatenate([empty, *(m.terms[position] for m in mentions)]) for position in range(arity)
-    )
-    return terms, sum(m.size for m in mentions)
+    columns = ([mention.terms[position] for mention in mentions] for position in range(arity))
+    terms = tuple(np.concatenate([empty, *parts]) for parts in columns)
+    return terms, sum(mention.size for mention in mentions)

@@ -5,6 +5,12 @@ import numpy as np
 from claimeval.corpus import CLAIM, Corpus, Floats, Mask, Words
 
 TRUE_ABOVE, FALSE_BELOW = 0.501, 0.499
+THRESHOLD_KEY = "threshold"
+"""The name under which a category stores the user's threshold, among its fitted models."""
+
+
+def is_tie(score: Floats) -> Mask:
+    return (score >= FALSE_BELOW) & (score <= TRUE_ABOVE)
 
 
 def verdicts_by_score(corpus: Corpus, score: Floats) -> Words:

@@ -52,7 +52,9 @@ class Baseline:
         graph = replace(graph, held_belief=held_beliefs(corpus.label))
         trust, belief = self.find(graph)
         shares = graph.share(belief)
-        return trust, (shares if self.find is fact_finders.vote else graph.hold_belief(shares))[::2]
+        if self.find is not fact_finders.vote:
+            shares = graph.hold_belief(shares)
+        return trust, shares[::2]
 
     def _credibility(self, graph: Assertions, corpus: Corpus, trust: Floats) -> dict[str, Floats]:
         """Pages have their domain's credibility, or else a domain has the mean of its pages'."""

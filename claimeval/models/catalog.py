@@ -18,7 +18,6 @@ MODELS = (*RULE_MODELS, "checkthat", *BASELINES, *BASELINES_ON_PAGES)
 def load_model(
     name: str | None = None, rules: "str | Path | Program | None" = None, solver: str | None = None
 ) -> "Model":
-    """A model that comes from rules has them as `program`."""
     if name is not None and rules is not None:
         raise InputError("Choose a model or a rule file, not both.")
     if name == "checkthat":
@@ -33,13 +32,12 @@ def load_model(
         raise InputError(f"There is no model {name!r}. Choose from {', '.join(MODELS)}.")
     from claimeval.models.rule_files import load_rules, shipped_rules
 
-    program = (
-        shipped_rules(name or "default")
-        if rules is None
-        else load_rules(rules)
-        if isinstance(rules, str | Path)
-        else rules
-    )
+    if rules is None:
+        return model_of_rules(shipped_rules(name or "default"), solver)
+    return model_of_rules(load_rules(rules) if isinstance(rules, str | Path) else rules, solver)
+
+
+def model_of_rules(program: "Program", solver: str | None = None) -> "Model":
     if program.signals:
         from claimeval.models.default import DefaultModel
 
@@ -47,3 +45,12 @@ def load_model(
     from claimeval.models.rule_model import RuleModel
 
     return RuleModel(program, solver)
+
+
+def program_of(model: "Model") -> "Program | None":
+    """The rules of a model that has any."""
+    return getattr(model, "program", None)
+
+
+def needs_stance(model: "Model") -> bool:
+    return bool(getattr(model, "needs_stance", True))

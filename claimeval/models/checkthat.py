@@ -27,7 +27,7 @@ class CheckThat:
 
 def score_features(corpus: Corpus, features: Features) -> Scores:
     """As `CheckThat.score`, for those who try several sets of labels on the same features."""
-    label, labelled = corpus.label, ~np.isnan(corpus.label)
+    label, labelled = corpus.label, corpus.labelled
     chances = _class_chances(features, label)
     verdict = np.where(features.searched, np.array(CLASSES)[chances.argmax(axis=1)], "insufficient")
     held_out = np.where(labelled & features.searched, chances[:, TRUE], np.nan)

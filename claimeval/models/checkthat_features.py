@@ -8,7 +8,6 @@ import numpy as np
 from claimeval import progress
 from claimeval.corpus import CLAIM, DOMAIN, EVIDENCE, Corpus, Floats, Ints, Mask
 from claimeval.text.similarity import similarities
-from claimeval.text.stance import passage_texts
 
 TOP_RESULTS = 5
 MOST_ENGINES = 10
@@ -37,7 +36,7 @@ class Features:
 
 def extract_features(corpus: Corpus) -> Features:
     """Labels and stances play no part. A missing result counts as unlike the claim, from an unlisted site."""
-    claims, snippets = corpus.column(CLAIM, "text"), passage_texts(corpus)
+    claims, snippets = corpus.column(CLAIM, "text"), corpus.passage_texts()
     engines, results = _top_results(corpus, snippets)
     found = results >= 0
     rows = results[found]

@@ -7,9 +7,9 @@ from hashlib import sha256
 from typing import Self
 
 from claimeval.corpus import CLAIM, Corpus, Scores
-from claimeval.inference.infer import infer
+from claimeval.inference.infer import infer, quick_solver
 from claimeval.inference.learn import Fit, Scorer, can_learn, learn_weights
-from claimeval.models.catalog import load_model
+from claimeval.models.catalog import model_of_rules
 from claimeval.rules import Program
 
 RELEARN_SHARE = 0.1
@@ -57,15 +57,13 @@ class Learning:
 
     def score(self, corpus: Corpus) -> Scores:
         learned = self.program.with_weights(Weights.learn(self.program, corpus, self.solver).values)
-        return load_model(None, learned, self.solver).score(corpus)
+        return model_of_rules(learned, self.solver).score(corpus)
 
 
 def fit_weights(program: Program, corpus: Corpus, solver: str | None) -> tuple[Fit, Fit]:
     """As `learn_weights`. A model that has signals gives its own scorer, which computes them once."""
-    if solver in (None, "auto") and all(rule.squared or rule.weight is None for rule in program.rules):
-        # `auto` gives small problems to cvxpy, whose set-up would take most of the time.
-        solver = "newton"
-    model = load_model(None, program, solver)
+    solver = quick_solver(program, solver)
+    model = model_of_rules(program, solver)
 
     def scorer(fold: Corpus) -> Scorer:
         return lambda weighted: infer(weighted, fold, solver=solver).score

@@ -12,7 +12,7 @@ from claimeval.graph.excerpts import Excerpt
 from claimeval.inference.bind import bind
 from claimeval.inference.facts import Observations
 from claimeval.inference.forces import forces
-from claimeval.inference.infer import infer
+from claimeval.inference.infer import infer, quick_solver
 from claimeval.inference.verdict import verdicts_by_score
 from claimeval.models.account import Account, Outcome, number, outcome, pulls_by_domain
 from claimeval.rules import Program, parse
@@ -29,7 +29,7 @@ stored_program = lru_cache(maxsize=16)(parse)
 
 def by_slopes(excerpt: Excerpt, corpus: Corpus, program: Program) -> Account:
     """What pushes on the first claim, at the stored scores. A rule on other data gets no pull."""
-    on_claims = {at: rule for at, rule in enumerate(program.rules) if _mentions_claims(rule)}
+    on_claims = {at: rule for at, rule in enumerate(program.rules) if "correct" in rule.uses}
     local = {at: rule for at, rule in on_claims.items() if _is_local(rule)}
     stored = {CLAIM: "score", DOMAIN: "credibility", EVIDENCE: "credibility"}
     corpus = replace(corpus, last={kind: excerpt.numbers(kind, name) for kind, name in stored.items()})
@@ -43,7 +43,7 @@ def by_slopes(excerpt: Excerpt, corpus: Corpus, program: Program) -> Account:
         np.add.at(by_passage, felt.passage[through], felt.push[through])
     heard = corpus.usable & (corpus.evidence_claim == 0)
     rules = [
-        {"rule": " ".join(rule.text.split()), "comment": rule.comment, "pull": number(by_rule.get(at))}
+        {"rule": rule.one_line, "comment": rule.comment, "pull": number(by_rule.get(at))}
         for at, rule in on_claims.items()
         if at in by_rule or at not in local
     ]
@@ -56,9 +56,8 @@ def solved_alone(excerpt: Excerpt, corpus: Corpus, program: Program) -> list[Out
     if not all(map(_is_local, program.rules)):
         return None
     held = replace(corpus, trust=excerpt.numbers(DOMAIN, "credibility"))
-    smooth = all(rule.squared or rule.weight is None for rule in program.rules)
     try:
-        score = infer(program, held, solver="newton" if smooth else None).score
+        score = infer(program, held, solver=quick_solver(program)).score
     except SolveError:
         return None
     return list(map(outcome, verdicts_by_score(corpus, score), score))
@@ -77,9 +76,5 @@ def _credibility(excerpt: Excerpt) -> Floats:
     return np.nan_to_num(excerpt.numbers(DOMAIN, "credibility"), nan=0.5)
 
 
-def _mentions_claims(rule: Rule) -> bool:
-    return any(atom.predicate == "correct" for atom in rule.atoms)
-
-
 def _is_local(rule: Rule) -> bool:
-    return all(atom.predicate in BUILT_IN for atom in rule.atoms)
+    return rule.uses <= BUILT_IN.keys()

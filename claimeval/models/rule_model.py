@@ -11,7 +11,7 @@ from claimeval.inference.held_out import with_probabilities
 from claimeval.inference.infer import Inference, infer
 from claimeval.inference.verdict import verdicts_by_score
 from claimeval.rules import Program
-from claimeval.rules.predicates import VALUE, Property
+from claimeval.rules.predicates import VALUE, Predicate, Property
 
 
 @dataclass(frozen=True)
@@ -26,22 +26,15 @@ class RuleModel:
 
 def scores_of(inference: Inference) -> Scores:
     """All that an inference has to store, with no probabilities."""
-    score, properties, atoms = inference.score, defaultdict[str, dict[str, Any]](dict), []
+    score = inference.score
+    properties: dict[str, dict[str, Any]] = defaultdict(dict)
+    atoms = []
     for predicate in inference.program.predicates.values():
-        kinds = predicate.signatures[0]
         if predicate.stored and isinstance(predicate.origin, Property):
-            properties[kinds[0]][predicate.origin.name] = inference.by_row(predicate.name, kinds[0])
+            kind = predicate.signatures[0][0]
+            properties[kind][predicate.origin.name] = inference.by_row(predicate.name, kind)
         elif predicate.stored:
-            found = inference.atoms(predicate.name)
-            names = [
-                column if kind == VALUE else np.array(inference.corpus.keys(kind), dtype=object)[column]
-                for kind, column in zip(kinds, found.terms, strict=True)
-            ]
-            rows = zip(found.values.tolist(), *names, strict=True)
-            atoms += [
-                {"predicate": predicate.name, "terms": list(map(str, terms)), "value": value}
-                for value, *terms in rows
-            ]
+            atoms += _named_atoms(inference, predicate)
     return Scores(
         score,
         np.full(len(score), np.nan),
@@ -52,3 +45,15 @@ def scores_of(inference: Inference) -> Scores:
         atoms=atoms,
         details={"solver": inference.solver, "groundings": inference.groundings},
     )
+
+
+def _named_atoms(inference: Inference, predicate: Predicate) -> list[dict[str, Any]]:
+    found = inference.atoms(predicate.name)
+    names = [
+        column if kind == VALUE else np.array(inference.corpus.keys(kind), dtype=object)[column]
+        for kind, column in zip(predicate.signatures[0], found.terms, strict=True)
+    ]
+    return [
+        {"predicate": predicate.name, "terms": list(map(str, terms)), "value": value}
+        for value, *terms in zip(found.values.tolist(), *names, strict=True)
+    ]

@@ -8,6 +8,7 @@ from claimeval.rules.syntax import (
     Arithmetic,
     Atom,
     Coefficient,
+    Comparison,
     Constant,
     Logical,
     Operation,
@@ -28,13 +29,28 @@ def check(rule: Rule, predicates: Predicates) -> None:
     if isinstance(rule.formula, Logical):
         _check_logical(rule, rule.formula)
     else:
-        _check_arithmetic(rule, rule.formula, predicates)
+        _check_summands(rule, rule.formula, predicates)
+        _check_filters(rule, rule.formula, predicates)
     typings(rule, predicates)
 
 
 def typings(rule: Rule, predicates: Predicates) -> list[Typing]:
     """Each way to give the rule's terms kinds. `!Credible(X)` has three: domains, pages and passages."""
-    found: list[dict[Term, str]] = [{}]
+    found = _typings_of_atoms(rule, predicates)
+    for conjunction in rule.formula.conjunctions():
+        for comparison in conjunction.comparisons:
+            found = _with_comparison(found, comparison, rule)
+    return found
+
+
+def credible_kinds(rule: Rule, predicates: Predicates) -> set[str]:
+    """The kinds of node whose credibility the rule mentions."""
+    terms = [atom.terms[0] for atom in rule.atoms if atom.predicate == "credible"]
+    return {typing[term] for typing in typings(rule, predicates) for term in terms}
+
+
+def _typings_of_atoms(rule: Rule, predicates: Predicates) -> list[Typing]:
+    found: list[Typing] = [{}]
     for atom in sorted(rule.atoms, key=lambda atom: len(predicates[atom.predicate].signatures)):
         signatures = predicates[atom.predicate].signatures
         extended = [t for typing in found for kinds in signatures for t in _with(typing, atom.terms, kinds)]
@@ -47,22 +63,26 @@ def typings(rule: Rule, predicates: Predicates) -> list[Typing]:
         if len(extended) > MAX_TYPINGS:
             raise rule.place.error("too many terms could be of several kinds. Add atoms such as Domain(D).")
         found = extended
-    for comparison in (c for conjunction in rule.formula.conjunctions() for c in conjunction.comparisons):
-        sides = (comparison.left, comparison.right)
-        known_side = next((side for side in sides if side in found[0]), None)
-        if known_side is None or any(isinstance(s, Variable) and s not in found[0] for s in sides):
-            raise rule.place.error("a comparison needs variables that stand in the rule's atoms.")
-        found = [t for typing in found for t in _with(typing, sides, (typing[known_side],) * 2)]
-        if not found:
-            raise rule.place.error("this compares things of different kinds.")
-    return list(found)
+    return found
+
+
+def _with_comparison(found: list[Typing], comparison: Comparison, rule: Rule) -> list[Typing]:
+    """The typings in which both sides are of one kind. A constant takes that of the other side."""
+    sides = (comparison.left, comparison.right)
+    typed = [side for side in sides if side in found[0]]
+    if not typed or any(isinstance(side, Variable) and side not in typed for side in sides):
+        raise rule.place.error("a comparison needs variables that stand in the rule's atoms.")
+    agreeing = [wider for typing in found for wider in _with(typing, sides, (typing[typed[0]],) * 2)]
+    if not agreeing:
+        raise rule.place.error("this compares things of different kinds.")
+    return agreeing
 
 
 def variables_of(atoms: tuple[Atom, ...]) -> set[Variable]:
     return {term for atom in atoms for term in atom.terms if not isinstance(term, Constant)}
 
 
-def _with(typing: Typing, terms: tuple[Term, ...], kinds: tuple[str, ...]) -> Iterator[dict[Term, str]]:
+def _with(typing: Typing, terms: tuple[Term, ...], kinds: tuple[str, ...]) -> Iterator[Typing]:
     extended = dict(typing)
     if all(extended.setdefault(term, kind) == kind for term, kind in zip(terms, kinds, strict=True)):
         yield extended
@@ -90,7 +110,7 @@ def _check_logical(rule: Rule, formula: Logical) -> None:
         )
 
 
-def _check_arithmetic(rule: Rule, formula: Arithmetic, predicates: Predicates) -> None:
+def _check_summands(rule: Rule, formula: Arithmetic, predicates: Predicates) -> None:
     summed = formula.summed
     for summand in formula.summands:
         if sum(predicates[atom.predicate].inferred for atom in summand.atoms) > 1:
@@ -103,6 +123,9 @@ def _check_arithmetic(rule: Rule, formula: Arithmetic, predicates: Predicates) -
             raise rule.place.error(
                 f"|{_names(uncounted)}| counts a summed variable. Mark it with + in its atom."
             )
+
+
+def _check_filters(rule: Rule, formula: Arithmetic, predicates: Predicates) -> None:
     for variable, condition in formula.filters.items():
         atoms = tuple(atom for conjunction in condition for atom in conjunction.atoms)
         if not any(variable in variables_of(summand.atoms) for summand in formula.summands):
@@ -113,7 +136,7 @@ def _check_arithmetic(rule: Rule, formula: Arithmetic, predicates: Predicates) -
                     f"a filter uses observed predicates only, and {atom.spelling} is inferred."
                 )
         compared = {side for way in condition for c in way.comparisons for side in (c.left, c.right)}
-        used = summed & (variables_of(atoms) | compared)
+        used = formula.summed & (variables_of(atoms) | compared)
         own = [summand.summed for summand in formula.summands if variable in summand.summed] or [frozenset()]
         if foreign := used - frozenset.intersection(*own):
             raise rule.place.error(

@@ -106,9 +106,8 @@ class Formulas:
             case "cardinality":
                 return [Summand(Variable(children[0].strip("|").strip()))]
             case "extreme":
-                return [
-                    Summand(Operation(children[0][1:].lower(), tuple(map(self._coefficient, children[1:]))))
-                ]
+                name, *operands = children
+                return [Summand(Operation(name[1:].lower(), tuple(map(self._coefficient, operands))))]
             case "opposite":
                 return _scaled(self._linear(children[1]), "*", -1.0)
             case "scaled":

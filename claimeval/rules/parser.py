@@ -50,7 +50,7 @@ _HINTS = (
 
 
 @dataclass(frozen=True)
-class Mention:
+class Directive:
     """A name after `include` or `settle`."""
 
     keyword: str
@@ -58,7 +58,7 @@ class Mention:
     place: Place
 
 
-Statement = Rule | Predicate | Mention
+Statement = Rule | Predicate | Directive
 
 
 def read_statements(text: str, file: str) -> list[Statement]:
@@ -77,7 +77,9 @@ class _Reader:
 
     def read(self, node: Node) -> list[Statement]:
         if node.data in ("include", "settle"):
-            return [Mention(str(node.data), str(name), self._source.place_of(name)) for name in node.children]
+            return [
+                Directive(str(node.data), str(name), self._source.place_of(name)) for name in node.children
+            ]
         return [self._declaration(node) if node.data == "declaration" else self._rule(node)]
 
     def _rule(self, node: Node) -> Rule:
@@ -114,10 +116,11 @@ class _Reader:
         low, high = map(self._bound, bounds.children) if bounds else (0.0, 1.0)
         if low >= high:
             raise place.error("a range goes from the smaller number to the larger.")
+        spellings = tuple(map(str, labels.children))
         return Predicate(
             str(name),
             (kinds,),
-            self._origin(source, tuple(map(str, labels.children)), kinds, inferred) if source else None,
+            self._origin(source, spellings, kinds, inferred) if source else None,
             inferred,
             stored=role.children[0] == "inferred",
             low=low,
@@ -146,7 +149,8 @@ class _Reader:
             if len(kinds) != 2:
                 raise place.error("a relationship backs a predicate with two terms: its start and its end.")
             return Relationship(name, labels)
-        if kinds[0] == VALUE or kinds[1:] not in ([()] if inferred else [(), (VALUE,)]):
+        has_text_term = kinds[1:] == (VALUE,) and not inferred
+        if kinds[0] == VALUE or (len(kinds) > 1 and not has_text_term):
             raise place.error(
                 "a property backs a predicate on one Claim, Evidence, Webpage or Domain. "
                 "If observed, a second term may stand for the property's text."

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from claimeval.errors import LimitError, RuleError
 from claimeval.rules.checks import check, check_atom
-from claimeval.rules.parser import Mention, Statement, read_statements
+from claimeval.rules.parser import Directive, Statement, read_statements
 from claimeval.rules.predicates import BUILT_IN, LABELS, Predicate, Signal
 from claimeval.rules.syntax import Logical, Rule
 
@@ -35,7 +35,12 @@ class Program:
 
     @property
     def label_rules(self) -> list[Rule]:
-        return [rule for rule in self.rules if any(atom.predicate in LABELS for atom in rule.atoms)]
+        return [rule for rule in self.rules if not rule.uses.isdisjoint(LABELS)]
+
+    @property
+    def smooth(self) -> bool:
+        """Whether every rule is squared or hard."""
+        return all(rule.squared or rule.weight is None for rule in self.rules)
 
     @property
     def only_holds_labels(self) -> bool:
@@ -44,19 +49,16 @@ class Program:
             rule.weight is None
             and isinstance(rule.formula, Logical)
             and len({atom.terms for atom in rule.atoms}) == 1
-            and {atom.predicate for atom in rule.atoms} - set(LABELS) == {"correct"}
+            and rule.uses - set(LABELS) == {"correct"}
             for rule in self.label_rules
         )
 
     def stage(self, first: bool) -> tuple[list[int], Mapping[str, Predicate]]:
         """The positions of the rules that settle, or of the rest, and the predicates as those see them."""
         later = {key for key, predicate in self.predicates.items() if predicate.inferred} - self.settled
-        early = [not any(atom.predicate in later for atom in rule.atoms) for rule in self.rules]
+        positions = [at for at, rule in enumerate(self.rules) if rule.uses.isdisjoint(later) == first]
         held = {} if first else {key: replace(self.predicates[key], inferred=False) for key in self.settled}
-        return [position for position, is_early in enumerate(early) if is_early == first], {
-            **self.predicates,
-            **held,
-        }
+        return positions, {**self.predicates, **held}
 
     def with_weights(self, weights: Sequence[float | None]) -> "Program":
         """The program with a new weight for each rule, and a text to match. Hard rules stay hard."""
@@ -73,11 +75,8 @@ class Program:
 
 def shipped_files() -> dict[str, Path]:
     """The rule files that come with ClaimEval: the models', then the examples."""
-    return {
-        p.stem: p
-        for folder in ("models", "examples/rules")
-        for p in sorted((_PACKAGE / folder).glob("*.psl"))
-    }
+    folders = (_PACKAGE / "models", _PACKAGE / "examples" / "rules")
+    return {path.stem: path for folder in folders for path in sorted(folder.glob("*.psl"))}
 
 
 def parse(text: str, file: str = "rules") -> Program:
@@ -87,10 +86,10 @@ def parse(text: str, file: str = "rules") -> Program:
     for predicate in (s for s in statements if isinstance(s, Predicate)):
         if predicates.setdefault(predicate.key, predicate) is not predicate:
             raise RuleError(f"{predicate.place}: {predicate.name} is already a predicate.")
-    settled = [s for s in statements if isinstance(s, Mention)]
-    for mention in settled:
-        if not getattr(predicates.get(mention.name.lower()), "inferred", False):
-            raise mention.place.error(f"only inferred predicates settle, and {mention.name} is not one.")
+    settled = [s for s in statements if isinstance(s, Directive)]
+    for directive in settled:
+        if not getattr(predicates.get(directive.name.lower()), "inferred", False):
+            raise directive.place.error(f"only inferred predicates settle, and {directive.name} is not one.")
     rules = tuple(s for s in statements if isinstance(s, Rule))
     if not rules:
         raise RuleError(f"{file} has no rules.")
@@ -98,7 +97,7 @@ def parse(text: str, file: str = "rules") -> Program:
         raise LimitError(f"{file} has {len(rules):,} rules; a rule file may have {MAX_RULES}.")
     for atom in (atom for rule in rules for atom in rule.atoms):
         check_atom(atom, predicates)
-    named = {mention.name.lower() for mention in settled}
+    named = {directive.name.lower() for directive in settled}
     program = Program(file, text, rules, predicates, _settling(named, rules, predicates))
     for positions, seen in (program.stage(first=True), program.stage(first=False)):
         for position in positions:
@@ -108,17 +107,19 @@ def parse(text: str, file: str = "rules") -> Program:
 
 def _settling(named: set[str], rules: Sequence[Rule], predicates: Mapping[str, Predicate]) -> frozenset[str]:
     """A layer that rules add to settled predicates settles too, unless a rule ties it to `Correct`."""
+    if not named:
+        return frozenset()
     others = {key for key, predicate in predicates.items() if predicate.inferred} - named
-    ties = [others & {atom.predicate for atom in rule.atoms} for rule in rules]
+    ties = [others & rule.uses for rule in rules]
     later = {"correct"}
     while reached := {key for tie in ties if tie & later for key in tie} - later:
         later |= reached
-    return frozenset(named | (others - later) if named else ())
+    return frozenset(named | (others - later))
 
 
 def _expanded(text: str, file: str, included: set[str]) -> Iterator[Statement]:
     for statement in read_statements(text, file):
-        if not isinstance(statement, Mention) or statement.keyword != "include":
+        if not isinstance(statement, Directive) or statement.keyword != "include":
             yield statement
         elif statement.name not in included:
             included.add(statement.name)

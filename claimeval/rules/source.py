@@ -48,9 +48,8 @@ class Source:
     def place_of(self, part: Tree[Token] | Token) -> Place:
         where = part.meta if isinstance(part, Tree) else part
         line, column = where.line or 1, where.column or 1
-        return Place(
-            self.start.file, self.start.line + line - 1, column + (self.start.column - 1 if line == 1 else 0)
-        )
+        indent = self.start.column - 1 if line == 1 else 0
+        return Place(self.start.file, self.start.line + line - 1, column + indent)
 
     def parse(self, grammar: str, hints: tuple[Hint, ...]) -> Tree[Token]:
         parser = _parser(grammar)
@@ -71,7 +70,9 @@ class Source:
         fitting = (h for h in hints if re.search(rf"(?:{h.before})\Z", before) and re.match(h.after, after))
         advice = next((hint.advice for hint in fitting), None) or _expected(parser, error)
         lead = before.rpartition("\n")[2][-80:].expandtabs(1)
-        return f"{found}.\n  {lead}{after.partition(chr(10))[0][:60]}\n  {' ' * len(lead)}^\nHint: {advice}"
+        rest = after.partition("\n")[0][:60]
+        caret = " " * len(lead) + "^"
+        return f"{found}.\n  {lead}{rest}\n  {caret}\nHint: {advice}"
 
     def _limit_depth(self, tree: Tree[Token]) -> None:
         level = [tree]

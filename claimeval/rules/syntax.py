@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 
 from claimeval.errors import RuleError
 
+_OPPOSITES = {"==": "!=", "!=": "==", "<": ">=", ">=": "<"}
+
 
 @dataclass(frozen=True)
 class Place:
@@ -51,9 +53,7 @@ class Comparison:
     right: Term
 
     def negated(self) -> "Comparison":
-        return Comparison(
-            self.left, {"==": "!=", "!=": "==", "<": ">=", ">=": "<"}[self.operator], self.right
-        )
+        return Comparison(self.left, _OPPOSITES[self.operator], self.right)
 
 
 @dataclass(frozen=True)
@@ -145,8 +145,17 @@ class Rule:
         return self.body if self.weight is None else f"{self.weight:.10g}: {self.body}"
 
     @property
+    def one_line(self) -> str:
+        return " ".join(self.text.split())
+
+    @property
+    def uses(self) -> set[str]:
+        """The keys of its predicates."""
+        return {atom.predicate for atom in self.atoms}
+
+    @property
     def atoms(self) -> list[Atom]:
         return [atom for conjunction in self.formula.conjunctions() for atom in conjunction.atoms]
 
     def __str__(self) -> str:
-        return f"{self.place.file}, line {self.line}: {' '.join(self.text.split())}"
+        return f"{self.place.file}, line {self.line}: {self.one_line}"

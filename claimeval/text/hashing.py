@@ -16,10 +16,8 @@ _ASCII = bytes(range(128))
 _TYPOGRAPHY = frozenset("\u00a0‐‑‒–—―‘’‚“”„•…·«»£€©®°")
 _SPACE = ord(" ")
 _DIGITS_ALIKE = bytes.maketrans(b"123456789", b"0" * 9)
-_WORD_BYTES = bytes(
-    ord(chr(byte).lower()) if chr(byte).isalnum() and byte < 128 else byte if byte >= 128 else _SPACE
-    for byte in range(256)
-)
+_PUNCTUATION = bytes(byte for byte in _ASCII if not chr(byte).isalnum())
+_WORD_BYTES = bytes.maketrans(_PUNCTUATION, b" " * len(_PUNCTUATION)).lower()
 
 
 @dataclass(frozen=True)
@@ -62,6 +60,12 @@ def hash_letters(texts: Sequence[str | None]) -> HashedWords:
     windows = np.ndarray(len(data) - 3, "<u4", data, strides=(1,))
     within = np.repeat(np.cumsum(lengths), lengths) - np.arange(len(windows)) >= 4
     return HashedWords(mix(windows[within].astype(np.uint64) * _ODD), np.maximum(lengths - 3, 0))
+
+
+def with_pairs(owners: Ints, words: Hashes) -> tuple[Ints, Hashes]:
+    """The words, then each pair of neighbours in one text, with the number of that text."""
+    adjacent = owners[1:] == owners[:-1]
+    return np.append(owners, owners[1:][adjacent]), np.append(words, combine(words[:-1], words[1:])[adjacent])
 
 
 def mix(hashes: Hashes) -> Hashes:

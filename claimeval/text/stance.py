@@ -34,22 +34,15 @@ class Judgement:
     """A new one, to be stored."""
 
 
-def passage_texts(corpus: Corpus) -> list[str]:
-    """Each passage's text, or its title where it has none."""
-    columns = zip(corpus.column(EVIDENCE, "text"), corpus.column(EVIDENCE, "title"), strict=True)
-    return [text or title or "" for text, title in columns]
-
-
 class Judge:
     """`stored` is an earlier classifier, which is used again if the labels have barely changed."""
 
     def __init__(self, corpus: Corpus, stored: bytes | None = None) -> None:
         self._corpus, self._stored = corpus, stored
         self._claims = [text or "" for text in corpus.column(CLAIM, "text")]
-        self._passages = passage_texts(corpus)
-        self._given = np.array(
-            [stance is not None for stance in corpus.column(EVIDENCE, "stance")], dtype=bool
-        )
+        self._passages = corpus.passage_texts()
+        stances = corpus.column(EVIDENCE, "stance")
+        self._given = np.array([stance is not None for stance in stances], dtype=bool)
         self._readable = corpus.present(EVIDENCE) & np.array(list(map(bool, self._passages)), dtype=bool)
         self._waiting = np.flatnonzero(self._readable & ~self._given)
         self._fresh: Classifier | None = None
@@ -127,7 +120,5 @@ class Judge:
         return self._fresh
 
     def _pairs(self, rows: Ints, claims: Sequence[str]) -> list[Pair]:
-        claim_of = self._corpus.evidence_claim[rows].tolist()
-        return [
-            (claims[claim], self._passages[row]) for claim, row in zip(claim_of, rows.tolist(), strict=True)
-        ]
+        places = zip(self._corpus.evidence_claim[rows].tolist(), rows.tolist(), strict=True)
+        return [(claims[claim], self._passages[row]) for claim, row in places]

@@ -15,7 +15,7 @@ from scipy import sparse
 
 from claimeval import progress
 from claimeval.corpus import Floats, Ints
-from claimeval.text.hashing import Hashes, combine, hash_words
+from claimeval.text.hashing import Hashes, combine, hash_words, with_pairs
 from claimeval.text.memory import Pair, digest
 
 FOLDS = 5
@@ -120,10 +120,8 @@ def _vectors(passages: Sequence[str]) -> Iterable[sparse.csr_matrix]:
     """Unit rows that say which unigrams and bigrams each passage has, a chunk at a time."""
     for start in range(0, len(passages), CHUNK_PASSAGES):
         words = hash_words(passages[start : start + CHUNK_PASSAGES])
-        owners = words.owners
-        adjacent = owners[1:] == owners[:-1]
-        grams = np.concatenate([words.hashes, combine(words.hashes[:-1], words.hashes[1:])[adjacent]])
-        cells = np.concatenate([owners, owners[1:][adjacent]]) * BUCKETS + (grams % BUCKETS).astype(np.int64)
+        owners, grams = with_pairs(words.owners, words.hashes)
+        cells = owners * BUCKETS + (grams % BUCKETS).astype(np.int64)
         cells.sort()
         rows, columns = np.divmod(cells[np.diff(cells, prepend=-1) != 0], BUCKETS)
         sizes = np.bincount(rows, minlength=len(words.counts))

@@ -184,9 +184,8 @@ def _sorted_page(
 ) -> Row:
     def read(state: Row) -> tuple[list[Row], int]:
         order = browse.read_order(store, state, kind, sort, **filters)
-        return list(browse.read_nodes(store, category, kind, order[offset : offset + limit]).values()), len(
-            order
-        )
+        nodes = browse.read_nodes(store, category, kind, order[offset : offset + limit])
+        return list(nodes.values()), len(order)
 
     return _page(store, category, read, limit, offset)
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from claimeval import progress
-from claimeval.corpus import LABEL_VALUES, Floats
+from claimeval.corpus import LABEL_NAMES, Floats
 from claimeval.errors import InputError, NotFoundError, StateError
 from claimeval.files.clef import read_labels, read_results, result_lines
 from claimeval.files.lines import text_file
@@ -46,13 +46,10 @@ def analyse_checkthat(store: Store, category: str, *, plot: str | Path | None = 
         progress.advance("Cross-validating", FOLDS, FOLDS)
 
     labelled = folds >= 0
-    names = {value: name for name, value in LABEL_VALUES.items()}
-    labels = np.array([names.get(value) for value in corpus.label.tolist()])
+    labels = np.array([LABEL_NAMES.get(value) for value in corpus.label.tolist()])
     searched = labelled & features.searched
-    gains = dict(
-        zip(features.names, _gains(features.matrix[searched], labels[searched].tolist()), strict=True)
-    )
-    gains = dict(sorted(gains.items(), key=lambda item: -item[1]))
+    bits = _gains(features.matrix[searched], labels[searched].tolist())
+    gains = dict(sorted(zip(features.names, bits, strict=True), key=lambda item: -item[1]))
     if plot is not None:
         from claimeval.workflows.plots import bar_chart
 

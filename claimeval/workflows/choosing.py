@@ -7,7 +7,7 @@ from claimeval import progress
 from claimeval.corpus import Model, Scores
 from claimeval.errors import InputError, RuleError
 from claimeval.graph.snapshot import Snapshot
-from claimeval.models.catalog import MODELS, load_model
+from claimeval.models.catalog import MODELS, load_model, model_of_rules, program_of
 from claimeval.models.learned import Weights
 from claimeval.models.rule_files import packed, unpacked
 from claimeval.rules import Program
@@ -29,7 +29,7 @@ class Choice:
 
     @property
     def program(self) -> Program | None:
-        return getattr(self.model, "program", None)
+        return program_of(self.model)
 
     @property
     def users_rules(self) -> Program | None:
@@ -37,7 +37,7 @@ class Choice:
 
     def weighted(self, weights: Weights, solver: str | None) -> "Choice":
         assert self.given is not None
-        model = load_model(None, self.given.with_weights(weights.values), solver)
+        model = model_of_rules(self.given.with_weights(weights.values), solver)
         return replace(self, model=model, weights=weights)
 
     def to_remember(self, snapshot: Snapshot) -> dict[str, bytes]:
@@ -48,17 +48,17 @@ class Choice:
 
     def protect_properties(self, snapshot: Snapshot) -> None:
         """Refuse to store an inferred predicate over the user's own data."""
-        for predicate in self.program.predicates.values() if self.program else ():
-            if predicate.stored and isinstance(predicate.origin, Property):
-                kind, name = predicate.signatures[0][0], predicate.origin.name
-                ours = f"{kind}.{name}" in snapshot.state.get("computed", ())
-                if name in _OUR_PROPERTIES or (
-                    not ours and any(v is not None for v in snapshot.column(kind, name))
-                ):
-                    raise RuleError(
-                        f"{predicate.place}: {kind}.{name} holds data already. "
-                        f"Store {predicate.name} under another name."
-                    )
+        if self.program is None:
+            return
+        for predicate in self.program.predicates.values():
+            if not (predicate.stored and isinstance(predicate.origin, Property)):
+                continue
+            kind, name = predicate.signatures[0][0], predicate.origin.name
+            if _holds_data(snapshot, kind, name):
+                raise RuleError(
+                    f"{predicate.place}: {kind}.{name} holds data already. "
+                    f"Store {predicate.name} under another name."
+                )
 
     def report_idle_rules(self, scores: Scores) -> None:
         program = self.users_rules
@@ -81,16 +81,18 @@ def choose_model(
     learn: bool | None = None,
 ) -> Choice:
     """Unless `learn` says otherwise, only a remembered model has the weights that were learned for it."""
-    choice, stored = _as_given(snapshot, model, rules, solver), snapshot.fitted(REMEMBERED_WEIGHTS)
+    choice = _as_given(snapshot, model, rules, solver)
+    stored = snapshot.fitted(REMEMBERED_WEIGHTS)
     if learn is None:
         learn = bool(stored) and model is None and rules is None
     if not learn:
         return choice
     if choice.program is None:
         raise InputError(f"{choice.name} has no rules, so it has no weights to learn.")
-    given, weights = choice.program, Weights.from_bytes(stored) if stored else None
-    choice = replace(choice, given=given)
-    return choice.weighted(weights, solver) if weights and weights.belong_to(given) else choice
+    learning = replace(choice, given=choice.program)
+    if stored and (weights := Weights.from_bytes(stored)).belong_to(choice.program):
+        return learning.weighted(weights, solver)
+    return learning
 
 
 def _as_given(
@@ -104,5 +106,15 @@ def _as_given(
     loaded = load_model(model, rules, solver)
     if model is not None:
         return Choice(model, loaded)
-    file = loaded.program.file  # type: ignore[attr-defined]
-    return Choice(f"{file}.psl" if file in MODELS else file, loaded)
+    program = program_of(loaded)
+    assert program is not None
+    return Choice(f"{program.file}.psl" if program.file in MODELS else program.file, loaded)
+
+
+def _holds_data(snapshot: Snapshot, kind: str, name: str) -> bool:
+    """Whether a property is imported data, as against empty or an earlier run's result."""
+    if name in _OUR_PROPERTIES:
+        return True
+    if f"{kind}.{name}" in snapshot.state.get("computed", ()):
+        return False
+    return any(value is not None for value in snapshot.column(kind, name))

@@ -15,7 +15,7 @@ from claimeval.graph.snapshot import Snapshot, read_corpus
 from claimeval.graph.store import Row, Store
 from claimeval.inference.folds import FOLDS, stratified_folds
 from claimeval.inference.quality import mean_interval
-from claimeval.models.catalog import BASELINES, RULE_MODELS, load_model
+from claimeval.models.catalog import BASELINES, RULE_MODELS, load_model, program_of
 from claimeval.models.learned import Learning
 from claimeval.rules import Program
 from claimeval.solve.solver import check_solver
@@ -71,7 +71,7 @@ def load_entrants(
         numbered = (file if number == 1 else f"{file} ({number})" for number in count(1))
         entrants[next(name for name in numbered if name not in entrants)] = load_model(None, source, solver)
     if learn:
-        programs = {name: model.program for name, model in entrants.items() if hasattr(model, "program")}
+        programs = {name: program for name, model in entrants.items() if (program := program_of(model))}
         if not programs:
             raise InputError("None of these models has rules whose weights could be learned.")
         entrants |= {f"{name}:learned": Learning(program, solver) for name, program in programs.items()}
@@ -86,8 +86,8 @@ def _compare_on(
         corpus = snapshot.corpus()
         splits = _splits(corpus, folds)
         for model in entrants.values():
-            if hasattr(model, "program"):
-                refuse_leaks(model.program, snapshot.state)
+            if program := program_of(model):
+                refuse_leaks(program, snapshot.state)
         all_given = None not in corpus.column(EVIDENCE, "stance")
         method = stance or (None if all_given else stance_method(store, category))
         *limits, most = _evidence_limits(corpus) if curve else [0]
@@ -104,7 +104,7 @@ def _compare_on(
         advance()
     if curve:
         by_limit[most] = trials
-    labels = corpus.label[~np.isnan(corpus.label)]
+    labels = corpus.label[corpus.labelled]
     if len(labels) < FEW_LABELS:
         progress.note(f"{category} has only {len(labels)} labels, so its intervals are wide.")
     results = {name: _result(name, trials, by_limit) for name in entrants}
@@ -127,7 +127,7 @@ def _compare_on(
 
 
 def _splits(corpus: Corpus, folds: int) -> list[Split]:
-    counts = Counter(corpus.label[~np.isnan(corpus.label)].tolist())
+    counts = Counter(corpus.label[corpus.labelled].tolist())
     if counts.total() < folds or sum(number >= 2 for number in counts.values()) < 2:
         held = ", ".join(f"{counts[value]} {name}" for name, value in LABEL_VALUES.items() if counts[value])
         raise InputError(

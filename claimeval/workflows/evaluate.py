@@ -14,12 +14,13 @@ import numpy as np
 import scipy
 
 from claimeval import progress
-from claimeval.corpus import CLAIM, DOMAIN, EVIDENCE, LABEL_VALUES, WEBPAGE, Corpus, Scores
+from claimeval.corpus import CLAIM, DOMAIN, EVIDENCE, LABEL_NAMES, WEBPAGE, Corpus, Scores
 from claimeval.graph.categories import read_category
 from claimeval.graph.locking import category_lock
 from claimeval.graph.publish import Publication
 from claimeval.graph.snapshot import Snapshot
 from claimeval.graph.store import Row, Store
+from claimeval.models.catalog import needs_stance
 from claimeval.rules import Program
 from claimeval.solve.solver import check_solver
 from claimeval.workflows.choosing import Choice, choose_model
@@ -56,7 +57,7 @@ def evaluate(
         corpus = snapshot.corpus()
         choice.protect_properties(snapshot)
         with clock.stage("stance"):
-            if stance is not None or getattr(choice.model, "needs_stance", True):
+            if stance is not None or needs_stance(choice.model):
                 corpus = judge_stances(store, corpus, stance, write=not dry_run)
         with clock.stage("solve"):
             progress.advance("Solving", 0, 1)
@@ -105,23 +106,15 @@ class _Clock:
 
 def _verdicts(corpus: Corpus, scores: Scores) -> tuple[list[str | None], list[str]]:
     """What the model says of unlabelled claims, and the verdicts with the labels in place."""
-    labels = np.select(
-        [corpus.label == value for value in LABEL_VALUES.values()], list(LABEL_VALUES), ""
-    ).tolist()
-    own = scores.verdict.tolist()
-    pairs = list(zip(labels, own, strict=True))
-    return [None if label else verdict for label, verdict in pairs], [
-        label or verdict for label, verdict in pairs
-    ]
+    labels = [LABEL_NAMES.get(value) for value in corpus.label.tolist()]
+    pairs = list(zip(labels, scores.verdict.tolist(), strict=True))
+    of_unlabelled = [None if label else verdict for label, verdict in pairs]
+    return of_unlabelled, [label or verdict for label, verdict in pairs]
 
 
 def _describe(choice: Choice, corpus: Corpus, scores: Scores, verdicts: Sequence[str]) -> Row:
     program = choice.program
-    rows = zip(corpus.keys(CLAIM), corpus.column(CLAIM, "verdict"), verdicts, strict=True)
-    changes = [
-        {"id": key, "before": before, "after": after} for key, before, after in rows if before != after
-    ]
-    kinds = {"claims": CLAIM, "domains": DOMAIN, "pages": WEBPAGE, "evidence": EVIDENCE}
+    changes = _changes(corpus, verdicts)
     return {
         "category": corpus.category,
         "number": None,
@@ -130,14 +123,9 @@ def _describe(choice: Choice, corpus: Corpus, scores: Scores, verdicts: Sequence
         "rules": program and program.text,
         "weights": [rule.weight for rule in program.rules] if program else [],
         "objective": scores.objective,
-        "counts": {name: corpus.count(kind) for name, kind in kinds.items()}
-        | {
-            "labelled": int((~np.isnan(corpus.label)).sum()),
-            "verdicts": dict(sorted(Counter(verdicts).items())),
-        },
+        "counts": _counts(corpus, verdicts),
         "changed": len(changes),
-        # Reversals first: a first verdict is less news.
-        "changes": sorted(changes, key=lambda change: (change["before"] is None, change["id"])),
+        "changes": changes,
         "learned": bool(choice.weights and choice.weights.labels),
         "details": dict(scores.details),
         "versions": {
@@ -146,4 +134,20 @@ def _describe(choice: Choice, corpus: Corpus, scores: Scores, verdicts: Sequence
             "numpy": np.__version__,
             "scipy": scipy.__version__,
         },
+    }
+
+
+def _changes(corpus: Corpus, verdicts: Sequence[str]) -> list[Row]:
+    """Reversals first: a first verdict is less news."""
+    rows = zip(corpus.keys(CLAIM), corpus.column(CLAIM, "verdict"), verdicts, strict=True)
+    changes = [{"id": key, "before": old, "after": new} for key, old, new in rows if old != new]
+    return sorted(changes, key=lambda change: (change["before"] is None, change["id"]))
+
+
+def _counts(corpus: Corpus, verdicts: Sequence[str]) -> Row:
+    kinds = {"claims": CLAIM, "domains": DOMAIN, "pages": WEBPAGE, "evidence": EVIDENCE}
+    return {
+        **{name: corpus.count(kind) for name, kind in kinds.items()},
+        "labelled": int(corpus.labelled.sum()),
+        "verdicts": dict(sorted(Counter(verdicts).items())),
     }

@@ -9,7 +9,8 @@ from claimeval.graph.excerpts import Excerpt, read_excerpt, read_last_run
 from claimeval.graph.locking import whole_read
 from claimeval.graph.store import Row, Store
 from claimeval.models.account import Account, outcome
-from claimeval.models.default.accounts import Scales, held_values
+from claimeval.models.default.accounts import Recount
+from claimeval.models.default.newcomers import held_values
 from claimeval.models.default.voices import MOST_RIVALS
 from claimeval.models.other_accounts import by_slopes, by_tally, solved_alone, stored_program
 from claimeval.workflows.explanations import explanation
@@ -57,12 +58,12 @@ def _as_evaluated(excerpt: Excerpt, state: Row) -> Corpus:
 
 
 def _by_default(excerpt: Excerpt, corpus: Corpus, details: Row) -> Account:
-    scales = Scales.of_stored(excerpt, replace(corpus, trust=held_values(excerpt.domains)), details)
-    account = scales.account(0)
-    account.rules = scales.rules(0)
+    recount = Recount.of_stored(excerpt, replace(corpus, trust=held_values(excerpt.domains)), details)
+    account = recount.account(0)
+    account.rules = recount.rules(0)
     for domain in account.main_sources():
-        account.sources[domain]["without"] = scales.without(0, domain)
-    if scales.has_evidence_signals():
+        account.sources[domain]["without"] = recount.without(0, domain)
+    if recount.has_evidence_signals():
         account.notes.append("A verdict without a source leaves the signals as they are.")
     return account
 

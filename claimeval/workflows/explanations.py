@@ -2,14 +2,13 @@
 
 from collections import defaultdict
 
-from claimeval.corpus import Corpus
+from claimeval.corpus import STANCES, Corpus
 from claimeval.graph.excerpts import Excerpt
 from claimeval.graph.store import Row
 from claimeval.models.account import Account
 
 SHOWN_SOURCES = 50
 SHOWN_PASSAGES = 5
-STANCES = {1: "supports", -1: "refutes", 0: "neutral"}
 
 _OF_DOMAIN = ("credibility", "credibility_low", "credibility_high", "labelled_claims", "standing", "trust")
 _OF_PASSAGE = ("id", "url", "title", "text", "strength", "credibility", "page_hash", "fetched_at", "unread")
@@ -103,6 +102,7 @@ def _passage(excerpt: Excerpt, row: int, account: Account) -> Row:
 
 
 def _note(source: Row, said: Row, late: bool) -> str | None:
+    of_a_crowd = source["voice"] and source["standing"] == "unproven"
     cases = {
         "You ignore this source.": source["trust"] == "ignore",
         "It was not part of the last evaluation.": late,
@@ -112,8 +112,7 @@ def _note(source: Row, said: Row, late: bool) -> str | None:
         "You trust this source.": source["trust"] == "trust",
         "Its passages cancel out.": source["voice"] == 0,
         "Its record gives it no say.": source["voice"] and not source["pull"],
-        "It has little or no record, so it counts as one of a crowd.": source["voice"]
-        and source["standing"] == "unproven",
+        "It has little or no record, so it counts as one of a crowd.": of_a_crowd,
     }
     return next((note for note, applies in cases.items() if applies), None)
 

@@ -68,6 +68,5 @@ def _snapshot(store: Store, category: str, what: str) -> tuple[list[str], Iterat
         progress.note(
             f"The data of {category} has changed since its last evaluation, so its scores are stale."
         )
-    return layout.exported(rows.names, layouts.computed_names(properties.get("computed") or [], kind)), iter(
-        rows
-    )
+    computed = layouts.computed_names(properties.get("computed") or [], kind)
+    return layout.exported(rows.names, computed), iter(rows)

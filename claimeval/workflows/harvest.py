@@ -36,9 +36,8 @@ def errand_for(claim: Row, assignment: Assignment, refresh: bool) -> Errand:
     if assignment.documents_stamp not in (None, claim["documents_stamp"]):
         answered = [name for name in answered if name != DOCUMENTS]
     replaces = outdated or answered != earlier or bool(claim["refreshing"])
-    return Errand(
-        claim, key, replaces, answered, [name for name in assignment.providers if name not in answered]
-    )
+    due = [name for name in assignment.providers if name not in answered]
+    return Errand(claim, key, replaces, answered, due)
 
 
 def harvest_of(errand: Errand, findings: Findings, assignment: Assignment) -> Harvest:

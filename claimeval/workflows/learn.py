@@ -2,8 +2,6 @@
 
 from pathlib import Path
 
-import numpy as np
-
 from claimeval import progress
 from claimeval.corpus import Corpus
 from claimeval.errors import InputError
@@ -39,7 +37,7 @@ def learn(
         snapshot = Snapshot(store, category)
         choice = choose_model(snapshot, model, rules, solver, learn=True)
         corpus = snapshot.corpus()
-        labels = int((~np.isnan(corpus.label)).sum())
+        labels = int(corpus.labelled.sum())
         if not can_learn(corpus.label):
             true = int((corpus.label == 1).sum())
             raise InputError(

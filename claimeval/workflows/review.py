@@ -6,7 +6,7 @@ from claimeval.graph.excerpts import read_last_run
 from claimeval.graph.locking import category_lock, whole_read
 from claimeval.graph.statements import statement
 from claimeval.graph.store import Row, Store, Transaction
-from claimeval.models.default.model import THRESHOLD_KEY
+from claimeval.inference.verdict import THRESHOLD_KEY
 from claimeval.models.default.records import PRIOR_CLAIMS
 from claimeval.models.default.weighing import THRESHOLD, checked_threshold
 
@@ -20,7 +20,8 @@ def next_to_label(store: Store, category: str, limit: int = 10) -> list[Row]:
 
     Each choice counts as labelled for the next, so the list spreads over the sources.
     """
-    candidates = _read(store, category, "doubtful", limit, limit=CANDIDATES)
+    _check_request(store, category, limit)
+    candidates = _read(store, category, "doubtful", limit=CANDIDATES)
     planned: dict[str, int] = {}
 
     def lesson(source: Row) -> float:
@@ -48,7 +49,8 @@ def next_to_label(store: Store, category: str, limit: int = 10) -> list[Row]:
 
 def disputed_labels(store: Store, category: str, limit: int = 20) -> list[Row]:
     """Labels that the model contradicts when it is not told them, surest first. It needs ten labels."""
-    rows = _read(store, category, "disputed", limit, limit=limit, least=THRESHOLD)
+    _check_request(store, category, limit)
+    rows = _read(store, category, "disputed", limit=limit, least=THRESHOLD)
     for row in rows:
         row["reason"] = f"Without your label, its chance of being true is {row['held_out']:.0%}."
     return rows
@@ -79,10 +81,13 @@ def read_threshold(store: Store, category: str) -> Row:
     return {"threshold": state.get("threshold"), "applied": run and run["details"].get("threshold")}
 
 
-def _read(store: Store, category: str, name: str, asked: int, /, **parameters: float) -> list[Row]:
-    if not 1 <= asked <= MAX_LIMIT:
+def _check_request(store: Store, category: str, limit: int) -> None:
+    if not 1 <= limit <= MAX_LIMIT:
         raise LimitError(f"limit must be from 1 to {MAX_LIMIT:,}.")
     if read_last_run(store, category)[1] is None:
         raise StateError(f"Category {category!r} has no scores yet. Evaluate it first.")
+
+
+def _read(store: Store, category: str, name: str, **parameters: float) -> list[Row]:
     query = statement(f"assess/{name}")
     return whole_read(store, category, lambda: store.read(query, category=category, **parameters))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from claimeval import progress
-from claimeval.corpus import EVIDENCE, Corpus
+from claimeval.corpus import EVIDENCE, STANCES, Corpus
 from claimeval.errors import InputError, StateError, UnavailableError
 from claimeval.graph.categories import read_category, read_fitted, remember, write_fitted
 from claimeval.graph.stances import any_unjudged, write_predictions
@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from claimeval.text.stance import Judgement
 
 METHODS = ("auto", "svm", "nli", "given")
-STANCES = {1: "supports", -1: "refutes", 0: "neutral"}
 CLASSIFIER = "stance-svm"
 
 

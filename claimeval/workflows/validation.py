@@ -12,6 +12,7 @@ from claimeval.corpus import EVIDENCE, Corpus, Mask, Model
 from claimeval.errors import InputError, SolveError, StateError
 from claimeval.inference.held_out import as_if_new
 from claimeval.inference.quality import Answers
+from claimeval.models.catalog import needs_stance
 from claimeval.rules import Program
 from claimeval.rules.pattern import Pattern
 from claimeval.rules.predicates import Predicate, Property, Relationship
@@ -44,10 +45,10 @@ def cross_validate(
 ) -> dict[str, Trial]:
     """`stance` is the method that judges passages anew in each fold; None if all stances are given."""
     trials = defaultdict[str, Trial](Trial)
-    needs_stance = any(getattr(model, "needs_stance", True) for model in models.values())
+    wants_stance = any(map(needs_stance, models.values()))
     for known, scored in splits:
         fold = as_if_new(corpus, known)
-        if stance and needs_stance:
+        if stance and wants_stance:
             fold = rejudge(fold, stance)
         for name, model in models.items():
             before_each()

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from claimeval.corpus import STANCES
 from claimeval.errors import InputError, LimitError, StateError
 from claimeval.files.records import read_fields
 from claimeval.graph.categories import read_fitted
@@ -15,12 +16,13 @@ from claimeval.graph.locking import whole_read
 from claimeval.graph.store import Row, Store
 from claimeval.graph.writer import Writer
 from claimeval.models.account import Account
-from claimeval.models.default.accounts import Scales, as_newcomers, held_values
+from claimeval.models.default.accounts import Recount
+from claimeval.models.default.newcomers import held_values, up_to_date
 from claimeval.models.default.signals import FITTED, Lexicons
 from claimeval.models.default.weighing import Weighing, checked_threshold
 from claimeval.models.other_accounts import by_tally, solved_alone, stored_program
 from claimeval.sources import locate
-from claimeval.workflows.explanations import STANCES, explanation
+from claimeval.workflows.explanations import explanation
 from claimeval.workflows.stance import judge_pairs
 
 MAX_CLAIMS = 100
@@ -54,7 +56,7 @@ def weigh(
     if "weighing" in run["details"]:
         chosen = threshold or state.get("threshold") or Weighing(**run["details"]["weighing"]).threshold
         run["details"]["threshold"] = chosen
-        excerpt = Excerpt(category, rows, passages, _up_to_date(domains, run["details"]))
+        excerpt = Excerpt(category, rows, passages, up_to_date(domains, run["details"]))
         accounts = _by_default(excerpt, run["details"], lexicons)
     else:
         for domain, held in zip(domains, held_values(domains).tolist(), strict=True):
@@ -108,10 +110,8 @@ def _lexicons(store: Store, category: str, generation: int) -> Lexicons | None:
 
 def _rated(store: Store, category: str, names: list[str], known: list[Row], passages: list[Row]) -> list[Row]:
     """Every source, known or not, with its rating. A passage on a rated page gets that as its credibility."""
-    ratings, stored = (
-        Listings(Writer(store, category), "rating"),
-        {domain["name"]: domain for domain in known},
-    )
+    stored = {domain["name"]: domain for domain in known}
+    ratings = Listings(Writer(store, category), "rating")
     ratings.load(names)
     for passage in passages:
         if not stored.get(passage["domain"], {}).get("trust"):
@@ -126,25 +126,16 @@ def _rated(store: Store, category: str, names: list[str], known: list[Row], pass
 
 def _judge(store: Store, category: str, claims: list[Row], passages: list[Row]) -> None:
     waiting = [passage for passage in passages if "stance" not in passage]
+    if not waiting:
+        return
     pairs = [(claims[p["claim"]]["text"], p.get("text") or p.get("title") or "") for p in waiting]
-    for passage, stance in zip(waiting, judge_pairs(store, category, pairs) if pairs else (), strict=True):
+    for passage, stance in zip(waiting, judge_pairs(store, category, pairs), strict=True):
         passage["side"] = _SIDES[stance]
 
 
-def _up_to_date(domains: list[Row], details: Row) -> list[Row]:
-    """A source that the last run did not weigh, or that the user has held since, starts afresh."""
-    held = held_values(domains)
-    weighed = [domain.get("weight_for") is not None for domain in domains]
-    agrees = np.isnan(held) | (
-        held == np.array([domain.get("credibility") for domain in domains], dtype=float)
-    )
-    rows = zip(domains, as_newcomers(domains, details), agrees & np.array(weighed, dtype=bool), strict=True)
-    return [stored if current else fresh for stored, fresh, current in rows]
-
-
 def _by_default(excerpt: Excerpt, details: Row, lexicons: Lexicons | None) -> list[Account]:
-    scales = Scales.of_new(excerpt, details, details["threshold"], lexicons)
-    accounts = [scales.account(row) for row in range(len(excerpt.claims))]
+    recount = Recount.of_new(excerpt, details, details["threshold"], lexicons)
+    accounts = [recount.account(row) for row in range(len(excerpt.claims))]
     if any(not rule["built_in"] and not rule["on_sources"] for rule in details["rules"]):
         for account in accounts:
             account.notes.append("Your rules about claims apply only to stored claims.")

@@ -9,27 +9,17 @@ import numpy as np
 from claimeval.corpus import CLAIM, DOMAIN, EVIDENCE, Corpus, Floats, Ints, Mask, Words
 from claimeval.graph.excerpts import Excerpt
 from claimeval.graph.store import Row
-from claimeval.inference.infer import Facts, Inference, infer
+from claimeval.inference.facts import Facts
+from claimeval.inference.infer import Inference, infer
+from claimeval.inference.measures import CLASSES
 from claimeval.models.account import Account, Outcome, outcome
 from claimeval.models.default.features import count_features
-from claimeval.models.default.model import default_program, read_claims
+from claimeval.models.default.model import default_program
+from claimeval.models.default.newcomers import held_values
 from claimeval.models.default.pulls import Pulls, Sites, copied_passages, emphasis, weigh_voices
-from claimeval.models.default.records import (
-    LOG_ODDS_PER_TRUST,
-    Typical,
-    credible_interval,
-    judge_sites,
-    standings,
-)
-from claimeval.models.default.signals import SIGNALS, Lexicons
+from claimeval.models.default.signals import SIGNALS, Lexicons, claims_with_evidence_signals
 from claimeval.models.default.voices import hear, passage_families
-from claimeval.models.default.weighing import (
-    CLASSES,
-    Weighing,
-    class_chances,
-    expected_truth,
-    moved_to,
-)
+from claimeval.models.default.weighing import Weighing, class_chances, expected_truth, moved_to
 
 FORMULA = (
     "pull = voice * share * credibility * weight; log_odds = base + sources + signals; "
@@ -39,11 +29,10 @@ _TWO_CLASSES = "1 / (1 + exp(-log_odds))"
 _THREE_CLASSES = (
     "(exp(log_odds / 2) + exp(middle) / 2) / (exp(log_odds / 2) + exp(middle) + exp(-log_odds / 2))"
 )
-_HELD = {"trust": 1.0, "distrust": 0.0}
 
 
 @dataclass(frozen=True)
-class Scales:
+class Recount:
     """An excerpt, with the last run's numbers for it."""
 
     excerpt: Excerpt
@@ -80,8 +69,8 @@ class Scales:
         families = passage_families(corpus)
         leans = lexicons.leans(count_features(corpus, families), claims) if lexicons else {}
         pulls, middle = weighing.signal_pulls(leans), weighing.middle(leans, claims)
-        scales = cls(excerpt, corpus, details, threshold, families, pulls, middle, np.zeros(claims))
-        return scales._within_groups() if any(excerpt.column(CLAIM, "group")) else scales
+        recount = cls(excerpt, corpus, details, threshold, families, pulls, middle, np.zeros(claims))
+        return recount._within_groups() if any(excerpt.column(CLAIM, "group")) else recount
 
     def account(self, claim: int) -> Account:
         pulls, names, passages = self._pulls, self.corpus.keys(DOMAIN), self.excerpt.passages
@@ -155,10 +144,9 @@ class Scales:
 
     @cached_property
     def _decided(self) -> tuple[Words, Words, Floats]:
-        chances = moved_to(
-            class_chances(self._log_odds, self.middle), np.clip(self._chance + self.shift, 0, 1)
-        )
-        read = read_claims(self.corpus, self._weighing)
+        score = np.clip(self._chance + self.shift, 0, 1)
+        chances = moved_to(class_chances(self._log_odds, self.middle), score)
+        read = claims_with_evidence_signals(self.corpus, self._weighing.signals)
         return *self._weighing.decide(chances, self._pulls, read, self._ruled(), self.threshold), chances
 
     def _ruled(self) -> Mask:
@@ -186,33 +174,7 @@ class Scales:
 
     def _within_groups(self) -> Self:
         program = default_program()
-        signals = {"Chance": Facts((np.arange(len(self._chance)),), self._chance)}
+        signals = {"Chance": Facts.by_row(self._chance)}
         settled = Inference(program, self.corpus, (), {})
-        return replace(
-            self, shift=infer(program, self.corpus, signals, "newton", settled).score - self._chance
-        )
-
-
-def held_values(domains: list[Row]) -> Floats:
-    return np.array([_HELD.get(domain.get("trust") or "", np.nan) for domain in domains], dtype=float)
-
-
-def as_newcomers(domains: list[Row], details: Row) -> list[Row]:
-    """The sources as they would stand with no record: by their rating, or the user's word, or as typical."""
-    trust, none = held_values(domains), np.zeros(len(domains), dtype=np.int64)
-    rating = np.where(np.isnan(trust), np.array([d.get("rating") for d in domains], dtype=float), trust)
-    typical, scale = Typical(**details["typical_site"]), LOG_ODDS_PER_TRUST * details["weighing"]["scale"]
-    credibility, worth_for, worth_against = judge_sites(np.zeros((4, len(domains))), typical, rating, trust)
-    low, high = credible_interval(credibility, none, ~np.isnan(trust))
-    columns = {
-        "credibility": credibility,
-        "credibility_low": low,
-        "credibility_high": high,
-        "weight_for": scale * worth_for,
-        "weight_against": scale * worth_against,
-        "standing": standings(none, none, rating, trust),
-    }
-    return [
-        {"labelled_claims": 0} | domain | {name: column[row].item() for name, column in columns.items()}
-        for row, domain in enumerate(domains)
-    ]
+        score = infer(program, self.corpus, signals, "newton", settled).score
+        return replace(self, shift=score - self._chance)

@@ -10,7 +10,7 @@ from scipy import sparse
 from claimeval.corpus import CLAIM, DOMAIN, EVIDENCE, Corpus, Floats, Ints, Mask
 from claimeval.inference.joins import distinct_rows
 from claimeval.models.default.lexicon import BUCKETS
-from claimeval.text.hashing import HashedWords, Hashes, combine, hash_letters, hash_words, mix
+from claimeval.text.hashing import HashedWords, Hashes, combine, hash_letters, hash_words, mix, with_pairs
 
 TEXTS_AT_ONCE = 4_000
 LEAST_RELEVANCE = 0.02
@@ -41,7 +41,7 @@ def count_features(corpus: Corpus, families: Ints) -> Counts:
 def _of_claims(corpus: Corpus) -> dict[str, sparse.csr_array]:
     texts, speakers = corpus.column(CLAIM, "text"), corpus.column(CLAIM, "speaker")
     words, letters, claims = hash_words(texts), hash_letters(texts), len(texts)
-    owners, grams = _with_pairs(words.owners, words.hashes)
+    owners, grams = with_pairs(words.owners, words.hashes)
     named = np.flatnonzero([bool(speaker) for speaker in speakers])
     return {
         "wording": _counts(np.append(owners, letters.owners), np.append(grams, letters.hashes), 1, claims),
@@ -65,10 +65,10 @@ def _of_passages(corpus: Corpus, rows: Ints, families: Ints) -> dict[str, sparse
         own = claim[part] - first
         echoed, overlap[part] = _echoes(words, own, hash_words(corpus.column(CLAIM, "text")[first:last]))
         relevance = LEAST_RELEVANCE + (2 * overlap[part]) ** 2
-        owners, grams = _with_pairs(words.owners, words.hashes)
+        owners, grams = with_pairs(words.owners, words.hashes)
         passages.append(_counts(own[owners], grams, (share[part] * relevance)[owners], last - first))
         # With the claim's own words blanked, what is left is how people talk about it.
-        _, grams = _with_pairs(words.owners, np.where(echoed, np.uint64(1), words.hashes))
+        _, grams = with_pairs(words.owners, np.where(echoed, np.uint64(1), words.hashes))
         phrasing.append(_counts(own[owners], grams, share[part][owners], last - first))
 
     ranks = np.array([rank or UNRANKED for rank in corpus.column(DOMAIN, "rank")], dtype=float)
@@ -94,16 +94,10 @@ def _echoes(words: HashedWords, claim: Ints, of_claims: HashedWords) -> tuple[Ma
     owners = words.owners
     wanted = combine(of_claims.owners.astype(np.uint64), of_claims.hashes)
     echoed = np.isin(combine(claim[owners].astype(np.uint64), words.hashes), wanted)
-    _, distinct = np.unique(
-        combine(owners[echoed].astype(np.uint64), words.hashes[echoed]), return_index=True
-    )
+    echoes = combine(owners[echoed].astype(np.uint64), words.hashes[echoed])
+    _, distinct = np.unique(echoes, return_index=True)
     found = np.bincount(owners[echoed][distinct], minlength=len(claim))
     return echoed, found / np.maximum(of_claims.counts[claim], 1)
-
-
-def _with_pairs(owners: Ints, words: Hashes) -> tuple[Ints, Hashes]:
-    adjacent = owners[1:] == owners[:-1]
-    return np.append(owners, owners[1:][adjacent]), np.append(words, combine(words[:-1], words[1:])[adjacent])
 
 
 def _levels(claim: Ints, measures: Sequence[Floats], claims: int) -> sparse.csr_array:

@@ -13,10 +13,10 @@ from claimeval.inference.calibrate import sigmoid
 from claimeval.inference.folds import stable_folds
 from claimeval.inference.forces import forces
 from claimeval.inference.infer import Inference
-from claimeval.models.default.features import unjudged_passages
+from claimeval.inference.verdict import THRESHOLD_KEY
 from claimeval.models.default.pulls import FAINT, Pulls, Sites, copied_passages, emphasis, weigh_voices
 from claimeval.models.default.records import Records, credible_interval, keep_records
-from claimeval.models.default.signals import SIGNALS, learn_signals
+from claimeval.models.default.signals import claims_with_evidence_signals, learn_signals
 from claimeval.models.default.stages import Stages, site_weights
 from claimeval.models.default.voices import Voices, hear, passage_families
 from claimeval.models.default.weighing import Weighing, class_chances, expected_truth, moved_to
@@ -24,9 +24,6 @@ from claimeval.models.rule_files import shipped_rules
 from claimeval.models.rule_model import scores_of
 from claimeval.rules import Program
 from claimeval.rules.syntax import Logical, Rule
-
-THRESHOLD_KEY = "threshold"
-"""The name under which a category stores the user's threshold."""
 
 
 @dataclass(frozen=True)
@@ -53,20 +50,12 @@ def describe(rule: Rule) -> dict[str, Any]:
     """A rule for the run's record. One that `overrules` can decide a claim against its sources."""
     built_in = any(rule.body.split() == own.body.split() for own in default_program().rules)
     return {
-        "rule": " ".join(rule.text.split()),
+        "rule": rule.one_line,
         "comment": rule.comment,
         "built_in": built_in,
-        "on_sources": all(atom.predicate != "correct" for atom in rule.atoms),
+        "on_sources": "correct" not in rule.uses,
         "overrules": not built_in or isinstance(rule.formula, Logical),
     }
-
-
-def read_claims(corpus: Corpus, weighing: Weighing) -> Mask:
-    """The claims on which a signal from passages or sites has a say."""
-    read = np.zeros(corpus.count(CLAIM), dtype=bool)
-    if any(SIGNALS[name].from_evidence for name in weighing.signals):
-        read[corpus.evidence_claim[unjudged_passages(corpus)]] = True
-    return read
 
 
 @dataclass(frozen=True)
@@ -104,13 +93,14 @@ class _Case:
     def scores(self) -> Scores:
         corpus, weighing, solved = self.corpus, self.weighing, self.solve(self.stages)
         plain, chance = scores_of(solved.inference), expected_truth(solved.chances)
-        moved = np.isnan(corpus.label) & (np.abs(plain.score - chance) > FAINT / 100)
+        moved = ~corpus.labelled & (np.abs(plain.score - chance) > FAINT / 100)
         moved_by, ruled = self._rules_at_work(solved.inference, moved)
         chances = moved_to(solved.chances, plain.score)
-        labelled = ~np.isnan(corpus.label)
+        labelled = corpus.labelled
         chances[labelled] = corpus.label[labelled, None] == [0, 0.5, 1]
         threshold = float(corpus.reader.fitted(THRESHOLD_KEY) or weighing.threshold)
-        verdicts, _ = weighing.decide(chances, solved.pulls, read_claims(corpus, weighing), ruled, threshold)
+        read = claims_with_evidence_signals(corpus, weighing.signals)
+        verdicts, _ = weighing.decide(chances, solved.pulls, read, ruled, threshold)
 
         claims: dict[str, Any] = {"score_before_rules": chance, "moved_by": moved_by}
         claims |= {f"signal_{name}": pulls for name, pulls in self.signal_pulls.items()}
@@ -135,7 +125,7 @@ class _Case:
 
     def _held_out_pulls(self, folds: Ints) -> Floats:
         """Each labelled claim's pulls, with records and trust learned without its fold."""
-        labelled, totals = ~np.isnan(self.corpus.label), np.full(len(folds), np.nan)
+        labelled, totals = self.corpus.labelled, np.full(len(folds), np.nan)
         for fold in np.unique(folds[labelled]):
             hidden = labelled & (folds == fold)
             corpus = self.corpus.without_labels(hidden)
@@ -165,23 +155,24 @@ class _Case:
         bound, solution = inference.stages[-1]
         for felt in forces(bound, solution.values) if moved.any() else ():
             rule, claims = inference.program.rules[felt.rule], felt.claim[moved[felt.claim]]
-            if any(atom.predicate == "chance" for atom in rule.atoms):
+            if "chance" in rule.uses:
                 continue
             ruled[claims] |= describe(rule)["overrules"]
             for claim in claims.tolist():
                 positions[claim].add(self.stages.positions[felt.rule])
-        return [
-            sorted(positions[claim]) if claim in positions else None for claim in range(len(moved))
-        ], ruled
+        moved_by = [sorted(positions[claim]) if claim in positions else None for claim in range(len(moved))]
+        return moved_by, ruled
 
     def _domain_properties(self, sites: Sites) -> dict[str, Any]:
         corpus, labelled = self.corpus, self.records.labelled
         low, high = credible_interval(sites.credibility, labelled, ~np.isnan(corpus.trust))
+        standing = sites.standing.astype(object)
+        standing[corpus.ignored] = None
         return {
             "labelled_claims": labelled,
             "credibility_low": low,
             "credibility_high": high,
-            "standing": np.where(corpus.ignored, None, sites.standing).tolist(),  # type: ignore[call-overload]
+            "standing": standing.tolist(),
             "weight_for": np.where(corpus.ignored, np.nan, sites.weight_for),
             "weight_against": np.where(corpus.ignored, np.nan, sites.weight_against),
         }

@@ -1,7 +1,7 @@
 """What a claim's own words, its speaker and its unjudged passages say of it, learned from the labels."""
 
 import io
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, fields
 from typing import NamedTuple, Self
 
@@ -9,8 +9,8 @@ import numpy as np
 from scipy import sparse
 
 from claimeval import progress
-from claimeval.corpus import CLAIM, Corpus, Floats, Ints
-from claimeval.models.default.features import Counts, count_features
+from claimeval.corpus import CLAIM, Corpus, Floats, Ints, Mask
+from claimeval.models.default.features import Counts, count_features, unjudged_passages
 from claimeval.models.default.lexicon import BUCKETS, Lexicon
 from claimeval.text.hashing import Hashes, combine, mix
 
@@ -64,7 +64,7 @@ class Lexicons:
 
 def learn_signals(corpus: Corpus, families: Ints, folds: Ints) -> tuple[dict[str, Floats], dict[str, bytes]]:
     """Each signal's leans, none of which knows its own claim's label, and whatever must be stored anew."""
-    labelled = np.flatnonzero(~np.isnan(corpus.label))
+    labelled = np.flatnonzero(corpus.labelled)
     data = corpus.reader.fitted(FITTED)
     if len(labelled) < LEAST_LABELS:
         return {}, {FITTED: b""} if data else {}
@@ -81,6 +81,14 @@ def learn_signals(corpus: Corpus, families: Ints, folds: Ints) -> tuple[dict[str
     for name, lexicon in lexicons.by_signal.items():
         leans[name][trained] = lexicon.held_out[np.searchsorted(lexicons.examples, prints[trained])]
     return leans, fitted
+
+
+def claims_with_evidence_signals(corpus: Corpus, signals: Iterable[str]) -> Mask:
+    """The claims on which one of these signals has a say from passages or sites."""
+    read = np.zeros(corpus.count(CLAIM), dtype=bool)
+    if any(SIGNALS[name].from_evidence for name in signals):
+        read[corpus.evidence_claim[unjudged_passages(corpus)]] = True
+    return read
 
 
 def _fit(counts: Counts, rows: Ints, labels: Floats, folds: Ints) -> Iterator[tuple[str, Lexicon]]:

@@ -7,11 +7,12 @@ from functools import cached_property
 import numpy as np
 
 from claimeval.corpus import DOMAIN, EVIDENCE, WEBPAGE, Corpus, Floats
-from claimeval.inference.infer import Facts, Inference, infer, settle
+from claimeval.inference.facts import Facts
+from claimeval.inference.infer import Inference, infer, quick_solver, settle
 from claimeval.models.default.records import LOG_ODDS_PER_TRUST, Records, ratings
 from claimeval.models.default.voices import Voices
 from claimeval.rules import Program
-from claimeval.rules.checks import typings
+from claimeval.rules.checks import credible_kinds
 from claimeval.rules.syntax import Logical, Rule
 
 _BELOW_DOMAINS = {"ownrating", "inherits", "carries"}
@@ -34,7 +35,7 @@ class Stages:
         idle = set() if any(map(self._sets_apart, self.whole.rules)) else {"inherits", "carries"}
         if np.isnan(self.page_ratings).all():
             idle.add("ownrating")
-        return [position for position, rule in enumerate(self.whole.rules) if not _uses(rule) & idle]
+        return [position for position, rule in enumerate(self.whole.rules) if not rule.uses & idle]
 
     @cached_property
     def program(self) -> Program:
@@ -43,14 +44,13 @@ class Stages:
     @property
     def solver(self) -> str | None:
         """Newton's even on small graphs, where it saves loading cvxpy and lands exactly on the bounds."""
-        smooth = all(rule.squared or rule.weight is None for rule in self.program.rules)
-        return "newton" if smooth and self.chosen_solver in (None, "auto") else self.chosen_solver
+        return quick_solver(self.program, self.chosen_solver)
 
     @cached_property
     def feedback(self) -> Program | None:
         """If rules draw credibility from claims: the program that solves both together."""
         later = [self.program.rules[position] for position in self.program.stage(first=False)[0]]
-        mixed = [rule for rule in later if _uses(rule) & self.program.settled]
+        mixed = [rule for rule in later if rule.uses & self.program.settled]
         reading = [rule for rule in mixed if self._conclusion(rule) not in self.program.settled]
         if len(reading) == len(mixed):
             return None
@@ -59,19 +59,19 @@ class Stages:
 
     def observe(self, corpus: Corpus, voices: Voices, records: Records) -> dict[str, Facts]:
         """Every signal but Chance."""
-        labelled = ~np.isnan(corpus.label)[voices.claim]
+        labelled = corpus.labelled[voices.claim]
         amounts = voices.amount * records.shares * records.reputation[voices.domain]
         spoken = Facts((voices.domain, voices.claim), np.abs(amounts))
         unrated, passages = np.flatnonzero(np.isnan(self.page_ratings)), np.arange(corpus.count(EVIDENCE))
         return {
-            "Reputation": _by_row(records.reputation),
-            "RecordFor": _by_row(records.worth_for),
-            "RecordAgainst": _by_row(records.worth_against),
+            "Reputation": Facts.by_row(records.reputation),
+            "RecordFor": Facts.by_row(records.worth_for),
+            "RecordAgainst": Facts.by_row(records.worth_against),
             "For": spoken.take(labelled & (amounts > 0)),
             "Against": spoken.take(labelled & (amounts < 0)),
             "BaseRate": Facts((), np.array([records.base_rate])),
-            "Vouched": _by_row(corpus.trust).take(corpus.trust == 1),
-            "OwnRating": _by_row(self.page_ratings).take(~np.isnan(self.page_ratings)),
+            "Vouched": Facts.by_row(corpus.trust).take(corpus.trust == 1),
+            "OwnRating": Facts.by_row(self.page_ratings).take(~np.isnan(self.page_ratings)),
             "Inherits": Facts((corpus.page_domain[unrated], unrated), np.ones(len(unrated))),
             "Carries": Facts((corpus.evidence_page, passages), np.ones(len(passages))),
         }
@@ -82,18 +82,17 @@ class Stages:
 
     def feed_back(self, settled: Inference, signals: Mapping[str, Facts], chance: Floats) -> Inference:
         assert self.feedback is not None
-        joint = infer(self.feedback, settled.corpus, {**signals, "Chance": _by_row(chance)}, self.solver)
+        joint = infer(self.feedback, settled.corpus, {**signals, "Chance": Facts.by_row(chance)}, self.solver)
         found = {family: atoms for family, atoms in joint.found.items() if family[0] in self.program.settled}
         return replace(settled, found=found)
 
     def conclude(self, settled: Inference, signals: Mapping[str, Facts], chance: Floats) -> Inference:
-        given = {**signals, "Chance": _by_row(chance)}
+        given = {**signals, "Chance": Facts.by_row(chance)}
         return infer(self.program, settled.corpus, given, self.solver, settled)
 
     def _sets_apart(self, rule: Rule) -> bool:
-        terms = [atom.terms[0] for atom in rule.atoms if atom.predicate == "credible"]
-        kinds = {typing[term] for typing in typings(rule, self.whole.predicates) for term in terms}
-        return bool(kinds - {DOMAIN}) and not _uses(rule) & _BELOW_DOMAINS
+        kinds = credible_kinds(rule, self.whole.predicates)
+        return bool(kinds - {DOMAIN}) and rule.uses.isdisjoint(_BELOW_DOMAINS)
 
     def _conclusion(self, rule: Rule) -> str:
         """The inferred predicate after a rule's arrow, or at the start of an arithmetic rule."""
@@ -111,11 +110,3 @@ def site_weights(settled: Inference, records: Records) -> tuple[Floats, Floats]:
         for name, worth in sides.items()
     )
     return LOG_ODDS_PER_TRUST * solved_for, LOG_ODDS_PER_TRUST * solved_against
-
-
-def _uses(rule: Rule) -> set[str]:
-    return {atom.predicate for atom in rule.atoms}
-
-
-def _by_row(values: Floats) -> Facts:
-    return Facts((np.arange(len(values)),), values)

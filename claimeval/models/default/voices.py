@@ -30,21 +30,12 @@ class Voices:
         return type(self)(*(column[rows] for column in vars(self).values()))
 
 
-def texts_of(corpus: Corpus, rows: Ints) -> list[str]:
-    """Each passage's text, or else its title."""
-    texts = np.array(corpus.column(EVIDENCE, "text"), dtype=object)[rows].tolist()
-    if all(texts):
-        return list(texts)
-    titles = corpus.column(EVIDENCE, "title")
-    return [text or titles[row] or "" for text, row in zip(texts, rows.tolist(), strict=True)]
-
-
 def passage_families(corpus: Corpus) -> Ints:
     """A number for each passage, shared by near-copies that take one side of one claim; -1 if unusable."""
     rows = np.flatnonzero(corpus.usable)
     scope = 2 * corpus.evidence_claim[rows] + (corpus.side[rows] > 0)
     families = np.full(corpus.count(EVIDENCE), -1)
-    families[rows] = copy_families(texts_of(corpus, rows), scope)
+    families[rows] = copy_families(corpus.passage_texts(rows), scope)
     return families
 
 

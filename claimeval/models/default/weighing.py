@@ -9,7 +9,8 @@ import numpy as np
 from claimeval.corpus import Floats, Ints, Mask, Words
 from claimeval.errors import InputError
 from claimeval.inference.calibrate import can_calibrate, fit_logistic, logit, sigmoid, standard_errors
-from claimeval.inference.verdict import FALSE_BELOW, TRUE_ABOVE
+from claimeval.inference.measures import CLASSES
+from claimeval.inference.verdict import is_tie
 from claimeval.models.default.pulls import Pulls
 
 THRESHOLD = 2 / 3
@@ -22,7 +23,6 @@ MOST_LIFT = 1.2
 HALF_TRUE_LIFT = 1.1
 LEAST_SCALE = 0.1
 """However little the labels show, a source that the user trusts must still count."""
-CLASSES = ("false", "half-true", "true")
 MANY_LABELS = 1_000
 
 _BASE_FIRMNESS = 2.0
@@ -91,7 +91,7 @@ class Weighing:
         side = lean[pulls.voices.claim]
         opposed = pulls.any(pulls.good & (pulls.voices.amount * side < 0))
         crowded = pulls.any(~pulls.proven & (pulls.pull * side > 0))
-        tied = (lean != 0) & (score <= TRUE_ABOVE) & (score >= FALSE_BELOW)
+        tied = (lean != 0) & is_tie(score)
         reasons = {
             "unheard": ~pulls.any(np.ones(len(side), dtype=bool)),
             "rivals": ~pulls.any(pulls.direct),
@@ -102,9 +102,8 @@ class Weighing:
         }
         why = np.select(list(reasons.values()), list(reasons), "decided")
         contested = (pulls.any(pulls.pull > 0) & pulls.any(pulls.pull < 0)) | pulls.any(pulls.split)
-        abstention = np.where(
-            contested & ~reasons["rivals"] | (why == "crowd"), "conflicting", "insufficient"
-        )
+        conflicting = (contested & ~reasons["rivals"]) | (why == "crowd")
+        abstention = np.where(conflicting, "conflicting", "insufficient")
         return np.where(why == "decided", np.array(CLASSES)[chosen], abstention), why
 
     def _choose(self, chances: Floats) -> Ints:
