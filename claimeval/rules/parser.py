@@ -6,7 +6,7 @@ from lark import Token
 
 from claimeval.errors import LimitError
 from claimeval.rules.formulas import Formulas, Node
-from claimeval.rules.pattern import parse_pattern, refuse_outcome
+from claimeval.rules.pattern import OUTCOME_LABELS, parse_pattern, refuse_outcome
 from claimeval.rules.predicates import (
     VALUE,
     File,
@@ -148,6 +148,8 @@ class _Reader:
         if node.data == "relationship":
             if len(kinds) != 2:
                 raise place.error("a relationship backs a predicate with two terms: its start and its end.")
+            for label in labels:
+                refuse_outcome(label, place, OUTCOME_LABELS)
             return Relationship(name, labels)
         has_text_term = kinds[1:] == (VALUE,) and not inferred
         if kinds[0] == VALUE or (len(kinds) > 1 and not has_text_term):

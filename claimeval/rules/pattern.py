@@ -18,7 +18,12 @@ FUNCTIONS = frozenset(
     "toBoolean toFloat toInteger toLower toString toUpper trim type".lower().split()
 )
 # Reading these would feed a run its own results, and show cross-validation the labels that it hides.
-OUTCOMES = frozenset({"label", "verdict", "model_verdict", "score", "probability", "held_out", "credibility"})
+OUTCOMES = frozenset(
+    {"label", "verdict", "model_verdict", "score", "score_before_rules", "held_out", "credibility"}
+    | {"probability", "probability_half_true", "probability_false"}
+)
+# The first four mirror a claim's verdict, and so its label. The others record labels and results.
+OUTCOME_LABELS = frozenset({"True", "False", "HalfTrue", "Conflicting", "Change", "Run", "Atom"})
 
 _HINTS = (
     Hint("", "", "a pattern has only MATCH, WHERE and RETURN, as in `MATCH (c:Claim) WHERE ... RETURN c`."),
@@ -32,8 +37,8 @@ class Pattern:
     parameters: Mapping[str, str] = field(default_factory=dict)
 
 
-def refuse_outcome(name: str, place: Place) -> None:
-    if name in OUTCOMES:
+def refuse_outcome(name: str, place: Place, outcomes: frozenset[str] = OUTCOMES) -> None:
+    if name in outcomes:
         raise place.error(f"a rule cannot read `{name}`. Use PosClaim, NegClaim, Correct or Credible.")
 
 
@@ -64,6 +69,8 @@ class _Writer:
             return name
         if part.data == "key":
             refuse_outcome(name, self.source.place_of(part))
+        if part.data == "label":
+            refuse_outcome(str(part.children[1]), self.source.place_of(part), OUTCOME_LABELS)
         if part.data == "node":
             return self._node(part)
         joiner = "" if part.data in ("path", "relationship", "label") else " "

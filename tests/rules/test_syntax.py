@@ -56,6 +56,10 @@ def test_spellings_of_one_rule_agree(spelling):
         ("1: Correct(+C) <= 1 ^2 {C: Correct(C)}", 28, "observed predicates only"),
         ("1: PosClaim(C) -> NegClaim(C) ^2", 1, "can change nothing"),
         ("observed Peek(Claim) from property label", 22, "cannot read `label`"),
+        ("observed Peek(Claim) from property probability_false", 22, "cannot read `probability_false`"),
+        ("observed Peek(Claim) from cypher `MATCH (c:True) RETURN c`", 43, "cannot read `True`"),
+        ("observed Peek(Claim) from cypher `MATCH (c:Claim), (:Change) RETURN c`", 53, "read `Change`"),
+        ("observed Peek(Claim, False) from relationship IMPLIES", 29, "cannot read `False`"),
     ],
 )
 def test_a_mistake_gets_its_line_its_column_and_a_hint(rule, column, hint):
