@@ -54,3 +54,9 @@ def program_of(model: "Model") -> "Program | None":
 
 def needs_stance(model: "Model") -> bool:
     return bool(getattr(model, "needs_stance", True))
+
+
+def reads_passages(model: "Model") -> bool:
+    """Whether it learns from the words of passages itself, and so leans little on their stances."""
+    program = program_of(model)
+    return bool(program and program.signals)

@@ -16,6 +16,8 @@ from claimeval.text.svm import Classifier, Examples
 
 MANY_PASSAGES = 2_000
 """Past this, the entailment model needs minutes on a CPU."""
+MANY_LABELS = 200
+"""With so many labelled claims, a model that reads passages itself can do without good stances."""
 PHRASE_WORDS = 2
 """A claim this short asserts nothing that a passage could entail."""
 COMPLETED_WORDS = 6
@@ -35,10 +37,13 @@ class Judgement:
 
 
 class Judge:
-    """`stored` is an earlier classifier, which is used again if the labels have barely changed."""
+    """`stored` is an earlier classifier, which is used again if the labels have barely changed.
 
-    def __init__(self, corpus: Corpus, stored: bytes | None = None) -> None:
-        self._corpus, self._stored = corpus, stored
+    `model_reads` says that the model which will use the stances also learns from the passages' words.
+    """
+
+    def __init__(self, corpus: Corpus, stored: bytes | None = None, model_reads: bool = False) -> None:
+        self._corpus, self._stored, self._model_reads = corpus, stored, model_reads
         self._claims = [text or "" for text in corpus.column(CLAIM, "text")]
         self._passages = corpus.passage_texts()
         stances = corpus.column(EVIDENCE, "stance")
@@ -73,8 +78,12 @@ class Judge:
         if last == "nli":
             predicted = self._corpus.column(EVIDENCE, "predicted_stance")
             new = sum(predicted[row] is None for row in self._waiting.tolist())
-        if new > MANY_PASSAGES and self._classifier and self._classifier.convincing:
+        if new <= MANY_PASSAGES or self._classifier is None:
+            return None
+        if self._classifier.convincing:
             return "since they are many and the labels are enough to learn from"
+        if self._model_reads and len(self._classifier.claims) >= MANY_LABELS:
+            return "since they are many, though it is little better than chance here (--stance nli is slower)"
         return None
 
     def _announce(self, method: str, reason: str) -> None:

@@ -58,7 +58,7 @@ def evaluate(
         choice.protect_properties(snapshot)
         with clock.stage("stance"):
             if stance is not None or needs_stance(choice.model):
-                corpus = judge_stances(store, corpus, stance, write=not dry_run)
+                corpus = judge_stances(store, corpus, choice.model, stance, write=not dry_run)
         with clock.stage("solve"):
             progress.advance("Solving", 0, 1)
             choice = with_current_weights(choice, corpus, solver)

@@ -43,7 +43,7 @@ def learn(
             raise InputError(
                 f"Learning weights takes {_NEEDED}. {category!r} has {labels}, with {true} true."
             )
-        corpus = judge_stances(store, corpus, stance, write=False)
+        corpus = judge_stances(store, corpus, choice.model, stance, write=False)
         assert choice.given is not None
         given, learned = fit_weights(choice.given, corpus, solver)
     _report(choice.given, learned.program)

@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from claimeval import progress
-from claimeval.corpus import EVIDENCE, STANCES, Corpus
+from claimeval.corpus import EVIDENCE, STANCES, Corpus, Model
 from claimeval.errors import InputError, StateError, UnavailableError
 from claimeval.graph.categories import read_category, read_fitted, remember, write_fitted
 from claimeval.graph.stances import any_unjudged, write_predictions
 from claimeval.graph.store import Store
+from claimeval.models.catalog import reads_passages
 
 if TYPE_CHECKING:
     from claimeval.text.stance import Judgement
@@ -21,8 +22,10 @@ METHODS = ("auto", "svm", "nli", "given")
 CLASSIFIER = "stance-svm"
 
 
-def judge_stances(store: Store, corpus: Corpus, method: str | None = None, write: bool = True) -> Corpus:
-    """Give a side to each passage that has no stance. Call it under the category's lock.
+def judge_stances(
+    store: Store, corpus: Corpus, model: Model, method: str | None = None, write: bool = True
+) -> Corpus:
+    """Give a side to each passage that has no stance, for `model` to use. Call it under the category's lock.
 
     With no `method`, the category's last is used, or else `auto`.
     """
@@ -32,7 +35,7 @@ def judge_stances(store: Store, corpus: Corpus, method: str | None = None, write
     if last or (not corpus.side.all() and any_unjudged(store, corpus.category)):
         stored = corpus.reader.fitted(CLASSIFIER)
         try:
-            judgement = _judge(corpus, chosen, stored, last)
+            judgement = _judge(corpus, chosen, stored, last, reads_passages(model))
         except UnavailableError as error:
             if chosen != "auto":
                 raise
@@ -46,9 +49,9 @@ def judge_stances(store: Store, corpus: Corpus, method: str | None = None, write
     return corpus
 
 
-def rejudge(corpus: Corpus, method: str | None = None) -> Corpus:
+def rejudge(corpus: Corpus, method: str | None = None, model_reads: bool = False) -> Corpus:
     """The sides as they would be if only `corpus.label` were known. Nothing fitted earlier is used."""
-    return _judge(corpus, check_method(method or "auto"), None, None).corpus
+    return _judge(corpus, check_method(method or "auto"), None, None, model_reads).corpus
 
 
 def stance_method(store: Store, category: str) -> str:
@@ -85,10 +88,12 @@ def check_method(method: str) -> str:
     return method
 
 
-def _judge(corpus: Corpus, method: str, stored: bytes | None, last: str | None) -> "Judgement":
+def _judge(
+    corpus: Corpus, method: str, stored: bytes | None, last: str | None, model_reads: bool
+) -> "Judgement":
     from claimeval.text.stance import Judge
 
-    return Judge(corpus, stored).judge(method, last)
+    return Judge(corpus, stored, model_reads).judge(method, last)
 
 
 def _store(store: Store, corpus: Corpus, judgement: "Judgement", last: str | None) -> None:

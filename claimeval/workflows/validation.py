@@ -12,7 +12,7 @@ from claimeval.corpus import EVIDENCE, Corpus, Mask, Model
 from claimeval.errors import InputError, SolveError, StateError
 from claimeval.inference.held_out import as_if_new
 from claimeval.inference.quality import Answers
-from claimeval.models.catalog import needs_stance
+from claimeval.models.catalog import needs_stance, reads_passages
 from claimeval.rules import Program
 from claimeval.rules.pattern import Pattern
 from claimeval.rules.predicates import Predicate, Property, Relationship
@@ -45,11 +45,11 @@ def cross_validate(
 ) -> dict[str, Trial]:
     """`stance` is the method that judges passages anew in each fold; None if all stances are given."""
     trials = defaultdict[str, Trial](Trial)
-    wants_stance = any(map(needs_stance, models.values()))
+    users = [model for model in models.values() if needs_stance(model)]
     for known, scored in splits:
         fold = as_if_new(corpus, known)
-        if stance and wants_stance:
-            fold = rejudge(fold, stance)
+        if stance and users:
+            fold = rejudge(fold, stance, model_reads=all(map(reads_passages, users)))
         for name, model in models.items():
             before_each()
             started = time.perf_counter()

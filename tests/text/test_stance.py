@@ -9,6 +9,7 @@ from claimeval.text.nli import entailment_sides, windows
 from claimeval.text.similarity import similarities
 from claimeval.workflows.stance import judge_pairs
 from tests.loopback import Web, article
+from tests.model.worlds import prose
 
 pytestmark = pytest.mark.usefixtures("models")
 
@@ -101,6 +102,19 @@ def test_for_many_passages_auto_takes_the_svm(store, category, monkeypatch, hear
     monkeypatch.setattr(stance, "MANY_PASSAGES", 5)
     claimeval.evaluate(store, category, model="paper")
     assert any("by svm, since they are many" in note for note in heard.notes)
+
+
+@pytest.mark.parametrize(("model", "method"), [("default", "svm"), ("paper", "nli")])
+def test_a_weak_svm_serves_only_a_model_that_reads_passages(
+    store, category, monkeypatch, heard, model, method
+):
+    claims = [{"id": f"c{n}", "text": f"Town {n} has a zoo.", "label": bool(n % 2)} for n in range(20)]
+    evidence = [{"claim_id": f"c{n}", "url": "a.example", "text": prose(n)} for n in range(20)]
+    claimeval.import_rows(store, category, claims, evidence)
+    monkeypatch.setattr(stance, "MANY_PASSAGES", 5)
+    monkeypatch.setattr(stance, "MANY_LABELS", 20)
+    assert claimeval.evaluate(store, category, model=model)["stance"] == method
+    assert any("little better than chance" in note for note in heard.notes) == (method == "svm")
 
 
 @pytest.fixture
