@@ -9,7 +9,7 @@ import claimeval
 from claimeval.errors import InputError, LimitError, NotFoundError, StateError
 from claimeval.rules import parse
 from tests.conftest import fresh_category
-from tests.model.worlds import prose, talked_about, with_records
+from tests.model.worlds import prose, talked_about, with_echoes, with_records
 
 
 def story():
@@ -169,6 +169,19 @@ def test_three_classes_from_text_alone_add_up_and_can_be_weighed(store, category
     assert middle / (ends + middle + 1 / ends) == pytest.approx(said["classes"]["half-true"], abs=1e-4)
     (weighed,) = claimeval.weigh(store, category, [world.claims["c2"] | {"evidence": [world.passages[2]]}])
     assert weighed["classes"] == pytest.approx(said["classes"], abs=1e-4)
+
+
+def test_a_trusted_sources_full_weight_is_explained_and_weighed(store, category):
+    world = with_echoes()
+    for passage in world.passages:
+        passage["stance"] = "supports" if passage.pop("side") > 0 else "refutes"
+    world.say("trusted.example", "supports", "open").import_into(store, category)
+    claimeval.set_source(store, category, "trusted.example", "trust")
+    assert claimeval.evaluate(store, category)["details"]["weighing"]["scale"] < 0.5
+    said = claimeval.explain(store, category, "open")
+    (weighed,) = claimeval.weigh(store, category, [world.claims["open"] | {"evidence": world.passages[-1:]}])
+    assert said["probability"] > 0.9
+    assert [said["sum"]["result"], weighed["score"]] == pytest.approx([said["score"]] * 2, abs=1e-4)
 
 
 def test_every_kind_of_model_can_be_explained(cli, store, imported):

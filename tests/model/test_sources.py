@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from claimeval.corpus import DOMAIN, EVIDENCE, WEBPAGE
-from tests.model.worlds import World, prose, random_world, with_records
+from tests.model.worlds import World, prose, random_world, with_echoes, with_records
 
 
 def test_credibility_follows_the_record_and_shows_what_it_rests_on():
@@ -52,6 +52,19 @@ def test_the_users_word_on_a_source_beats_its_record():
     assert scored.score["a"] > scored.score["none"] + 0.05
     assert scored.score["b"] == pytest.approx(scored.score["none"], abs=1e-6)
     assert scored.verdict["b"] == "insufficient"
+
+
+def test_trust_counts_even_where_calibration_scales_other_sources_down():
+    world = with_echoes().claim("silent").say("trusted.example", "supports", "given")
+    for site in ("trusted", "unknown", "distrusted"):
+        world.say(f"{site}.example", None, site, side=1)
+    world.sites["trusted.example"]["trust"], world.sites["distrusted.example"]["trust"] = "trust", "distrust"
+    scored = world.score()
+    score = scored.score
+    assert scored.scores.details["weighing"]["scale"] < 0.5
+    assert scored.verdict["given"] == "true"
+    assert score["given"] > 0.9 > score["trusted"] > score["unknown"] + 0.03
+    assert score["distrusted"] == pytest.approx(score["silent"], abs=1e-6)
 
 
 def test_an_ignored_source_might_as_well_not_exist():

@@ -113,3 +113,14 @@ def talked_about(claims=150):
         world.claim(key, label if number >= 9 else None)
         world.say(f"site-{number % 7}.example", None, key, f"{prose(500 + number, 4)} {remark}", side=1)
     return world
+
+
+def with_echoes(claims=100):
+    """Twenty new sites repeat one predicted stance, right three times in four, so the scale falls."""
+    world = World()
+    for number in range(claims):
+        true, right = number % 2 == 0, number % 8 >= 2
+        world.claim(f"c{number}", "true" if true else "false")
+        for site in range(20):
+            world.say(f"site-{number}-{site}.example", None, f"c{number}", side=1 if true == right else -1)
+    return world

@@ -125,7 +125,8 @@ class Recount:
         excerpt = self.excerpt
         numbers = (excerpt.numbers(DOMAIN, name) for name in ("credibility", "weight_for", "weight_against"))
         credibility, weight_for, weight_against = numbers
-        sites = Sites(credibility, weight_for, weight_against, np.array(excerpt.column(DOMAIN, "standing")))
+        standing = np.array(excerpt.column(DOMAIN, "standing"))
+        sites = Sites(credibility, weight_for, weight_against, standing, self._weighing.scale)
         apart = emphasis(self.corpus, excerpt.numbers(EVIDENCE, "credibility"), credibility)
         return weigh_voices(self.corpus, hear(self.corpus, self.families, apart), sites)
 

@@ -76,7 +76,7 @@ class _Case:
         self.records = keep_records(corpus, self.voices)
         folds = stable_folds(corpus)
         signals, self.fitted = learn_signals(corpus, self.families, folds)
-        self.held_out_pulls = self._held_out_pulls(folds)
+        self.held_out_pulls, self.held_out_vouched = self._held_out_pulls(folds)
         self.weighing = Weighing.fit(corpus.label, self.held_out_pulls, signals, self.records.base_rate)
         self.signal_pulls = self.weighing.signal_pulls(signals)
         self.prior = sum(self.signal_pulls.values(), np.full(corpus.count(CLAIM), self.weighing.base))
@@ -105,7 +105,8 @@ class _Case:
         claims: dict[str, Any] = {"score_before_rules": chance, "moved_by": moved_by}
         claims |= {f"signal_{name}": pulls for name, pulls in self.signal_pulls.items()}
         if weighing.calibrated:
-            claims["held_out"] = sigmoid(self.prior + weighing.scale * self.held_out_pulls)
+            spared = max(1 - weighing.scale, 0) * self.held_out_vouched
+            claims["held_out"] = sigmoid(self.prior + weighing.scale * self.held_out_pulls + spared)
         if weighing.half_base is not None:
             claims |= {"probability_false": chances[:, 0], "probability_half_true": chances[:, 1]}
             claims["signal_half_true"] = self.middle
@@ -123,17 +124,19 @@ class _Case:
             details=self._details(plain.details, threshold),
         )
 
-    def _held_out_pulls(self, folds: Ints) -> Floats:
-        """Each labelled claim's pulls, with records and trust learned without its fold."""
-        labelled, totals = self.corpus.labelled, np.full(len(folds), np.nan)
+    def _held_out_pulls(self, folds: Ints) -> tuple[Floats, Floats]:
+        """Each labelled claim's pulls, with trust learned without its fold; and their vouched part."""
+        labelled = self.corpus.labelled
+        totals, vouched = np.full((2, len(folds)), np.nan)
         for fold in np.unique(folds[labelled]):
             hidden = labelled & (folds == fold)
             corpus = self.corpus.without_labels(hidden)
             records = keep_records(corpus, self.voices)
             settled = self.stages.settle(corpus, self.stages.observe(corpus, self.voices, records))
             sites, voices = self._sites_and_voices(settled, records)
-            totals[hidden] = weigh_voices(corpus, voices.take(hidden[voices.claim]), sites).total()[hidden]
-        return totals
+            pulls = weigh_voices(corpus, voices.take(hidden[voices.claim]), sites)
+            totals[hidden], vouched[hidden] = pulls.total()[hidden], pulls.total(pulls.vouched)[hidden]
+        return totals, vouched
 
     def _sites_and_voices(self, settled: Inference, records: Records) -> tuple[Sites, Voices]:
         corpus, voices = self.corpus, self.voices

@@ -21,9 +21,12 @@ class Sites:
     weight_for: Floats
     weight_against: Floats
     standing: Words
+    scale: float = 1.0
+    """The calibration's factor, which the weights include."""
 
     def scaled(self, scale: float) -> Self:
-        return replace(self, weight_for=scale * self.weight_for, weight_against=scale * self.weight_against)
+        weight_for, weight_against = scale * self.weight_for, scale * self.weight_against
+        return replace(self, weight_for=weight_for, weight_against=weight_against, scale=scale)
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,8 @@ class Pulls:
     good: Mask
     split: Mask
     """The site has a say, but its passages cancel out."""
+    vouched: Mask
+    """The user trusts the site and gave its stance, so calibration cannot lower its weight."""
     claims: int
 
     def total(self, chosen: Mask | bool = True) -> Floats:
@@ -53,6 +58,8 @@ class Pulls:
 def weigh_voices(corpus: Corpus, voices: Voices, sites: Sites) -> Pulls:
     domain = voices.domain
     weight = np.where(voices.amount > 0, sites.weight_for[domain], sites.weight_against[domain])
+    vouched = _vouched(corpus, voices, sites)
+    weight[vouched] /= min(sites.scale, 1)
     say = sites.credibility[domain] * weight
     say = np.where(say > FAINT, say, 0.0)
     unproven = (sites.standing == UNPROVEN)[domain]
@@ -61,7 +68,19 @@ def weigh_voices(corpus: Corpus, voices: Voices, sites: Sites) -> Pulls:
     split = (voices.amount == 0) & (say > 0)
     pull = voices.amount * share * say
     direct = corpus.evidence_claim[voices.passage] == voices.claim
-    return Pulls(voices, share, weight, pull, speaker, direct, ~unproven, good, split, corpus.count(CLAIM))
+    claims = corpus.count(CLAIM)
+    return Pulls(voices, share, weight, pull, speaker, direct, ~unproven, good, split, vouched, claims)
+
+
+def _vouched(corpus: Corpus, voices: Voices, sites: Sites) -> Mask:
+    """A predicted stance stays scaled: trust in a site says nothing of how well it was read."""
+    # A site that was trusted after the run has its old credibility and weights still.
+    trusted = (corpus.trust == 1) & (sites.credibility > 1 - FAINT)
+    vouched = trusted[voices.domain]
+    if len(rows := np.flatnonzero(vouched)):
+        stances = corpus.column(EVIDENCE, "stance")
+        vouched[rows] = [stances[passage] is not None for passage in voices.passage[rows].tolist()]
+    return vouched
 
 
 def emphasis(corpus: Corpus, of_passages: Floats, of_domains: Floats) -> Floats:

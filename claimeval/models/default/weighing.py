@@ -22,7 +22,7 @@ LEAST_HALF_TRUE = 3
 MOST_LIFT = 1.2
 HALF_TRUE_LIFT = 1.1
 LEAST_SCALE = 0.1
-"""However little the labels show, a source that the user trusts must still count."""
+"""However little the labels show, sources must still count."""
 MANY_LABELS = 1_000
 
 _BASE_FIRMNESS = 2.0
