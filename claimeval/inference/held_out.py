@@ -24,7 +24,10 @@ def as_if_new(corpus: Corpus, known: Mask) -> Corpus:
 
 
 def with_probabilities(scores: Scores, corpus: Corpus, score: Callable[[Corpus], Floats]) -> Scores:
-    """`score` is the model that gave `scores`; it runs once for each fold. Too few labels change nothing."""
+    """`score` is the model that gave `scores`; it runs once for each fold. Too few labels change nothing.
+
+    `held_out` is the chance of true as against false, so half-true labels play no part in its curve.
+    """
     if not can_calibrate(corpus.label):
         return scores
     folds, held_out = stratified_folds(corpus), np.full(corpus.count(CLAIM), np.nan)
@@ -35,7 +38,9 @@ def with_probabilities(scores: Scores, corpus: Corpus, score: Callable[[Corpus],
     calibration = Calibration.fit(held_out, corpus.label)
     if calibration is None:
         return scores
-    of_claims = {**scores.properties.get(CLAIM, {}), "held_out": calibration(held_out).tolist()}
+    true_or_false = Calibration.fit(held_out, np.where(corpus.label == 0.5, np.nan, corpus.label))
+    chances = (true_or_false or calibration)(held_out)
+    of_claims = {**scores.properties.get(CLAIM, {}), "held_out": chances.tolist()}
     return replace(
         scores,
         probability=np.where(folds < 0, calibration(scores.score), corpus.label == 1),

@@ -30,7 +30,9 @@ def score_features(corpus: Corpus, features: Features) -> Scores:
     label, labelled = corpus.label, corpus.labelled
     chances = _class_chances(features, label)
     verdict = np.where(features.searched, np.array(CLASSES)[chances.argmax(axis=1)], "insufficient")
-    held_out = np.where(labelled & features.searched, chances[:, TRUE], np.nan)
+    held_out = np.full(len(label), np.nan)
+    true, false = chances[labelled & features.searched][:, [TRUE, FALSE]].T
+    held_out[labelled & features.searched] = true / (true + false)
 
     chances[labelled] = np.eye(len(CLASSES))[_classes(label[labelled])]
     score = chances[:, TRUE] + chances[:, HALF_TRUE] / 2

@@ -1,11 +1,14 @@
 """Where the user's attention pays: claims worth labelling, labels worth a second look, and the threshold."""
 
+from claimeval import progress
 from claimeval.errors import LimitError, StateError
 from claimeval.graph.categories import mark_changed, read_category, write_fitted
 from claimeval.graph.excerpts import read_last_run
 from claimeval.graph.locking import category_lock, whole_read
 from claimeval.graph.statements import statement
 from claimeval.graph.store import Row, Store, Transaction
+from claimeval.inference.calibrate import LEAST_LABELS
+from claimeval.inference.held_out import MANY_PASSAGES
 from claimeval.inference.verdict import THRESHOLD_KEY
 from claimeval.models.default.records import PRIOR_CLAIMS
 from claimeval.models.default.weighing import THRESHOLD, checked_threshold
@@ -48,12 +51,29 @@ def next_to_label(store: Store, category: str, limit: int = 10) -> list[Row]:
 
 
 def disputed_labels(store: Store, category: str, limit: int = 20) -> list[Row]:
-    """Labels that the model contradicts when it is not told them, surest first. It needs ten labels."""
+    """Labels that the model contradicts when it is not told them, surest first. It needs ten labels.
+
+    A note says so if some labels could not be checked.
+    """
     _check_request(store, category, limit)
     rows = _read(store, category, "disputed", limit=limit, least=THRESHOLD)
     for row in rows:
         row["reason"] = f"Without your label, its chance of being true is {row['held_out']:.0%}."
+    if caveat := unchecked_labels(store, category):
+        progress.note(caveat)
     return rows
+
+
+def unchecked_labels(store: Store, category: str) -> str | None:
+    """A caveat to `disputed_labels`, if the last run has no held-out answer for some labels."""
+    (counts,) = _read(store, category, "unchecked")
+    if not counts["unchecked"]:
+        return None
+    return (
+        f"{counts['unchecked']:,} of {counts['labels']:,} labels were not checked. An evaluation checks "
+        f"those that it finds, from {LEAST_LABELS} on. Past {MANY_PASSAGES:,} passages, `paper`, the "
+        "baselines and rule files without `default` check only a sample."
+    )
 
 
 def set_threshold(store: Store, category: str, threshold: float | None) -> Row:

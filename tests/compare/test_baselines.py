@@ -134,3 +134,9 @@ def test_a_category_remembers_a_baseline_and_its_sources(store, category):
         "MATCH (c:Claim {category: $name, id: 'c0'}) RETURN c.probability AS p", name=category
     )
     assert 0 < stored["p"] < 1
+
+
+def test_half_true_labels_cast_no_doubt_on_true_ones():
+    corpus = replace(random_corpus(0, claims=600, passages=1_200), label=np.tile([0, 0.5, 0.5, 1], 150))
+    held_out = np.array(load_model("vote").score(corpus).properties[CLAIM]["held_out"])
+    assert held_out[corpus.label == 1].mean() == pytest.approx(0.5, abs=0.05)

@@ -7,6 +7,7 @@ import pytest
 
 import claimeval
 from claimeval.errors import InputError, LimitError, NotFoundError, StateError
+from claimeval.inference import held_out
 from claimeval.rules import parse
 from tests.conftest import fresh_category
 from tests.model.worlds import prose, talked_about, with_echoes, with_records
@@ -139,6 +140,15 @@ def test_advice_names_the_doubtful_claim_and_the_wrong_label(cli, evaluated):
     assert json.loads(cli("next", evaluated, "--json").stdout)[0]["id"] in ("tie", "b")
     assert [row["id"] for row in json.loads(cli("disputed", evaluated, "--json").stdout)] == ["mislabelled"]
     assert cli("next", evaluated, "--limit", 0).exit_code == 1
+
+
+def test_disputed_says_when_it_checked_only_some_labels(cli, store, imported, monkeypatch):
+    claimeval.evaluate(store, imported, model="paper")
+    assert "not checked" not in cli("disputed", imported).stderr
+    monkeypatch.setattr(held_out, "MANY_PASSAGES", 10)
+    monkeypatch.setattr(held_out, "ENOUGH_HELD_OUT", 10)
+    claimeval.evaluate(store, imported)
+    assert "52 of 65 labels were not checked" in cli("disputed", imported).stderr
 
 
 def test_a_higher_threshold_withholds_verdicts_until_it_is_reset(cli, store, imported):

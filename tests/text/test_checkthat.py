@@ -136,6 +136,7 @@ def test_features_that_say_nothing_give_no_confidence_even_on_labelled_claims():
     scores = score_features(corpus, features)
     held_out = np.array(scores.properties[CLAIM]["held_out"])
     assert abs(held_out[corpus.label == 1].mean() - held_out[corpus.label == 0].mean()) < 0.05
+    assert held_out[corpus.label == 1].mean() == pytest.approx(0.5, abs=0.05), "true as against false"
     assert scores.probability[np.isnan(corpus.label)].max() < 0.7
 
 
