@@ -13,6 +13,7 @@ from claimeval.models.default.accounts import Recount
 from claimeval.models.default.newcomers import held_values
 from claimeval.models.default.voices import MOST_RIVALS
 from claimeval.models.other_accounts import by_slopes, by_tally, solved_alone, stored_program
+from claimeval.rules import Program
 from claimeval.workflows.explanations import explanation
 
 
@@ -34,8 +35,11 @@ def explain(store: Store, category: str, claim_id: str) -> Row:
         corpus = _as_evaluated(excerpt, state)
         account = _by_default(excerpt, corpus, run["details"])
     elif run["rules"] and not state.get("writing"):
-        corpus = _as_evaluated(excerpt, state)
-        account = _by_rules(excerpt, corpus, run["rules"])
+        program = stored_program(run["rules"])
+        if any({"correct", "credible"} <= rule.uses for rule in program.rules):
+            # Such rules give every passage that they weigh a credibility, though perhaps not its site.
+            corpus = replace(_as_evaluated(excerpt, state), ignored=np.zeros_like(corpus.ignored))
+        account = _by_rules(excerpt, corpus, program)
     else:
         account = by_tally(excerpt, corpus, 0)
         account.notes.append(
@@ -45,9 +49,8 @@ def explain(store: Store, category: str, claim_id: str) -> Row:
     if claim.get("probability_half_true") is not None:
         stored = {"false": "probability_false", "half-true": "probability_half_true", "true": "probability"}
         account.classes = {name: claim.get(key) for name, key in stored.items()}
-    account.notes += _warnings(
-        state, evaluated=bool(account.sources), labelled=claim.get("label") is not None
-    )
+    labelled = claim.get("label") is not None
+    account.notes += _warnings(state, evaluated=bool(account.sources), labelled=labelled)
     return explanation(excerpt, corpus, 0, account, state, run)
 
 
@@ -68,8 +71,7 @@ def _by_default(excerpt: Excerpt, corpus: Corpus, details: Row) -> Account:
     return account
 
 
-def _by_rules(excerpt: Excerpt, corpus: Corpus, text: str) -> Account:
-    program = stored_program(text)
+def _by_rules(excerpt: Excerpt, corpus: Corpus, program: Program) -> Account:
     account = by_slopes(excerpt, corpus, program)
     for domain in account.main_sources():
         hidden = corpus.hidden | (corpus.evidence_domain == domain)

@@ -109,6 +109,7 @@ def test_three_classes_and_their_probabilities_are_stored(cli, store, towns, mod
 
     models.clear()
     claimeval.label_claim(store, towns, "Riga", "true")
+    assert claimeval.explain(store, towns, "Riga")["stale"]
     assert claimeval.evaluate(store, towns)["model"] == "checkthat"
     assert models == [], "a label change embeds nothing"
 
