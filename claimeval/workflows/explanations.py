@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 
+import numpy as np
+
 from claimeval.corpus import STANCES, Corpus
 from claimeval.graph.excerpts import Excerpt
 from claimeval.graph.store import Row
@@ -26,7 +28,9 @@ def explanation(
     excerpt: Excerpt, corpus: Corpus, row: int, account: Account, state: Row, run: Row | None
 ) -> Row:
     """docs/explain.md describes each field."""
-    claim, sources = excerpt.claims[row], _sources(excerpt, corpus, row, account)
+    claim, passages = excerpt.claims[row], _passages_by_domain(corpus, row, account)
+    sources = [_source(excerpt, corpus, domain, rows, account) for domain, rows in passages.items()]
+    sources.sort(key=lambda s: (-abs(s["pull"] or 0), s["stance"] == "neutral", s["domain"]))
     label = None if claim.get("label") is None else str(claim["label"]).strip().lower()
     others = sources[SHOWN_SOURCES:]
     unread = zip(claim.get("unread_urls") or (), claim.get("unread_reasons") or (), strict=False)
@@ -46,7 +50,7 @@ def explanation(
         "run": run and run["number"],
         "stale": bool(state.get("stale")),
         "threshold": run and run["details"].get("threshold"),
-        "sources": sources[:SHOWN_SOURCES],
+        "sources": [_with_quotes(source, excerpt, account) for source in sources[:SHOWN_SOURCES]],
         "other_sources": {"count": len(others), "pull": sum(source["pull"] or 0.0 for source in others)},
         "sides": {stance: _side(sources, stance) for stance in STANCES.values()},
         "signals": account.signals,
@@ -59,36 +63,41 @@ def explanation(
     }
 
 
-def _sources(excerpt: Excerpt, corpus: Corpus, claim: int, account: Account) -> list[Row]:
+def _passages_by_domain(corpus: Corpus, claim: int, account: Account) -> dict[int, list[int]]:
     passages: dict[int, list[int]] = defaultdict(list)
-    for row, domain in enumerate(corpus.evidence_domain.tolist()):
-        if excerpt.passages[row]["claim"] == claim:
-            passages[domain].append(row)
+    rows = np.flatnonzero(corpus.evidence_claim == claim)
+    for row, domain in zip(rows.tolist(), corpus.evidence_domain[rows].tolist(), strict=True):
+        passages[domain].append(row)
     for domain, said in account.sources.items():
         if said.get("backs_rival") is not None:
             passages[domain].append(said["backs_rival"])
-    sources = [_source(excerpt, corpus, domain, rows, account) for domain, rows in passages.items()]
-    return sorted(sources, key=lambda s: (-abs(s["pull"] or 0), s["stance"] == "neutral", s["domain"]))
+    return passages
 
 
 def _source(excerpt: Excerpt, corpus: Corpus, domain: int, rows: list[int], account: Account) -> Row:
+    """Its `passages` are rows, since few of a claim's sources are shown with their quotes."""
     stored, said = excerpt.domains[domain], account.sources.get(domain, {})
     balance = said.get("voice", float(corpus.side[rows] @ corpus.strength[rows]))
     side = (balance > 0) - (balance < 0)
-
-    def merit(row: int) -> tuple[bool, bool, float, str]:
-        passage = excerpt.passages[row]
-        return not passage["side"], passage["side"] != side, -passage["strength"], passage["id"]
-
     source = {
         "domain": stored["name"],
         "stance": STANCES[side],
         **{name: said.get(name) for name in _OF_ACCOUNT},
         **{name: stored.get(name) for name in _OF_DOMAIN},
-        "passages": [_passage(excerpt, row, account) for row in sorted(rows, key=merit)[:SHOWN_PASSAGES]],
+        "passages": rows,
         "passage_count": len(rows),
     }
     return source | {"note": _note(source, said, late=bool(corpus.hidden[rows].all()))}
+
+
+def _with_quotes(source: Row, excerpt: Excerpt, account: Account) -> Row:
+    def merit(row: int) -> tuple[bool, bool, float, str]:
+        passage = excerpt.passages[row]
+        dissents = STANCES[passage["side"]] != source["stance"]
+        return not passage["side"], dissents, -passage["strength"], passage["id"]
+
+    shown = sorted(source["passages"], key=merit)[:SHOWN_PASSAGES]
+    return source | {"passages": [_passage(excerpt, row, account) for row in shown]}
 
 
 def _passage(excerpt: Excerpt, row: int, account: Account) -> Row:
