@@ -8,6 +8,7 @@ from lark import Lark, Token, Tree, UnexpectedInput, UnexpectedToken
 
 from claimeval.errors import LimitError
 from claimeval.rules.syntax import Place
+from claimeval.settings import Settings
 
 MAX_DEPTH = 40
 _ESCAPES = {"t": "\t", "n": "\n", "r": "\r"}
@@ -95,6 +96,7 @@ def _parser(grammar: str) -> Lark:
         parser="lalr",
         propagate_positions=True,
         keep_all_tokens=grammar == "pattern",
+        cache=str(Settings.load().cache / f"{grammar}.lark-tables"),
     )
 
 

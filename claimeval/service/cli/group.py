@@ -1,5 +1,8 @@
 """The command group: errors become messages, and progress goes to stderr."""
 
+import atexit
+import gc
+import os
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -28,6 +31,15 @@ class _Commands(click.Group):
 @click.version_option(package_name="claimeval-graph")
 def main() -> None:
     """Decide whether claims are true, and learn which sources to trust."""
+    _suit_a_short_process()
+
+
+def _suit_a_short_process() -> None:
+    # Collecting garbage while libraries load, and again at exit, costs a fifth of a small evaluation.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
+    # Our products are sparse. Idle BLAS threads would only spin on the cores that Neo4j needs.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 def open_store() -> "Store":
