@@ -4,9 +4,12 @@ from collections.abc import Callable
 
 from claimeval import progress
 from claimeval.corpus import CLAIM, DOMAIN, EVIDENCE, WEBPAGE
+from claimeval.files.problems import shown
+from claimeval.graph.claim_writes import label_of, read_claims
+from claimeval.graph.corrections import change
 from claimeval.graph.report import Report
 from claimeval.graph.statements import statement
-from claimeval.graph.store import Store
+from claimeval.graph.store import Row, Store
 from claimeval.graph.writer import BATCH, Writer, batched
 
 # Each kind of node that belongs to a category, and the condition under which an index finds it. Domains go
@@ -34,11 +37,31 @@ def evidence_of(writer: Writer, claims: list[str]) -> list[str]:
     return list(writer.read(statement("data/evidence_of_claims"), ids=claims)[0]["ids"])
 
 
-def remove_claims(writer: Writer, ids: list[str], report: Report) -> None:
-    """Their passages must be gone."""
+def remove_claims(writer: Writer, ids: list[str], report: Report, by: str) -> None:
+    """Their passages must be gone. The history keeps each one's text and label; `by` is user or import."""
+    if not ids:
+        return
+    claims = read_claims(writer, ids)
+    if by == "import":
+        _note_own_labels(claims)
+    changes = [
+        change(CLAIM, key, field, old, None, by)
+        for key, claim in claims.items()
+        for field, old in (("label", label_of(claim)), ("removed", claim.get("text", key)))
+        if old
+    ]
+    writer.write(statement("data/delete_claims"), ids=ids, changes=changes)
     report.claims.removed += len(ids)
-    if ids:
-        writer.write(statement("data/delete_claims"), ids=ids)
+
+
+def _note_own_labels(claims: dict[str, Row]) -> None:
+    """No file holds such a label, so importing the old file again would not bring it back."""
+    own = [key for key, claim in claims.items() if label_of(claim) not in (None, claim.get("imported_label"))]
+    if own:
+        progress.note(
+            f"Replacing removes claims that you labelled since their import ({len(own):,}, such as "
+            f"{shown(own[0])}). The history keeps their text and label."
+        )
 
 
 def prune(writer: Writer, urls: list[str], report: Report) -> None:

@@ -94,6 +94,22 @@ def test_only_replace_removes(graph):
     ]
 
 
+def test_replace_tells_of_the_labels_that_it_removes_and_the_history_keeps_them(graph, cli, tmp_path):
+    claimeval.label_claim(*graph, "fair", "true")
+    (tmp_path / "claims.csv").write_text("id\nowls\n")
+    command = "import", graph.category, "--claims", tmp_path / "claims.csv", "--replace"
+    assert "(1, such as 'fair')" in cli(*command, "--dry-run").stderr
+    assert len(claimeval.history(*graph)) == 1
+    cli(*command)
+    kept = {(row["key"], row["old"]) for row in claimeval.history(*graph) if row["by"] == "import"}
+    assert kept == {
+        ("fair", "true"),
+        ("fair", CLAIMS[2]["text"]),
+        ("tide", "false"),
+        ("tide", CLAIMS[1]["text"]),
+    }
+
+
 def test_a_dry_run_reports_what_the_import_then_does(graph):
     claims = [*changed(CLAIMS[:2], 0, label="false"), {"id": "new", "text": "New"}]
     evidence = [*EVIDENCE[:2], {"claim_id": "new", "url": "new.example"}]
