@@ -80,9 +80,8 @@ def fraction_column(table: Table, layout: Layout, name: str) -> Layout:
             f"{table.name} has several columns of numbers from 0 to 1: {', '.join(fitting[:20])}. "
             f"Name the right one {name!r}."
         )
-    return replace(
-        layout, aliases={**layout.aliases, name: tuple(column.replace("_", "") for column in fitting)}
-    )
+    spellings = tuple(column.replace("_", "") for column in fitting)
+    return replace(layout, aliases={**layout.aliases, name: spellings})
 
 
 def complete_records(reader: RecordReader, keys: Sequence[str], value: str) -> Iterator[Record]:

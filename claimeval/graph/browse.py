@@ -11,6 +11,7 @@ from claimeval.graph.browse_cache import is_changing, scan
 from claimeval.graph.categories import missing_category
 from claimeval.graph.claim_writes import label_of
 from claimeval.graph.corrections import missing
+from claimeval.graph.edges import EDGE_OF_SIDE
 from claimeval.graph.locking import whole_read
 from claimeval.graph.statements import statement
 from claimeval.graph.store import Row, Store
@@ -33,11 +34,6 @@ SORTS = {
         "rating": "d.rating",
         "rank": "d.rank",
     },
-}
-EDGE_OF_SIDE = {
-    "supports": "SUPPORTS_CLAIM",
-    "refutes": "DOES_NOT_SUPPORT_CLAIM",
-    "neutral": "MENTIONS_CLAIM",
 }
 _SIDE_OF_EDGE = {edge: side for side, edge in EDGE_OF_SIDE.items()}
 _BLANKS = {

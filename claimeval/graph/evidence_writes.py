@@ -8,6 +8,7 @@ from claimeval.corpus import EVIDENCE
 from claimeval.files.records import Record
 from claimeval.graph.claim_writes import reworded
 from claimeval.graph.corrections import importable
+from claimeval.graph.edges import edge_type
 from claimeval.graph.page_writes import PageMaker
 from claimeval.graph.removal import prune
 from claimeval.graph.report import Report
@@ -15,8 +16,6 @@ from claimeval.graph.statements import quoted, statement
 from claimeval.graph.store import Row
 from claimeval.graph.writer import Writer
 
-EDGE_TYPES = {"supports": "SUPPORTS_CLAIM", "refutes": "DOES_NOT_SUPPORT_CLAIM"}
-NEUTRAL_EDGE = "MENTIONS_CLAIM"
 # These columns become edges, not properties of the passage.
 LINKS = ("claim_id", "url", "strength")
 
@@ -81,7 +80,7 @@ def _update(passage: Row, changes: Record) -> Row:
         "claim_id": after["claim_id"],
         "url": after["url"],
         "strength": 1.0 if after["strength"] is None else after["strength"],
-        "type": EDGE_TYPES.get(after.get("stance") or after.get("predicted_stance", ""), NEUTRAL_EDGE),
+        "type": edge_type(after.get("stance") or after.get("predicted_stance")),
         "properties": {name: value for name, value in changes.items() if name not in LINKS},
     }
 

@@ -3,11 +3,12 @@
 from collections.abc import Mapping, Sequence
 
 from claimeval import progress
+from claimeval.graph.edges import edge_type
 from claimeval.graph.statements import statement
 from claimeval.graph.store import Store
+from claimeval.graph.writer import batched
 
 BATCH = 2_000
-EDGE_TYPES = {"supports": "SUPPORTS_CLAIM", "refutes": "DOES_NOT_SUPPORT_CLAIM"}
 
 
 def any_unjudged(store: Store, category: str) -> bool:
@@ -19,8 +20,8 @@ def write_predictions(store: Store, category: str, passages: Mapping[str | None,
     """Takes passages' ids by stance; None removes a prediction. A passage and its edge change together."""
     done, total = 0, sum(map(len, passages.values()))
     for stance, ids in passages.items():
-        query = statement("stance/write", type=EDGE_TYPES.get(stance or "", "MENTIONS_CLAIM"))
-        parts = [ids[start : start + BATCH] for start in range(0, len(ids), BATCH)]
+        query = statement("stance/write", type=edge_type(stance))
+        parts = list(batched(list(ids), BATCH))
         batches = ({"category": category, "stance": stance, "ids": part} for part in parts)
         for part, _ in zip(parts, store.write_batches(query, batches), strict=True):
             done += len(part)
