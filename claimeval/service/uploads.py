@@ -1,8 +1,7 @@
-"""Imports uploaded files, and collects what the library has to say meanwhile."""
+"""Imports uploaded files."""
 
 import re
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import asdict
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -10,29 +9,13 @@ from typing import Any
 
 from werkzeug.datastructures import FileStorage
 
-from claimeval import progress
 from claimeval.errors import InputError
 from claimeval.graph.store import Row
 from claimeval.service.context import current_store, slow_request
+from claimeval.service.notes import noting
 from claimeval.workflows.importing import LAYOUTS, import_files
 
 NAME_CHARACTERS = 60
-
-
-class _Notes(progress.Listener):
-    def __init__(self) -> None:
-        self.messages: list[str] = []
-
-    def note(self, message: str) -> None:
-        self.messages.append(message)
-
-
-@contextmanager
-def noting() -> Iterator[list[str]]:
-    """The notes that the command line would print."""
-    notes = _Notes()
-    with progress.listening(notes):
-        yield notes.messages
 
 
 def import_uploads(category: str, files: Mapping[str, FileStorage | None], **options: Any) -> Row:

@@ -58,7 +58,10 @@ def test_a_claim_review_needs_a_verdict_and_cannot_close_a_script(client, base):
 def test_review_lists_and_the_threshold(client, base, evaluated):
     suggested = client.get(f"{evaluated}/next-to-label?limit=2").json["items"]
     assert {item["id"] for item in suggested} <= {"tide", "flat", "quiet"}
-    assert client.get(f"{evaluated}/disputed-labels").json["items"] == []
+    disputed = client.get(f"{evaluated}/disputed-labels").json
+    assert disputed["items"] == []
+    assert "2 of 2 labels were not checked" in disputed["notes"][0]
+    assert disputed["notes"][0][:30] in client.get(f"{evaluated.removeprefix('/api')}/review").text
     assert client.patch(base, json={"threshold": 0.9}).json["threshold"] == 0.9
     assert client.patch(base, json={"threshold": None}).json["threshold"] is None
 

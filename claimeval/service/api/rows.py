@@ -10,7 +10,7 @@ from pydantic import Discriminator, Field, Tag
 import claimeval
 from claimeval.service.api.shapes import Body
 from claimeval.service.context import current_store, slow_request
-from claimeval.service.uploads import noting
+from claimeval.service.notes import noting
 
 MANY_ADDED: dict[int, Any] = {
     200: {

@@ -11,6 +11,7 @@ from claimeval.graph.store import Row
 from claimeval.service.api.evidence import Stance
 from claimeval.service.api.shapes import Body, Fraction, Query, Reply
 from claimeval.service.context import current_service, current_store, slow_request
+from claimeval.service.notes import noting
 from claimeval.workflows.claim_review import claim_review
 from claimeval.workflows.explain import explain
 from claimeval.workflows.review import disputed_labels, next_to_label
@@ -87,6 +88,10 @@ class Suggestions(Reply):
     items: list[Suggestion]
 
 
+class Disputes(Suggestions):
+    notes: list[str] = Field(description="Says so if some labels could not be checked.")
+
+
 class Shortlist(Query):
     limit: int = Field(10, ge=1, le=100)
 
@@ -137,7 +142,9 @@ def list_next_to_label(category: str, query_data: Shortlist) -> Row:
 
 @blueprint.get("/categories/<category>/disputed-labels")
 @blueprint.input(Shortlist, location="query")
-@blueprint.output(Suggestions)
+@blueprint.output(Disputes)
 def list_disputed_labels(category: str, query_data: Shortlist) -> Row:
     """List the labels that the evidence speaks against."""
-    return {"items": disputed_labels(current_store(), category, query_data.limit)}
+    with noting() as notes:
+        items = disputed_labels(current_store(), category, query_data.limit)
+    return {"items": items, "notes": notes}

@@ -5,6 +5,7 @@ from flask import request
 import claimeval
 from claimeval.errors import StateError
 from claimeval.service.context import current_store
+from claimeval.service.notes import noting
 from claimeval.service.page.blueprint import page
 from claimeval.service.page.forms import text
 from claimeval.service.page.screens import screen
@@ -16,10 +17,11 @@ def review(category: str) -> str:
     store = current_store()
     try:
         suggested = claimeval.next_to_label(store, category)
-        disputed = claimeval.disputed_labels(store, category)
+        with noting() as notes:
+            disputed = claimeval.disputed_labels(store, category)
     except StateError as error:
         return screen("review.html", category, obstacle=str(error))
-    return screen("review.html", category, suggested=suggested, disputed=disputed)
+    return screen("review.html", category, suggested=suggested, disputed=disputed, notes=notes)
 
 
 @page.get("/categories/<category>/history")
