@@ -83,7 +83,7 @@ def _parts(body: bytes, content_type: str, check: Callable[[], None]) -> tuple[s
 def _decoded(body: bytes, content_type: str) -> str:
     text = html_to_unicode(content_type, body)[1]
     if text.count("\0") > MOST_NUL_SHARE * len(text):
-        raise WebError("the page is binary, or UTF-16 with no byte order mark")
+        raise WebError("the page is binary, UTF-32, or UTF-16 with no byte order mark")
     return _TERMINAL_CODE.sub("", text)
 
 
