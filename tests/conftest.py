@@ -14,13 +14,17 @@ import pytest
 from click.testing import CliRunner
 
 import claimeval
+from claimeval.errors import UnavailableError
 from claimeval.localdb.jars import NEO4J_VERSION
 from claimeval.localdb.server import ensure_running
 from claimeval.service.cli import main
 from claimeval.settings import Settings
+from claimeval.text.checkpoints import Checkpoint
+from claimeval.text.settings import TextSettings
 from claimeval.workflows.database import stop_database
 
 SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"
+SMALL_NLI_MODEL = "cross-encoder/nli-deberta-v3-xsmall"
 DOWNLOAD_SETTINGS = {"CLAIMEVAL_CACHE", "CLAIMEVAL_MAVEN_MIRROR"}
 SEARCH_ADDRESSES = ("CLAIMEVAL_WIKIPEDIA_URL", "CLAIMEVAL_SERPER_URL", "CLAIMEVAL_SERPAPI_URL")
 KEYS = {
@@ -170,3 +174,13 @@ def shared_data():
     if not SHARED_DATA.is_dir():
         pytest.skip("The public data sets are not beside this checkout.")
     return SHARED_DATA
+
+
+@pytest.fixture(scope="session")
+def hub_models():
+    """For tests that run pretrained models, which must be in the cache or on a hub that can be reached."""
+    try:
+        for name in (SMALL_NLI_MODEL, TextSettings.load().embedding_model):
+            Checkpoint.named(name).config()
+    except UnavailableError:
+        pytest.skip("The pretrained models cannot be downloaded.")

@@ -1,20 +1,24 @@
 """Neo4j Browser on the local server, in Chromium."""
 
-import shutil
-from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 import claimeval
 from claimeval.localdb.browser import examples
 from claimeval.workflows.browser import claim_link
+from tests.chromium import launched_chromium
 from tests.cypher.known_graph import create_known_graph
 
 CATEGORY = 'Q&A #1; "news" \\u0022 100% + // أخبار'
-LOOPBACK_ONLY = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 GREEN, RED = "#12805C", "#C2381E"
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    with launched_chromium() as browser:
+        yield browser
 
 
 @pytest.fixture(scope="module")
@@ -26,7 +30,7 @@ def server(on_spare_server):
 
 
 @pytest.fixture
-def page(server):
+def page(chromium, server):
     """A Chromium page that may reach the server only."""
     ours = {urlsplit(address).netloc for address in (server.browser, server.uri)}
     elsewhere = []
@@ -38,11 +42,7 @@ def page(server):
         elsewhere.append(route.request.url)
         route.abort()
 
-    with sync_playwright() as playwright:
-        program = shutil.which("chromium") or playwright.chromium.executable_path
-        if not Path(program).exists():
-            pytest.skip("Chromium is not installed.")
-        page = playwright.chromium.launch(executable_path=program, args=[LOOPBACK_ONLY]).new_page()
+    with chromium.new_page() as page:
         page.set_viewport_size({"width": 1300, "height": 1300})
         page.set_default_timeout(120_000)
         page.route(is_elsewhere, refuse)
@@ -51,7 +51,7 @@ def page(server):
     assert elsewhere == []
 
 
-def test_browser_opens_a_link_with_our_style_and_guide(server, page, tmp_path):
+def test_browser_opens_a_link_with_our_style_and_guide(page, server, tmp_path):
     page.goto(claim_link(server.browser, CATEGORY, "bridge"))
     page.wait_for_selector("#monaco-main-editor")
     page.fill("[data-testid=password]", server.password)

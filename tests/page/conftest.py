@@ -1,12 +1,12 @@
 """A running service whose search providers are on loopback, and a browser that can reach nothing else."""
 
-import shutil
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 import claimeval
+from tests.chromium import launched_chromium
 from tests.conftest import fresh_category
 from tests.loopback import Web
 from tests.service.running import serving
@@ -14,11 +14,6 @@ from tests.service.running import serving
 EXAMPLE = Path(claimeval.__file__).parent / "examples" / "demo"
 BROWSER_URL = "http://127.0.0.1:1/browser/"
 PATIENCE_MILLISECONDS = 90_000
-LOOPBACK_ONLY = [
-    "--disable-background-networking",
-    "--no-proxy-server",
-    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-]
 
 expect.set_options(timeout=PATIENCE_MILLISECONDS)
 
@@ -38,11 +33,8 @@ def site(neo4j_server, web, tmp_path_factory):
 
 @pytest.fixture(scope="package")
 def chromium():
-    with sync_playwright() as playwright:
-        program = shutil.which("chromium") or playwright.chromium.executable_path
-        if not Path(program).exists():
-            pytest.skip("Chromium is not installed.")
-        yield playwright.chromium.launch(executable_path=program, args=LOOPBACK_ONLY)
+    with launched_chromium() as browser:
+        yield browser
 
 
 @pytest.fixture

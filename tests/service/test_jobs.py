@@ -83,6 +83,27 @@ def test_comparing_and_learning(service, category):
     assert service.post("/api/rules", json={"rules": learned["result"]["rules"]}).status_code == 200
 
 
+def test_a_debate_is_analysed_and_exported_for_clef(service, category, hub_models):
+    labels = ["TRUE", "HALF-TRUE", "FALSE"] * 5
+    lines = [
+        f"{n}\tMAYOR\tI did.\t{n}\tWard {n} has a school.\t{label}\n" for n, label in enumerate(labels, 1)
+    ]
+    rows = [f"town-{n},{label}.example,Ward {n}\n" for n, label in enumerate(labels, 1)]
+    files = {
+        "claims": ("town.txt", "".join(lines)),
+        "evidence": ("evidence.csv", "".join(["claim_id,url,text\n", *rows])),
+        "ranks": ("ranks.csv", "10,true.example\n1000,half-true.example\n"),
+    }
+    base = f"/api/categories/{category}"
+    service.post(f"{base}/imports", files=files).raise_for_status()
+    job = service.job(start(service, f"{base}/checkthat-analyses"))
+    assert job["status"] == "succeeded", job["error"]
+    assert [fold["claims"] for fold in job["result"]["folds"]] == [3] * 5
+    assert job["result"]["information_gain"]["unnamed: site rank 1"] > 0.9
+    results = service.get(f"{base}/clef-results", params={"debate": "town"})
+    assert results.text.splitlines() == [f"{n}\t{label}" for n, label in enumerate(labels, 1)]
+
+
 def test_a_check_finds_evidence_and_explains(service, web, category):
     url = web.publish(CLAIM, 1, article(f"{CLAIM}, after eight years of work by the city's builders."))
     job = service.job(start(service, "/api/checks", text=CLAIM, category=category, stance="given"))

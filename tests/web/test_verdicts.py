@@ -10,8 +10,8 @@ import pytest
 
 import claimeval
 from claimeval.errors import InputError, NotFoundError
+from tests.conftest import SMALL_NLI_MODEL
 from tests.loopback import Reply, article
-from tests.text.conftest import SMALL_NLI_MODEL
 from tests.web.gathered import BRIDGE, LIBRARY, TRAM, agreeing, claims, publish
 
 PRAISE = [
@@ -47,7 +47,7 @@ def test_the_healthy_food_file_is_gathered_and_judged(web, category, cli):
     assert len(judged) == 40 and all(verdict == expected for verdict, expected in judged)
 
 
-def test_check_needs_no_labels(web, store, category, cli):
+def test_check_needs_no_labels(hub_models, web, store, category, cli):
     publish(web, BRIDGE, 1, 2, 3)
     for site, denial in enumerate(
         [
