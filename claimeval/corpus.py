@@ -82,6 +82,13 @@ class Corpus:
         titles = np.array(self.column(EVIDENCE, "title"), dtype=object)[wanted].tolist()
         return [text or title or "" for text, title in zip(texts, titles, strict=True)]
 
+    def groups(self) -> Ints:
+        """For each claim, the number of its group of rivals; -1 if it has none."""
+        numbers: dict[str, int] = {}
+        names = self.column(CLAIM, "group")
+        groups = [numbers.setdefault(str(name), len(numbers)) if name else -1 for name in names]
+        return np.array(groups, dtype=np.int64)
+
     @property
     def labelled(self) -> Mask:
         return ~np.isnan(self.label)

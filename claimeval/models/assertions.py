@@ -87,6 +87,7 @@ def ratio(numerator: Floats, denominator: Floats, otherwise: float = 0.0) -> Flo
 
 
 def _groups(corpus: Corpus) -> Ints:
-    numbers: dict[str | int, int] = {}
-    names = (row if name is None else str(name) for row, name in enumerate(corpus.column(CLAIM, "group")))
-    return np.array([numbers.setdefault(name, len(numbers)) for name in names], dtype=np.int64)
+    groups = corpus.groups()
+    alone = np.flatnonzero(groups < 0)
+    groups[alone] = groups.max(initial=-1) + 1 + np.arange(len(alone))
+    return groups

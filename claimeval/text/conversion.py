@@ -72,9 +72,8 @@ class _Bert:
 
     def embed(self) -> str:
         first = 0 if self.config["model_type"] == "bert" else self.config["pad_token_id"] + 1
-        positions = self.apply(
-            "Slice", self.weight("embeddings.position_embeddings")[first:], [0], self.length
-        )
+        table = self.weight("embeddings.position_embeddings")[first:]
+        positions = self.apply("Slice", table, [0], self.length)
         types = self.weight("embeddings.token_type_embeddings")
         kinds = self.apply("Gather", types, self.apply("Min", TYPES, len(types) - 1))
         return self.apply("Sum", self.words(), positions, kinds)
@@ -95,9 +94,8 @@ class _Bert:
 
     def classify(self, first: str) -> str:
         if "classifier.out_proj.weight" in self.tensors:
-            return self.exact(
-                "classifier.out_proj", self.apply("Tanh", self.exact("classifier.dense", first))
-            )
+            hidden = self.apply("Tanh", self.exact("classifier.dense", first))
+            return self.exact("classifier.out_proj", hidden)
         return self.exact("classifier", self.apply("Tanh", self.exact("pooler.dense", first)))
 
     def add_back(self, name: str, value: str, residual: str) -> str:
@@ -162,9 +160,8 @@ class _Deberta(_Bert):
         table = scale * (self.distances @ self.weight(projection).T + self.bias(projection))
         by_head = table.reshape(len(table), self.heads, -1).transpose(1, 2, 0)
         used = self.apply("Slice", by_head, self.first, self.last, [2])
-        split = self.apply(
-            "Transpose", self.apply("Reshape", tokens, [0, 0, self.heads, -1]), perm=[0, 2, 1, 3]
-        )
+        heads = self.apply("Reshape", tokens, [0, 0, self.heads, -1])
+        split = self.apply("Transpose", heads, perm=[0, 2, 1, 3])
         return self.apply("GatherElements", self.apply("MatMul", split, used), buckets, axis=3)
 
 

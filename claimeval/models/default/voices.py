@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from claimeval.corpus import CLAIM, DOMAIN, EVIDENCE, Corpus, Floats, Ints, Mask
+from claimeval.corpus import DOMAIN, EVIDENCE, Corpus, Floats, Ints, Mask
 from claimeval.inference.joins import distinct_rows, matching_rows
 from claimeval.text.copies import copy_families
 
@@ -75,11 +75,9 @@ def _most_copied(voice: Ints, family: Ints, count: int) -> Ints:
 
 def _with_rivals(direct: Voices, corpus: Corpus) -> Voices:
     """A site that backs one claim of a group speaks against those on which it has no voice."""
-    names = corpus.column(CLAIM, "group")
-    if not any(names):
+    group = corpus.groups()
+    if (group < 0).all():
         return direct
-    numbers: dict[str, int] = {}
-    group = np.array([numbers.setdefault(str(name), len(numbers)) if name else -1 for name in names])
     members = np.flatnonzero((group >= 0) & (np.bincount(group + 1)[group + 1] <= MOST_RIVALS))
     backing = direct.take(np.flatnonzero(direct.amount > 0))
     backing = backing.take(np.lexsort((backing.family, -backing.amount)))
