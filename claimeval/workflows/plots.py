@@ -51,8 +51,12 @@ def calibration_plot(comparison: Row) -> Figure:
     return figure
 
 
-def save_plots(comparison: Row, folder: Path) -> list[Path]:
+def save_plots(comparison: Row, folder: str | Path) -> list[Path]:
     """Write accuracy.png and calibration.png, and return their paths."""
+    results = (result for category in comparison["categories"] for result in category["results"].values())
+    if not all(result["curve"] for result in results):
+        raise InputError("This comparison has no curves to plot. Make it with curve=True.")
+    folder = Path(folder)
     folder.mkdir(parents=True, exist_ok=True)
     plots = {folder / "accuracy.png": accuracy_plot, folder / "calibration.png": calibration_plot}
     for path, plot in plots.items():

@@ -81,7 +81,7 @@ def test_rule_files_of_one_name_and_their_learned_weights_get_rows(cli, outnumbe
     assert {row["score_accuracy"] for row in result["categories"][0]["results"].values()} == {0.5}
 
 
-def test_plots_show_the_results(cli, outnumbered, tmp_path):
+def test_plots_show_the_results(cli, store, outnumbered, tmp_path):
     printed = cli("compare", outnumbered, "--model", "investment", "--plots", tmp_path / "new", "--json")
     comparison = json.loads(printed.stdout)
     result = comparison["categories"][0]["results"]["investment"]
@@ -91,6 +91,9 @@ def test_plots_show_the_results(cli, outnumbered, tmp_path):
     assert list(plots.calibration_plot(comparison).axes[0].lines[-1].get_ydata()) == [0, 1]
     for name in ("accuracy.png", "calibration.png"):
         assert imread(tmp_path / "new" / name).std() > 0
+    assert len(claimeval.save_plots(comparison, str(tmp_path))) == 2
+    with pytest.raises(InputError, match="curve=True"):
+        claimeval.save_plots(claimeval.compare(store, outnumbered, models=["vote"]), tmp_path)
 
 
 def test_names_in_plots_are_not_formulas(tmp_path):
