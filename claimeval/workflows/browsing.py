@@ -11,6 +11,7 @@ from claimeval.corpus import CLAIM, DOMAIN, EVIDENCE
 from claimeval.errors import InputError, LimitError, NotFoundError
 from claimeval.files.problems import shown
 from claimeval.graph import browse
+from claimeval.graph.edges import EDGE_OF_SIDE
 from claimeval.graph.runs import read_run
 from claimeval.graph.store import Row, Store
 from claimeval.graph.unfinished import require_finished
@@ -23,7 +24,7 @@ DOMAIN_SORTS = tuple(sign + name for name in browse.SORTS[DOMAIN] for sign in ("
 VERDICT_FILTERS = ("true", "false", "half-true", "conflicting", "insufficient", "none")
 LABEL_FILTERS = ("true", "false", "half-true", "any", "none")
 TRUST_FILTERS = ("trust", "distrust", "ignore", "any", "none")
-SIDES = tuple(browse.EDGE_OF_SIDE)
+SIDES = tuple(EDGE_OF_SIDE)
 
 
 def get_category(store: Store, category: str) -> Row:

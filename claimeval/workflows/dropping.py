@@ -28,13 +28,10 @@ def drop_claim(store: Store, category: str, claim_id: str) -> Report:
     """Remove a claim with its passages. The history keeps its text and label."""
 
     def work(writer: Writer) -> Report:
-        claim, report = hold(writer, CLAIM, claim_id), Report()
+        hold(writer, CLAIM, claim_id)
+        report = Report()
         remove_evidence(writer, evidence_of(writer, [claim_id]), report)
-        remove_claims(writer, [claim_id], report)
-        lost = {"label": claim.get("label"), "removed": claim.get("text", claim_id)}
-        record_changes(
-            writer, [change(CLAIM, claim_id, name, old, None) for name, old in lost.items() if old]
-        )
+        remove_claims(writer, [claim_id], report, by="user")
         return report
 
     with category_lock(store, category):
@@ -42,15 +39,15 @@ def drop_claim(store: Store, category: str, claim_id: str) -> Report:
         return atomically(store, category, work)
 
 
-def drop_evidence(store: Store, category: str, *ids: str, record: bool = True) -> Report:
-    """Remove passages. With `record`, the history keeps their URL and text."""
+def drop_evidence(store: Store, category: str, *ids: str) -> Report:
+    """Remove passages. The history keeps their URL and text."""
 
     def work(writer: Writer) -> Report:
         passages, report = read_evidence(writer, list(ids)), Report()
         if absent := [key for key in ids if key not in passages]:
             raise missing(category, EVIDENCE, absent[0])
         remove_evidence(writer, list(passages), report)
-        if record and passages:
+        if passages:
             entries = [
                 change(EVIDENCE, row["claim_id"], "removed", _quote(row), None, evidence=key)
                 for key, row in passages.items()

@@ -85,7 +85,7 @@ class Load:
                 gone = self.claims.lacks(ids)
                 if not self._replaces("evidence"):
                     remove_evidence(writer, evidence_of(writer, gone), report)
-                remove_claims(writer, gone, report)
+                remove_claims(writer, gone, report, by="import")
         return report
 
     def is_small(self) -> bool:
