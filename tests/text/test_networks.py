@@ -14,7 +14,7 @@ from claimeval.text.embeddings import embed
 from claimeval.text.networks import load_network
 from claimeval.text.nli import entailment_sides
 from claimeval.text.settings import TextSettings
-from tests.text.conftest import SMALL_NLI_MODEL
+from tests.conftest import SMALL_NLI_MODEL
 
 pytestmark = pytest.mark.usefixtures("models")
 

@@ -156,6 +156,7 @@ def test_a_long_passage_is_read_where_it_speaks_of_the_claim(models):
     assert sum(len(window) for window, _ in models) <= nli.MOST_WINDOWS * nli.WINDOW_CHARACTERS
 
 
+@pytest.mark.usefixtures("multilingual_models")
 def test_arabic_goes_from_import_to_verdict(cli, store, category, tmp_path):
     rose, won = "ارتفعت أسعار النفط هذا الأسبوع", "فاز الفريق بالمباراة النهائية"
     reports = {
@@ -173,6 +174,7 @@ def test_arabic_goes_from_import_to_verdict(cli, store, category, tmp_path):
     assert verdicts(store, category) == {"rose": "true", "won": "false"}
 
 
+@pytest.mark.usefixtures("multilingual_models")
 def test_arabic_snippets_are_compared_by_meaning():
     claim = "ارتفعت أسعار النفط"
     alike = similarities([(claim, "زيادة في ثمن البترول"), (claim, "وصفة سريعة لحساء العدس")])
