@@ -25,6 +25,8 @@ T = TypeVar("T")
 
 THREADS = 2
 DEADLOCK_TRIES = 20
+_UNAVAILABLE = ("DatabaseNotFound", "Transaction.Terminated", "LockClientStopped")
+"""Neo4j blames the client for these, though the statement was sound."""
 
 # The driver logs what it then raises. With no handler, Python would print that beside our own message.
 logging.getLogger("neo4j").addHandler(logging.NullHandler())
@@ -135,6 +137,8 @@ class Store:
         except UnicodeEncodeError as error:
             raise InputError(f"{error.object[:80]!a} is not valid text. Use UTF-8.") from error
         except ClientError as error:
+            if (error.code or "").endswith(_UNAVAILABLE):
+                raise UnavailableError(f"Neo4j at {self.uri} cannot serve this: {error.message}") from error
             raise QueryError(error.message) from error
         except DriverError as error:
             raise UnavailableError(f"Neo4j at {self.uri} does not answer. Is it running?") from error
