@@ -97,8 +97,10 @@ def run_psl(corpus: Corpus, folder: Path, rules=PAPER, **settings) -> PslRun:
         for kind in KINDS
     }
     for kind, name in INFERRED.items():
-        rows = np.loadtxt(folder / "out" / f"{name.upper()}.txt", ndmin=2)
-        values[kind][rows[:, 0].astype(int)] = rows[:, 1]
+        # PSL writes no file for a predicate with nothing to infer, as when every claim has a label.
+        if np.isnan(values[kind]).any():
+            rows = np.loadtxt(folder / "out" / f"{name.upper()}.txt", ndmin=2)
+            values[kind][rows[:, 0].astype(int)] = rows[:, 1]
     return PslRun(
         process,
         _logged(process.output, "Inference complete") - _logged(process.output, "Beginning inference"),
