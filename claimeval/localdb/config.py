@@ -34,6 +34,7 @@ class ServerSettings(Section):
     browser_port: int = Field(7474, ge=0, le=65535)
     start_seconds: float = Field(180, gt=0)
     maven_mirror: str | None = None
+    repair_log: bool = False
 
 
 def free_ports(home: Home, options: ServerSettings) -> dict[str, int]:
@@ -56,4 +57,5 @@ def _listen(preferred: list[int]) -> socket.socket:
 
 def write_config(home: Home, options: ServerSettings, ports: dict[str, int]) -> None:
     template = Template(Path(__file__).with_name("neo4j.conf").read_text())
-    (home.conf / "neo4j.conf").write_text(template.substitute(ports, page_cache_mb=options.page_cache_mb))
+    values = {"page_cache_mb": options.page_cache_mb, "refuse_damage": str(not options.repair_log).lower()}
+    (home.conf / "neo4j.conf").write_text(template.substitute(ports, **values))

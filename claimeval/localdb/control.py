@@ -15,6 +15,7 @@ from claimeval import progress
 from claimeval.errors import StateError, UnavailableError
 from claimeval.localdb.browser import install_browser
 from claimeval.localdb.config import MEGABYTE, ServerSettings, free_ports, write_config
+from claimeval.localdb.damage import DamagedLogError, ran_out_of_room
 from claimeval.localdb.home import Home, Server
 from claimeval.localdb.jars import ensure_jars
 from claimeval.localdb.java import run_admin, spawn_server
@@ -53,10 +54,14 @@ class Control:
         self.stop()
         install_browser(self.home, self.jars)
         progress.note(f"Starting Neo4j in {self.home.root}. It runs until `claimeval db stop`.")
-        for _ in range(PORT_RETRIES):
-            with suppress(PortTakenError):
-                return self._launch()
-        return self._launch()
+        try:
+            return self._launch_on_free_ports(self.options)
+        except DamagedLogError:
+            # A full disk may have kept the failure out of the debug log too, so a failed server counts.
+            if not (server or ran_out_of_room(self.home)):
+                raise
+        progress.note("A failed write left a broken end in Neo4j's transaction log, which is now cut off.")
+        return self._launch_on_free_ports(self.options.model_copy(update={"repair_log": True}))
 
     def stop(self) -> bool:
         """Stop the server and wait for it; false if there was none."""
@@ -85,14 +90,20 @@ class Control:
                 process.kill()
             time.sleep(POLL_SECONDS)
 
-    def _launch(self) -> Server:
-        ports = free_ports(self.home, self.options)
-        write_config(self.home, self.options, ports)
+    def _launch_on_free_ports(self, options: ServerSettings) -> Server:
+        for _ in range(PORT_RETRIES):
+            with suppress(PortTakenError):
+                return self._launch(options)
+        return self._launch(options)
+
+    def _launch(self, options: ServerSettings) -> Server:
+        ports = free_ports(self.home, options)
+        write_config(self.home, options, ports)
         password = self._password()
-        process = spawn_server(self.home, self.jars, self.options.heap_mb)
+        process = spawn_server(self.home, self.jars, options.heap_mb)
         try:
             server = Server(process.pid, ports["bolt_port"], ports["http_port"], password)
-            wait_until_ready(process, server, self.home, self.options.start_seconds)
+            wait_until_ready(process, server, self.home, options.start_seconds)
             self.home.write_record(server)
         except BaseException:
             process.kill()

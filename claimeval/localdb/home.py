@@ -42,6 +42,7 @@ class Home:
         self.web = self.root / "web"
         self.temporary = self.root / "tmp"
         self.log = self.root / "console.log"
+        self.debug_log = root / "logs" / "debug.log"
         self.password = self.root / "password"
         self.lock = self.root / "control.lock"
         self.ports = self.root / "ports.json"

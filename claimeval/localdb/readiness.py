@@ -11,6 +11,7 @@ from http.client import HTTPConnection, HTTPException
 import psutil
 
 from claimeval.errors import UnavailableError
+from claimeval.localdb.damage import DamagedLogError, found_damage
 from claimeval.localdb.home import DATABASE, HOST, Home, Server
 from claimeval.localdb.java import last_words
 
@@ -30,6 +31,8 @@ def wait_until_ready(process: subprocess.Popen[bytes], server: Server, home: Hom
             output = home.log.read_bytes()
             error = PortTakenError if b"already in use" in output else UnavailableError
             raise error(f"Neo4j stopped while starting. {home.log} ends:\n{last_words(output)}")
+        if _listens(server) and found_damage(home):
+            raise DamagedLogError(home)
         if time.monotonic() > deadline:
             raise UnavailableError(
                 f"Neo4j did not answer within {seconds:g} seconds. Check that the disk has room and read "

@@ -17,6 +17,7 @@ from claimeval.graph.schema import FORMAT_VERSION
 from claimeval.localdb import archive, config, jars
 from claimeval.localdb.config import ServerSettings, free_ports
 from claimeval.localdb.control import Control
+from claimeval.localdb.damage import found_damage, ran_out_of_room
 from claimeval.localdb.home import Home, Server
 from claimeval.localdb.server import running_server, serves
 from claimeval.settings import Settings
@@ -219,3 +220,26 @@ def test_restored_data_that_does_not_start_gives_way_to_the_earlier_data(home, b
     (home.data / "store").write_text("earlier")
     assert "earlier data is back" in run_command("db", "restore", backup).stderr
     assert (home.data / "store").read_text() == "earlier"
+
+
+@pytest.mark.parametrize(
+    ("starts", "damaged", "by_a_full_disk"),
+    [
+        (["full", "damaged"], True, True),
+        (["full", "damaged", "damaged"], True, True),
+        (["full", "sound", "damaged"], True, False),
+        (["full", "damaged", "sound"], False, False),
+    ],
+)
+def test_only_damage_that_follows_a_full_disk_is_put_down_to_it(tmp_path, starts, damaged, by_a_full_disk):
+    lines = {
+        "full": "java.io.IOException: No space left on device",
+        "damaged": "java.lang.RuntimeException: Error reading transaction logs, recovery not possible.",
+        "sound": "Started.",
+    }
+    home = Home(tmp_path)
+    home.debug_log.parent.mkdir()
+    home.debug_log.write_text(
+        "".join(f"======== Neo4j 5.26.30 ========\n{lines[start]}\n" for start in starts)
+    )
+    assert (found_damage(home), ran_out_of_room(home)) == (damaged, by_a_full_disk)
