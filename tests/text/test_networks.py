@@ -1,6 +1,7 @@
 """Converted models against what transformers gives in 32 bits."""
 
 import json
+import shlex
 import shutil
 import sys
 
@@ -18,6 +19,7 @@ from tests.conftest import SMALL_NLI_MODEL
 
 pytestmark = pytest.mark.usefixtures("models")
 
+PYTHON = shlex.quote(sys.executable)
 CLAIM = "The bridge is closed."
 # Long enough to reach DeBERTa's logarithmic distances.
 LOG_BOOK = " ".join(f"On day {day} the ferry carried {day * 7} passengers." for day in range(1, 26))
@@ -74,7 +76,7 @@ def folder(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("changes", "error", "message"),
     [
-        ({"model_type": "bart"}, UnavailableError, f"{sys.executable} -m pip install torch transformers"),
+        ({"model_type": "bart"}, UnavailableError, f"{PYTHON} -m pip install torch transformers"),
         ({"id2label": {"0": "sad", "1": "glad"}}, InputError, "It has: sad, glad"),
         ({}, InputError, "could not be loaded"),
     ],
