@@ -64,6 +64,11 @@ def entailment(names, sample):
             f"{name}: the right side on {right[sided].mean():.3f} of {sided.sum():,} non-neutral pairs, "
             f"and on {right[decided].mean():.3f} of the {decided.sum():,} of them that it gave a side"
         )
+        chances = nli.entailment_chances(
+            [(tidy(claim), tidy(text)) for claim, text in pairs], model_for(name)
+        )
+        forced = nli.sides_of(chances, neutral_from=np.inf) == given
+        click.echo(f"{name}: the right side on {forced[sided].mean():.3f} if it may not say neutral")
 
 
 @main.command()
@@ -72,8 +77,7 @@ def entailment(names, sample):
 @click.option("--rounds", default=2, help="The two take turns, and each one's best round counts.")
 def speed(name, sample, rounds):
     """Our runtime against 32-bit PyTorch on the CPU, with no cache. Needs the `nli` extra."""
-    settings = TextSettings.load(model_runtime="onnx")
-    model = settings.multilingual_nli_model if name.startswith("arabic") else settings.nli_model
+    settings, model = TextSettings.load(model_runtime="onnx"), model_for(name)
     pairs, given = stance_pairs(name, sample)
     inputs = [(tidy(passage), tidy(claim)) for claim, passage in pairs]
     checkpoint, by_torch = Checkpoint.named(model), plain_torch(model, settings.model_threads)
@@ -95,6 +99,11 @@ def speed(name, sample, rounds):
             f"right on {(sides[runner] == given)[given != 0].mean():.3f} of non-neutral pairs, "
             f"as PyTorch on {(sides[runner] == sides['PyTorch']).mean():.3f} of all"
         )
+
+
+def model_for(name):
+    settings = TextSettings.load()
+    return settings.multilingual_nli_model if name.startswith("arabic") else settings.nli_model
 
 
 def plain_torch(name, threads):
