@@ -87,7 +87,7 @@ def read_states(store: Store, offset: int, limit: int) -> tuple[list[Row], int]:
 
 
 def read_counts(store: Store, state: Row) -> Row:
-    (counts,) = scan(store, state, statement("browse/counts"))
+    (counts,) = scan(store, state, statement("browse/counts", count=statement("category/count")))
     return counts | {"verdicts": dict(sorted(counts["verdicts"]))}
 
 

@@ -12,7 +12,8 @@ _JOINED = {WEBPAGE: "data/export_pages", EVIDENCE: "data/export_evidence"}
 
 
 def read_categories(store: Store, after: str, limit: int) -> list[Row]:
-    return store.read(statement("data/categories"), after=after, limit=limit)
+    query = statement("data/categories", count=statement("category/count"))
+    return store.read(query, after=after, limit=limit)
 
 
 def read_nodes(store: Store, category: str, kind: str) -> Iterator[list[Row]]:
