@@ -52,7 +52,7 @@ class _Point:
         self.rows, self.values = rows, values
         excess = rows.excess(values)
         taut = (rows.low == rows.high) | (excess != 0)
-        self._taut = None if taut.mean() > _WORTH_SELECTING else np.flatnonzero(taut)
+        self._taut = None if taut.sum() >= _WORTH_SELECTING * len(rows) else np.flatnonzero(taut)
         chosen = slice(None) if self._taut is None else self._taut
         excess = excess[chosen]
         self._weights = np.where(excess > 0, rows.above[chosen], rows.below[chosen]) * taut[chosen]
