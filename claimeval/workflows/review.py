@@ -1,7 +1,12 @@
 """Where the user's attention pays: claims worth labelling, labels worth a second look, and the threshold."""
 
+from hashlib import blake2b
+from heapq import nsmallest
+
 from claimeval import progress
+from claimeval.corpus import CLAIM
 from claimeval.errors import LimitError, StateError
+from claimeval.graph.browse import read_rows
 from claimeval.graph.categories import mark_changed, read_category, write_fitted
 from claimeval.graph.excerpts import read_last_run
 from claimeval.graph.locking import category_lock, whole_read
@@ -10,44 +15,34 @@ from claimeval.graph.store import Row, Store, Transaction
 from claimeval.inference.calibrate import LEAST_LABELS
 from claimeval.inference.held_out import MANY_PASSAGES
 from claimeval.inference.verdict import THRESHOLD_KEY
-from claimeval.models.default.records import PRIOR_CLAIMS
 from claimeval.models.default.weighing import THRESHOLD, checked_threshold
 
 MAX_LIMIT = 200
-CANDIDATES = 200
-"""Claims to label are chosen among this many nearest to a tie."""
+REASONS = {
+    "close call": "It is among the closest calls, and a label would settle it.",
+    "spot check": "A spot check, drawn at random, which keeps the sources' records fair.",
+}
+_SHOWN = ("id", "text", "verdict", "score", "probability")
 
 
 def next_to_label(store: Store, category: str, limit: int = 10) -> list[Row]:
-    """Doubtful claims whose sources have many other pages and a short record, best first.
+    """The closest calls, and spot checks, in turn.
 
-    Each choice counts as labelled for the next, so the list spreads over the sources.
+    Sources are often wrong on close calls, so labels on those alone would misjudge them on all the rest.
     """
     _check_request(store, category, limit)
-    candidates = _read(store, category, "doubtful", limit=CANDIDATES)
-    planned: dict[str, int] = {}
 
-    def lesson(source: Row) -> float:
-        record = (source["labelled_claims"] or 0) + planned.get(source["name"], 0)
-        return float(source["pages"] - 1) / (record + PRIOR_CLAIMS + 1) ** 2
+    def read() -> list[Row]:
+        (found,) = store.read(statement("assess/unlabelled"), category=category)
+        kinds = _in_turn(category, found["ids"], found["labels"], limit)
+        claims = {claim["id"]: claim for claim in read_rows(store, category, CLAIM, list(kinds))}
+        return [
+            {name: claims[key][name] for name in _SHOWN} | {"kind": kind, "reason": REASONS[kind]}
+            for key, kind in kinds.items()
+            if key in claims
+        ]
 
-    def gain(candidate: Row) -> float:
-        claim = candidate["claim"]
-        chance = claim["score"] if claim["probability"] is None else claim["probability"]
-        return float(4 * chance * (1 - chance) * (1 + sum(map(lesson, candidate["sources"]))))
-
-    chosen: list[Row] = []
-    candidates.sort(key=lambda candidate: candidate["claim"]["id"])
-    while candidates and len(chosen) < limit:
-        best = max(candidates, key=gain)
-        candidates.remove(best)
-        teaches = max(best["sources"], key=lambda source: (lesson(source), source["name"]), default=None)
-        reason = "A label would settle this claim"
-        if teaches and teaches["pages"] > 1:
-            reason += f" and test {teaches['name']}, which has {teaches['pages']:,} pages here"
-        chosen.append(best["claim"] | {"gain": gain(best), "reason": f"{reason}."})
-        planned |= {source["name"]: planned.get(source["name"], 0) + 1 for source in best["sources"]}
-    return chosen
+    return whole_read(store, category, read)
 
 
 def disputed_labels(store: Store, category: str, limit: int = 20) -> list[Row]:
@@ -99,6 +94,18 @@ def read_threshold(store: Store, category: str) -> Row:
     """The user's `threshold`, and the one that the last run `applied`. Either may be None."""
     state, run = read_last_run(store, category)
     return {"threshold": state.get("threshold"), "applied": run and run["details"].get("threshold")}
+
+
+def _in_turn(category: str, by_doubt: list[str], labels: int, limit: int) -> dict[str, str]:
+    """Each chosen claim's kind. Turns follow the labels, so always taking the first alternates too."""
+    drawn = nsmallest(
+        limit, by_doubt, key=lambda key: blake2b(f"{category} {key}".encode(), digest_size=8).digest()
+    )
+    queues, chosen = list(zip(REASONS, (iter(by_doubt), iter(drawn)), strict=True)), dict[str, str]()
+    for turn in range(labels, labels + min(limit, len(by_doubt))):
+        kind, queue = queues[turn % 2]
+        chosen[next(key for key in queue if key not in chosen)] = kind
+    return chosen
 
 
 def _check_request(store: Store, category: str, limit: int) -> None:

@@ -136,8 +136,30 @@ def test_weighing_names_bad_input(store, evaluated, claims, error, message):
         claimeval.weigh(store, evaluated, claims)
 
 
+def test_close_calls_and_spot_checks_take_turns(cli, store, category):
+    claims = [{"id": f"c{n}", "text": f"Claim {n}"} for n in range(12)]
+    evidence = [
+        {"claim_id": f"c{n}", "url": f"site-{site}.example/{n}", "stance": "supports"}
+        for n in range(11)
+        for site in range(1 + (n > 2) * 3)
+    ]
+    evidence += [{"claim_id": "c1", "url": "denier.example", "stance": "refutes"}]
+    evidence += [{"claim_id": "c11", "url": "ignored.example", "stance": "refutes"}]
+    claimeval.import_rows(store, category, claims=claims, evidence=evidence)
+    cli("source", category, "ignored.example", "ignore")
+    claimeval.evaluate(store, category)
+
+    rows = json.loads(cli("next", category, "--limit", 20, "--json").stdout)
+    assert sorted(row["id"] for row in rows) == sorted(f"c{n}" for n in range(11))
+    assert [row["kind"] for row in rows[:4]] == ["close call", "spot check"] * 2
+    assert rows[0]["id"] == "c1"
+    cli("label", category, "c1", "true")
+    assert claimeval.next_to_label(store, category, 20) == rows[1:]
+
+
 def test_advice_names_the_doubtful_claim_and_the_wrong_label(cli, evaluated):
-    assert json.loads(cli("next", evaluated, "--json").stdout)[0]["id"] in ("tie", "b")
+    suggested = json.loads(cli("next", evaluated, "--json").stdout)
+    assert next(row["id"] for row in suggested if row["kind"] == "close call") in ("tie", "b")
     assert [row["id"] for row in json.loads(cli("disputed", evaluated, "--json").stdout)] == ["mislabelled"]
     assert cli("next", evaluated, "--limit", 0).exit_code == 1
 

@@ -136,7 +136,7 @@ def weigh_claims(category: str, json_data: Questions) -> Row:
 @blueprint.input(Shortlist, location="query")
 @blueprint.output(Suggestions)
 def list_next_to_label(category: str, query_data: Shortlist) -> Row:
-    """List the claims whose labels would help most."""
+    """List the claims to label next: close calls and spot checks, in turn."""
     return {"items": next_to_label(current_store(), category, query_data.limit)}
 
 

@@ -25,9 +25,9 @@ def explain(category: str, claim_id: str, as_json: bool) -> None:
 @click.option("--limit", default=10, show_default=True, help="How many claims to list.")
 @json_option
 def next_to_label(category: str, limit: int, as_json: bool) -> None:
-    """List the claims whose labels would teach the most."""
+    """List the claims to label next: close calls and spot checks, in turn."""
     rows = claimeval.next_to_label(open_store(), category, limit)
-    columns = ["id", "verdict", "score", "gain", "text"]
+    columns = ["id", "verdict", "score", "kind", "text"]
     _print_rows(rows, columns, as_json, "No unlabelled claim has evidence.")
 
 
