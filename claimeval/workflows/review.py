@@ -13,7 +13,6 @@ from claimeval.graph.locking import category_lock, whole_read
 from claimeval.graph.statements import statement
 from claimeval.graph.store import Row, Store, Transaction
 from claimeval.inference.calibrate import LEAST_LABELS
-from claimeval.inference.held_out import MANY_PASSAGES
 from claimeval.inference.verdict import THRESHOLD_KEY
 from claimeval.models.default.weighing import THRESHOLD, checked_threshold
 
@@ -64,11 +63,12 @@ def unchecked_labels(store: Store, category: str) -> str | None:
     (counts,) = _read(store, category, "unchecked")
     if not counts["unchecked"]:
         return None
-    return (
-        f"{counts['unchecked']:,} of {counts['labels']:,} labels were not checked. An evaluation checks "
-        f"those that it finds, from {LEAST_LABELS} on. Past {MANY_PASSAGES:,} passages, `paper`, the "
-        "baselines and rule files without `default` check only a sample."
+    cause = (
+        f"That takes {LEAST_LABELS} labels, some true and some not."
+        if counts["labels"] < LEAST_LABELS or counts["kinds"] < 2
+        else "Evaluate again to check new ones. On a large category, some models check only a sample."
     )
+    return f"{counts['unchecked']:,} of {counts['labels']:,} labels were not checked. {cause}"
 
 
 def set_threshold(store: Store, category: str, threshold: float | None) -> Row:

@@ -170,7 +170,7 @@ def test_disputed_says_when_it_checked_only_some_labels(cli, store, imported, mo
     monkeypatch.setattr(held_out, "MANY_PASSAGES", 10)
     monkeypatch.setattr(held_out, "ENOUGH_HELD_OUT", 10)
     claimeval.evaluate(store, imported)
-    assert "52 of 65 labels were not checked" in cli("disputed", imported).stderr
+    assert "52 of 65 labels were not checked. Evaluate again" in cli("disputed", imported).stderr
 
 
 def test_a_higher_threshold_withholds_verdicts_until_it_is_reset(cli, store, imported):

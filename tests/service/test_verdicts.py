@@ -60,7 +60,7 @@ def test_review_lists_and_the_threshold(client, base, evaluated):
     assert {item["id"] for item in suggested} <= {"tide", "flat", "quiet"}
     disputed = client.get(f"{evaluated}/disputed-labels").json
     assert disputed["items"] == []
-    assert "2 of 2 labels were not checked" in disputed["notes"][0]
+    assert "2 of 2 labels were not checked. That takes 10 labels" in disputed["notes"][0]
     assert disputed["notes"][0][:30] in client.get(f"{evaluated.removeprefix('/api')}/review").text
     assert client.patch(base, json={"threshold": 0.9}).json["threshold"] == 0.9
     assert client.patch(base, json={"threshold": None}).json["threshold"] is None
