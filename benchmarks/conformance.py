@@ -5,6 +5,7 @@ the second holds the paths to things that exist, so that bodies reach the librar
 is searched. Use a database that you can spare: it refuses one that holds categories.
 """
 
+import shutil
 import subprocess
 import tempfile
 from importlib.resources import files
@@ -40,6 +41,8 @@ def prepare(store):
 @click.option("--seed", default=0)
 @click.option("--second-only", is_flag=True, help="Skip the first round.")
 def main(schemathesis, examples, seed, second_only):
+    if not shutil.which(schemathesis):
+        raise click.ClickException(f"There is no program {schemathesis}. Run `pip install schemathesis`.")
     with claimeval.connect() as store, tempfile.TemporaryDirectory() as folder:
         if claimeval.list_categories(store):
             raise click.ClickException("This database holds categories, which the run could change or drop.")
