@@ -157,11 +157,13 @@ def test_close_calls_and_spot_checks_take_turns(cli, store, category):
     assert claimeval.next_to_label(store, category, 20) == rows[1:]
 
 
-def test_advice_names_the_doubtful_claim_and_the_wrong_label(cli, evaluated):
-    suggested = json.loads(cli("next", evaluated, "--json").stdout)
-    assert next(row["id"] for row in suggested if row["kind"] == "close call") in ("tie", "b")
-    assert [row["id"] for row in json.loads(cli("disputed", evaluated, "--json").stdout)] == ["mislabelled"]
-    assert cli("next", evaluated, "--limit", 0).exit_code == 1
+def test_advice_names_the_doubtful_claim_and_the_wrong_label(cli, store, imported):
+    claimeval.evaluate(store, imported)
+    assert [row["id"] for row in json.loads(cli("disputed", imported, "--json").stdout)] == ["mislabelled"]
+    # With an even number of labels a close call comes first, before a spot check can draw it.
+    cli("label", imported, "empty", "true")
+    assert json.loads(cli("next", imported, "--json").stdout)[0]["id"] in ("tie", "b")
+    assert cli("next", imported, "--limit", 0).exit_code == 1
 
 
 def test_disputed_says_when_it_checked_only_some_labels(cli, store, imported, monkeypatch):
