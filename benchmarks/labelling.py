@@ -51,7 +51,7 @@ def trial(store, category, dataset, choose, known, scored):
                 scores, rows = load_model("default").score(corpus), [row_of[c] for c in corpus.keys(CLAIM)]
                 fold, whole = (Answers.of(scores, labels[rows], m[rows]) for m in (scored, known | scored))
                 brier = np.mean((fold.belief - fold.true) ** 2)
-                yield count, [fold.accuracy, brier, fold.precision or np.nan, whole.accuracy]
+                yield count, [fold.accuracy, brier, fold.precision, whole.accuracy]
     finally:
         claimeval.drop_category(store, category)
 
@@ -67,7 +67,7 @@ def main(names, draws):
             for number, (split, _) in enumerate(product(dataset.splits(), range(draws))):
                 for choose in (suggested, drawn):
                     for count, figures in trial(store, f"labelling-{number}", dataset, choose, *split):
-                        results[name, count, choose.__name__].append(figures)
+                        results[name, count, choose.__name__].append(np.array(figures, dtype=float))
     rows = ([*case, *np.nanmean(figures, axis=0)] for case, figures in sorted(results.items()))
     print_table(["set", "labels", "claims", "accuracy", "Brier", "precision", "accuracy on all"], rows)
 

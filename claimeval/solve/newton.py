@@ -55,7 +55,7 @@ class _Point:
         self._taut = None if taut.sum() >= _WORTH_SELECTING * len(rows) else np.flatnonzero(taut)
         chosen = slice(None) if self._taut is None else self._taut
         excess = excess[chosen]
-        self._weights = np.where(excess > 0, rows.above[chosen], rows.below[chosen]) * taut[chosen]
+        self._weights = rows.weights(excess, chosen) * taut[chosen]
         self._pulls = excess * self._weights
         self.loss = float(excess @ self._pulls) / 2
 

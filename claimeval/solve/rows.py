@@ -34,8 +34,9 @@ class Rows:
         levels -= np.minimum(np.maximum(levels, self.low), self.high)
         return levels
 
-    def weights(self, excess: Floats) -> Floats:
-        return np.where(excess > 0, self.above, self.below)
+    def weights(self, excess: Floats, among: Ints | slice = slice(None)) -> Floats:
+        """`excess` has a value for each of the rows `among`."""
+        return np.where(excess > 0, self.above[among], self.below[among])
 
     def loss(self, values: Floats, squared: bool) -> float:
         excess = self.excess(values)

@@ -6,7 +6,7 @@ from heapq import nsmallest
 from claimeval import progress
 from claimeval.corpus import CLAIM
 from claimeval.errors import LimitError, StateError
-from claimeval.graph.browse import read_rows
+from claimeval.graph.browse import SORTS, read_rows
 from claimeval.graph.categories import mark_changed, read_category, write_fitted
 from claimeval.graph.excerpts import read_last_run
 from claimeval.graph.locking import category_lock, whole_read
@@ -30,9 +30,10 @@ def next_to_label(store: Store, category: str, limit: int = 10) -> list[Row]:
     Sources are often wrong on close calls, so labels on those alone would misjudge them on all the rest.
     """
     _check_request(store, category, limit)
+    query = statement("assess/unlabelled", margin=SORTS[CLAIM]["margin"])
 
     def read() -> list[Row]:
-        (found,) = store.read(statement("assess/unlabelled"), category=category)
+        (found,) = store.read(query, category=category)
         kinds = _in_turn(category, found["ids"], found["labels"], limit)
         claims = {claim["id"]: claim for claim in read_rows(store, category, CLAIM, list(kinds))}
         return [
@@ -101,7 +102,8 @@ def _in_turn(category: str, by_doubt: list[str], labels: int, limit: int) -> dic
     drawn = nsmallest(
         limit, by_doubt, key=lambda key: blake2b(f"{category} {key}".encode(), digest_size=8).digest()
     )
-    queues, chosen = list(zip(REASONS, (iter(by_doubt), iter(drawn)), strict=True)), dict[str, str]()
+    queues = ("close call", iter(by_doubt)), ("spot check", iter(drawn))
+    chosen: dict[str, str] = {}
     for turn in range(labels, labels + min(limit, len(by_doubt))):
         kind, queue = queues[turn % 2]
         chosen[next(key for key in queue if key not in chosen)] = kind

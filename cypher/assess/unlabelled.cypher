@@ -5,7 +5,7 @@ CALL {
     (c)<-[:SUPPORTS_CLAIM|DOES_NOT_SUPPORT_CLAIM]-()<-[:CONTAINS_EVIDENCE]-()<-[:HAS_WEBPAGE]-(d)
     WHERE coalesce(d.trust, "") <> "ignore"
   }
-  WITH c.id AS id ORDER BY abs(coalesce(c.probability, c.score) - 0.5), id
+  WITH c.id AS id ORDER BY @margin, id
   RETURN collect(id) AS ids
 }
 RETURN ids, COUNT { MATCH (c:Claim {category: $category}) WHERE c.id IS NOT NULL AND c.label IS NOT NULL } AS labels
