@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+TREE := build/lint
 
 .PHONY: demo test lint benchmark install
 
@@ -9,11 +10,14 @@ demo: install
 test: .venv/dev-installed
 	$(BIN)/python -m pytest
 
+# mypy and import-linter need the three source folders as one package, the way the wheel installs them.
 lint: .venv/dev-installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy
-	$(BIN)/lint-imports --no-logo
+	rm -rf $(TREE)/claimeval && mkdir -p $(TREE)/claimeval
+	ln -s $(addprefix ../../../,$(wildcard claimeval/*) cypher service) $(TREE)/claimeval
+	cd $(TREE) && ../../$(BIN)/mypy --config-file ../../pyproject.toml
+	cd $(TREE) && ../../$(BIN)/lint-imports --no-logo ../../pyproject.toml
 
 benchmark: .venv/psl-installed
 	$(BIN)/python -m benchmarks.speed
@@ -25,12 +29,12 @@ $(BIN)/python:
 
 .venv/installed: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable .
-	$(BIN)/python -m compileall -q claimeval
+	$(BIN)/python -m compileall -q claimeval service
 	touch $@
 
 .venv/dev-installed: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev]'
-	$(BIN)/python -m compileall -q claimeval
+	$(BIN)/python -m compileall -q claimeval service
 	touch $@ .venv/installed
 
 # Only PSL's jar is used. Its Python side would bring pandas, which slows the Neo4j driver's import.

@@ -15,11 +15,11 @@ import claimeval
 from benchmarks import datasets
 from benchmarks.datasets import Dataset
 from claimeval.corpus import CLAIM, Floats, Mask, Model
-from claimeval.inference.quality import Answers
 from claimeval.models.catalog import BASELINES, MODELS, RULE_MODELS
+from claimeval.pipeline.compare import load_entrants
 from claimeval.service.cli.output import print_table
-from claimeval.workflows.compare import load_entrants
-from claimeval.workflows.validation import Trial, cross_validate
+from claimeval.validation.cross_validation import Trial, cross_validate
+from claimeval.validation.quality import Answers
 
 RANKED = "ranked-politifact"
 

@@ -11,8 +11,8 @@ import click
 
 import claimeval
 from benchmarks.synthetic import generate
-from claimeval.graph.store import Store
 from claimeval.service.cli.output import print_table
+from claimeval.store.store import Store
 
 CALLS = 20
 

@@ -8,10 +8,10 @@ import numpy as np
 
 from claimeval.corpus import CLAIM, Corpus, Mask, Words
 from claimeval.errors import NotFoundError
-from claimeval.graph.categories import read_category, remember
-from claimeval.graph.snapshot import read_corpus
-from claimeval.graph.store import Store
-from claimeval.workflows.importing import import_files
+from claimeval.pipeline.importing import import_files
+from claimeval.store.categories import read_category, remember
+from claimeval.store.snapshot import read_corpus
+from claimeval.store.store import Store
 
 DATA = Path(__file__).parents[2] / "shared" / "data"
 WITH_STANCES = ("emergent", "llm-answers", "products", "weather")

@@ -12,12 +12,12 @@ from statistics import mean
 from urllib.parse import unquote
 
 from benchmarks.datasets import DATA
+from claimeval.gathering.fetch import Fetcher
+from claimeval.gathering.pacing import Halt
+from claimeval.gathering.settings import WebSettings
+from claimeval.gathering.sites import Sites
+from claimeval.reading.passages import select
 from claimeval.sources import locate
-from claimeval.text.passages import select
-from claimeval.web.fetch import Fetcher
-from claimeval.web.pacing import Halt
-from claimeval.web.settings import WebSettings
-from claimeval.web.sites import Sites
 from tests.loopback import Reply, Server
 
 _HOST = re.compile(r"https?:/+([^/:?&]+)(?=[/:?&]|$)(?!:/)")

@@ -10,7 +10,7 @@ import pytest
 
 import claimeval
 from benchmarks.synthetic import generate
-from claimeval.workflows.browsing import MAX_PAGE_SIZE, page_claims
+from claimeval.pipeline.browsing import MAX_PAGE_SIZE, page_claims
 from tests.loopback import Web, article
 
 SCORE_TOLERANCE = 1e-3

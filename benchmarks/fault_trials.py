@@ -18,10 +18,10 @@ from claimeval.errors import StateError, UnavailableError
 from claimeval.localdb.home import Home
 from claimeval.localdb.server import running_server
 from claimeval.service.cli import main
-from claimeval.service.queue import JobQueue
+from claimeval.service.jobs.lifecycle import get_job, submit_job
+from claimeval.service.jobs.queue import JobQueue
 from claimeval.service.settings import ServiceSettings
 from claimeval.settings import Settings
-from claimeval.workflows.jobs import get_job, submit_job
 from tests.service.running import PATIENCE_SECONDS, eventually, running
 
 FAULTS = ("command", "worker", "neo4j", "disk")

@@ -14,11 +14,11 @@ import numpy as np
 import claimeval
 from benchmarks import datasets
 from claimeval.corpus import CLAIM, LABEL_NAMES
-from claimeval.graph.snapshot import read_corpus
-from claimeval.inference.quality import Answers
 from claimeval.models.catalog import load_model
+from claimeval.pipeline.review import MAX_LIMIT
 from claimeval.service.cli.output import print_table
-from claimeval.workflows.review import MAX_LIMIT
+from claimeval.store.snapshot import read_corpus
+from claimeval.validation.quality import Answers
 
 STEP = 10
 SCORED_AT = (20, 80)

@@ -13,8 +13,8 @@ from statistics import median
 import claimeval
 from benchmarks.synthetic import Shape, generate
 from claimeval.errors import NotFoundError
+from claimeval.pipeline.browsing import get_run
 from claimeval.service.cli.output import print_table
-from claimeval.workflows.browsing import get_run
 from tests.service.running import serving
 
 CATEGORY = "benchmark-page"

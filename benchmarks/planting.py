@@ -13,9 +13,9 @@ import numpy as np
 import claimeval
 from benchmarks import datasets
 from claimeval.corpus import CLAIM, DOMAIN, EVIDENCE, WEBPAGE, Corpus, Mask, Model
-from claimeval.graph.excerpts import Excerpt
 from claimeval.models.catalog import MODELS, load_model
 from claimeval.service.cli.output import print_table
+from claimeval.store.excerpts import Excerpt
 
 SIZES = (1, 2, 5, 10, 20, 50)
 TEXT_WORDS, EDITED_WORDS = 20, 2

@@ -19,7 +19,7 @@ import numpy as np
 
 import claimeval
 from benchmarks.synthetic import generate
-from claimeval.workflows.browsing import CLAIM_SORTS, DOMAIN_SORTS, get_category
+from claimeval.pipeline.browsing import CLAIM_SORTS, DOMAIN_SORTS, get_category
 from tests.service.running import serving
 
 CLIENTS = 8

@@ -19,8 +19,8 @@ from benchmarks.process import run_claimeval
 from benchmarks.psl import run_psl
 from benchmarks.synthetic import SHAPES, generate
 from claimeval.corpus import CLAIM, EVIDENCE
-from claimeval.graph.snapshot import read_corpus
 from claimeval.service.cli.output import print_table
+from claimeval.store.snapshot import read_corpus
 
 STAGES = ("ground", "solve", "write")
 RELABELLED = 5

@@ -11,14 +11,15 @@ from scipy.special import softmax
 
 import claimeval
 from benchmarks import datasets
-from claimeval.inference.measures import measure
+from claimeval.corpus import STANCES
 from claimeval.models.catalog import load_model
-from claimeval.text import nli
-from claimeval.text.checkpoints import Checkpoint
-from claimeval.text.language import tidy
-from claimeval.text.networks import load_network
-from claimeval.text.settings import TextSettings
-from claimeval.workflows.stance import STANCES, rejudge
+from claimeval.reading.judges import nli
+from claimeval.reading.language import tidy
+from claimeval.reading.networks.checkpoints import Checkpoint
+from claimeval.reading.networks.runtime import load_network
+from claimeval.reading.settings import TextSettings
+from claimeval.reading.stance import rejudge
+from claimeval.validation.measures import measure
 
 SIDES = {stance: side for side, stance in STANCES.items()}
 PAIR_SETS = ("emergent", "llm-answers", "arabic-test", "arabic-dev")

@@ -17,11 +17,11 @@ import claimeval
 from claimeval.errors import UnavailableError
 from claimeval.localdb.jars import NEO4J_VERSION
 from claimeval.localdb.server import ensure_running
+from claimeval.pipeline.database import stop_database
+from claimeval.reading.networks.checkpoints import Checkpoint
+from claimeval.reading.settings import TextSettings
 from claimeval.service.cli import main
 from claimeval.settings import Settings
-from claimeval.text.checkpoints import Checkpoint
-from claimeval.text.settings import TextSettings
-from claimeval.workflows.database import stop_database
 
 SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"
 SMALL_NLI_MODEL = "cross-encoder/nli-deberta-v3-xsmall"

@@ -64,9 +64,10 @@ def test_links_lead_somewhere(page):
 
 
 def test_every_setting_is_documented():
-    for module in pkgutil.walk_packages(claimeval.__path__, "claimeval."):
-        if module.name != "claimeval.__main__":
-            import_module(module.name)
+    for package in (claimeval, import_module("claimeval.service")):
+        for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
+            if module.name != "claimeval.__main__":
+                import_module(module.name)
     names = {name.upper() for section in Section.__subclasses__() for name in section.model_fields}
     assert "GROUNDING_BUDGET" in names
     assert {name for name in names if not re.search(rf"`(CLAIMEVAL_)?{name}`", MANUAL)} == set()

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from claimeval.corpus import Ints
-from claimeval.graph.store import Row
+from claimeval.store.store import Row
 
 MAIN_SOURCES = 5
 """So many of a claim's sources get a verdict without them."""

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from claimeval.corpus import DOMAIN, EVIDENCE, WEBPAGE, Corpus, Floats, Scores
-from claimeval.inference.held_out import with_probabilities
-from claimeval.inference.verdict import verdicts_by_score
 from claimeval.models import fact_finders
 from claimeval.models.assertions import Assertions, held_beliefs, ratio
 from claimeval.models.fact_finders import Finding
+from claimeval.models.held_out import with_probabilities
+from claimeval.models.verdicts import verdicts_by_score
 
 FACT_FINDERS: dict[str, Callable[..., Finding]] = {
     "vote": fact_finders.vote,

@@ -6,9 +6,9 @@ from sklearn.ensemble import RandomForestClassifier
 
 from claimeval.corpus import CLAIM, DOMAIN, EVIDENCE, WEBPAGE, Corpus, Floats, Ints, Scores
 from claimeval.errors import StateError
-from claimeval.inference.calibrate import can_calibrate
-from claimeval.inference.measures import CLASSES
+from claimeval.models.calibration import can_calibrate
 from claimeval.models.checkthat_features import Features, extract_features, site_standing
+from claimeval.models.verdicts import CLASSES
 
 TREES = 100
 FALSE, HALF_TRUE, TRUE = range(len(CLASSES))

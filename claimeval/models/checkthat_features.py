@@ -7,7 +7,7 @@ import numpy as np
 
 from claimeval import progress
 from claimeval.corpus import CLAIM, DOMAIN, EVIDENCE, Corpus, Floats, Ints, Mask
-from claimeval.text.similarity import similarities
+from claimeval.reading.similarity import similarities
 
 TOP_RESULTS = 5
 MOST_ENGINES = 10

@@ -8,16 +8,16 @@ import numpy as np
 
 from claimeval.corpus import CLAIM, DOMAIN, EVIDENCE, Corpus, Floats
 from claimeval.errors import SolveError
-from claimeval.graph.excerpts import Excerpt
-from claimeval.inference.bind import bind
-from claimeval.inference.facts import Observations
-from claimeval.inference.forces import forces
-from claimeval.inference.infer import infer, quick_solver
-from claimeval.inference.verdict import verdicts_by_score
+from claimeval.grounding.bind import bind
+from claimeval.grounding.facts import Observations
+from claimeval.grounding.forces import forces
+from claimeval.grounding.infer import infer, quick_solver
 from claimeval.models.account import Account, Outcome, number, outcome, pulls_by_domain
+from claimeval.models.verdicts import verdicts_by_score
 from claimeval.rules import Program, parse
 from claimeval.rules.predicates import BUILT_IN
 from claimeval.rules.syntax import Rule
+from claimeval.store.excerpts import Excerpt
 
 SLOPES = (
     "A pull is minus the slope of the loss in this claim's score. At the optimum the rules' pulls cancel."

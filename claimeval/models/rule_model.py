@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from claimeval.corpus import Corpus, Scores
-from claimeval.inference.held_out import with_probabilities
-from claimeval.inference.infer import Inference, infer
-from claimeval.inference.verdict import verdicts_by_score
+from claimeval.grounding.infer import Inference, infer
+from claimeval.models.held_out import with_probabilities
+from claimeval.models.verdicts import verdicts_by_score
 from claimeval.rules import Program
 from claimeval.rules.predicates import VALUE, Predicate, Property
 

@@ -1,6 +1,6 @@
 """A small evaluated category, written directly, whose answers can be checked by eye."""
 
-from claimeval.graph.statements import statement
+from claimeval.store.statements import statement
 
 CLAIMS = [
     # id, text, label, verdict, score

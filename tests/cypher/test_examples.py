@@ -10,9 +10,9 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from claimeval.graph.statements import statement
 from claimeval.localdb.browser import examples
-from claimeval.workflows.browser import browser_address, claim_link, source_link
+from claimeval.pipeline.browser import browser_address, claim_link, source_link
+from claimeval.store.statements import statement
 from tests.conftest import fresh_category
 from tests.cypher.known_graph import AGAINST, FOR, create_known_graph
 

@@ -5,8 +5,8 @@ from zipfile import ZipFile
 
 from claimeval.files.opening import open_table
 from claimeval.files.spool import open_spool
-from claimeval.workflows.importing import LAYOUTS
-from claimeval.workflows.load import Load
+from claimeval.pipeline.importing import LAYOUTS
+from claimeval.pipeline.load import Load
 
 _MAIN = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
 _RELATIONS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 import claimeval
 from claimeval.localdb.browser import examples
-from claimeval.workflows.browser import claim_link
+from claimeval.pipeline.browser import claim_link
 from tests.chromium import launched_chromium
 from tests.cypher.known_graph import create_known_graph
 

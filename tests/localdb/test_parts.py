@@ -13,7 +13,6 @@ import pytest
 
 from claimeval import progress
 from claimeval.errors import InputError, StateError, UnavailableError
-from claimeval.graph.schema import FORMAT_VERSION
 from claimeval.localdb import archive, config, jars
 from claimeval.localdb.config import ServerSettings, free_ports
 from claimeval.localdb.control import Control
@@ -21,6 +20,7 @@ from claimeval.localdb.damage import found_damage, ran_out_of_room
 from claimeval.localdb.home import Home, Server
 from claimeval.localdb.server import running_server, serves
 from claimeval.settings import Settings
+from claimeval.store.schema import FORMAT_VERSION
 from tests.conftest import run_command
 
 JAR = b"the bytes of a jar"

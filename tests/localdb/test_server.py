@@ -10,14 +10,14 @@ import pytest
 
 import claimeval
 from claimeval.errors import InputError, UnavailableError
-from claimeval.graph.categories import read_fitted, write_fitted
-from claimeval.graph.locking import category_lock
-from claimeval.graph.schema import FORMAT_VERSION
-from claimeval.graph.store import QueryError
 from claimeval.localdb import archive
 from claimeval.localdb.home import Home
 from claimeval.localdb.server import serves
 from claimeval.settings import Settings
+from claimeval.store.categories import read_fitted, write_fitted
+from claimeval.store.locking import category_lock
+from claimeval.store.schema import FORMAT_VERSION
+from claimeval.store.store import QueryError
 from tests.conftest import run_command
 
 EVERYTHING = """

@@ -8,9 +8,9 @@ import pytest
 
 import claimeval
 from claimeval.errors import ClaimEvalError, InputError
-from claimeval.graph.compile import compile_program
-from claimeval.inference.infer import infer
+from claimeval.grounding.infer import infer
 from claimeval.rules import parse
+from claimeval.store.compile import compile_program
 from tests.corpora import random_corpus
 
 RULES = [

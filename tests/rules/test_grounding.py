@@ -8,8 +8,8 @@ import pytest
 
 from claimeval.corpus import DOMAIN, WEBPAGE
 from claimeval.errors import LimitError, SolveError
-from claimeval.inference.facts import Facts
-from claimeval.inference.infer import infer
+from claimeval.grounding.facts import Facts
+from claimeval.grounding.infer import infer
 from claimeval.rules import parse
 from tests.corpora import random_corpus
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from claimeval.errors import LimitError, RuleError
-from claimeval.inference.infer import infer
+from claimeval.grounding.infer import infer
 from claimeval.rules import parse
 from claimeval.rules.program import shipped_files
 from tests.corpora import random_corpus

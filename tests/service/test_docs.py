@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 
 import claimeval
 from claimeval.service.settings import ServiceSettings
-from tests.page.conftest import chromium  # noqa: F401
+from tests.service.page.conftest import chromium  # noqa: F401
 from tests.service.running import serving
 
 DOCS = Path(__file__).parents[2] / "docs"

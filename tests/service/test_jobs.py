@@ -5,7 +5,7 @@ import threading
 import psutil
 import pytest
 
-from claimeval.graph.locking import category_lock
+from claimeval.store.locking import category_lock
 from tests.loopback import Web, article
 from tests.service.running import eventually, serving
 

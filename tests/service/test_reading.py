@@ -3,8 +3,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import claimeval
-from claimeval.graph.categories import remember
-from claimeval.graph.locking import category_lock
+from claimeval.store.categories import remember
+from claimeval.store.locking import category_lock
 from tests.service.conftest import problem
 from tests.service.running import eventually
 

@@ -7,9 +7,9 @@ from contextlib import contextmanager
 import psutil
 import pytest
 
-from claimeval.graph import jobs as records
-from claimeval.graph.locking import category_lock
-from claimeval.workflows.jobs import cancel_job, get_job, submit_job
+from claimeval.service.jobs.lifecycle import cancel_job, get_job, submit_job
+from claimeval.store import jobs as records
+from claimeval.store.locking import category_lock
 from tests.service.running import eventually, running, serving
 
 IMPATIENT = {"CLAIMEVAL_JOB_SILENCE_SECONDS": "2", "CLAIMEVAL_PROCESSES": "1"}

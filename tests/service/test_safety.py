@@ -6,8 +6,8 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from claimeval.graph.locking import category_lock
 from claimeval.service import database
+from claimeval.store.locking import category_lock
 from tests.service.conftest import problem
 from tests.service.running import eventually
 

@@ -7,11 +7,8 @@ from typing import Self
 import numpy as np
 
 from claimeval.corpus import CLAIM, DOMAIN, EVIDENCE, Corpus, Floats, Ints, Mask, Words
-from claimeval.graph.excerpts import Excerpt
-from claimeval.graph.store import Row
-from claimeval.inference.facts import Facts
-from claimeval.inference.infer import Inference, infer
-from claimeval.inference.measures import CLASSES
+from claimeval.grounding.facts import Facts
+from claimeval.grounding.infer import Inference, infer
 from claimeval.models.account import Account, Outcome, outcome
 from claimeval.models.default.features import count_features
 from claimeval.models.default.model import default_program
@@ -20,6 +17,9 @@ from claimeval.models.default.pulls import Pulls, Sites, copied_passages, emphas
 from claimeval.models.default.signals import SIGNALS, Lexicons, claims_with_evidence_signals
 from claimeval.models.default.voices import hear, passage_families
 from claimeval.models.default.weighing import Weighing, class_chances, expected_truth, moved_to
+from claimeval.models.verdicts import CLASSES
+from claimeval.store.excerpts import Excerpt
+from claimeval.store.store import Row
 
 FORMULA = (
     "pull = voice * share * credibility * weight; log_odds = base + sources + signals; "

@@ -8,9 +8,9 @@ import numpy as np
 from scipy import sparse
 
 from claimeval.corpus import CLAIM, DOMAIN, EVIDENCE, Corpus, Floats, Ints, Mask
-from claimeval.inference.joins import distinct_rows
+from claimeval.grounding.joins import distinct_rows
 from claimeval.models.default.lexicon import BUCKETS
-from claimeval.text.hashing import HashedWords, Hashes, combine, hash_letters, hash_words, mix, with_pairs
+from claimeval.reading.hashing import HashedWords, Hashes, combine, hash_letters, hash_words, mix, with_pairs
 
 TEXTS_AT_ONCE = 4_000
 LEAST_RELEVANCE = 0.02

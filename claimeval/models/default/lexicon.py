@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from claimeval.corpus import Floats, Ints
-from claimeval.inference.folds import FOLDS
+from claimeval.models.folds import FOLDS
 
 BUCKETS = 2**20
 LEAST_CLAIMS = 2

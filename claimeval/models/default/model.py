@@ -9,19 +9,19 @@ from typing import Any
 import numpy as np
 
 from claimeval.corpus import CLAIM, DOMAIN, EVIDENCE, Corpus, Floats, Ints, Mask, Scores
-from claimeval.inference.calibrate import sigmoid
-from claimeval.inference.folds import stable_folds
-from claimeval.inference.forces import forces
-from claimeval.inference.infer import Inference
-from claimeval.inference.verdict import THRESHOLD_KEY
+from claimeval.grounding.forces import forces
+from claimeval.grounding.infer import Inference
+from claimeval.models.calibration import sigmoid
 from claimeval.models.default.pulls import FAINT, Pulls, Sites, copied_passages, emphasis, weigh_voices
 from claimeval.models.default.records import Records, credible_interval, keep_records
 from claimeval.models.default.signals import claims_with_evidence_signals, learn_signals
 from claimeval.models.default.stages import Stages, site_weights
 from claimeval.models.default.voices import Voices, hear, passage_families
 from claimeval.models.default.weighing import Weighing, class_chances, expected_truth, moved_to
+from claimeval.models.folds import stable_folds
 from claimeval.models.rule_files import shipped_rules
 from claimeval.models.rule_model import scores_of
+from claimeval.models.verdicts import THRESHOLD_KEY
 from claimeval.rules import Program
 from claimeval.rules.syntax import Logical, Rule
 

@@ -3,7 +3,6 @@
 import numpy as np
 
 from claimeval.corpus import Floats
-from claimeval.graph.store import Row
 from claimeval.models.default.records import (
     LOG_ODDS_PER_TRUST,
     Typical,
@@ -11,6 +10,7 @@ from claimeval.models.default.records import (
     judge_sites,
     standings,
 )
+from claimeval.store.store import Row
 
 _HELD = {"trust": 1.0, "distrust": 0.0}
 

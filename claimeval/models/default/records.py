@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from claimeval.corpus import CLAIM, DOMAIN, Corpus, Floats, Ints, Mask, Words
-from claimeval.inference.calibrate import logit, sigmoid
+from claimeval.models.calibration import logit, sigmoid
 from claimeval.models.default.voices import Voices, even_shares
 
 LOG_ODDS_PER_TRUST = 4.0

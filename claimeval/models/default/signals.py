@@ -12,7 +12,7 @@ from claimeval import progress
 from claimeval.corpus import CLAIM, Corpus, Floats, Ints, Mask
 from claimeval.models.default.features import Counts, count_features, unjudged_passages
 from claimeval.models.default.lexicon import BUCKETS, Lexicon
-from claimeval.text.hashing import Hashes, combine, mix
+from claimeval.reading.hashing import Hashes, combine, mix
 
 FITTED = "default-signals"
 LEAST_LABELS = 50

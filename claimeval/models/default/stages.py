@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from claimeval.corpus import DOMAIN, EVIDENCE, WEBPAGE, Corpus, Floats
-from claimeval.inference.facts import Facts
-from claimeval.inference.infer import Inference, infer, quick_solver, settle
+from claimeval.grounding.facts import Facts
+from claimeval.grounding.infer import Inference, infer, quick_solver, settle
 from claimeval.models.default.records import LOG_ODDS_PER_TRUST, Records, ratings
 from claimeval.models.default.voices import Voices
 from claimeval.rules import Program

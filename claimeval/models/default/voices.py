@@ -6,8 +6,8 @@ from typing import Self
 import numpy as np
 
 from claimeval.corpus import DOMAIN, EVIDENCE, Corpus, Floats, Ints, Mask
-from claimeval.inference.joins import distinct_rows, matching_rows
-from claimeval.text.copies import copy_families
+from claimeval.grounding.joins import distinct_rows, matching_rows
+from claimeval.reading.copies import copy_families
 
 MOST_RIVALS = 100
 """In a larger group, backing one claim is no voice against the others: the pairs would be too many."""

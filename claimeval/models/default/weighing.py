@@ -8,10 +8,9 @@ import numpy as np
 
 from claimeval.corpus import Floats, Ints, Mask, Words
 from claimeval.errors import InputError
-from claimeval.inference.calibrate import can_calibrate, fit_logistic, logit, sigmoid, standard_errors
-from claimeval.inference.measures import CLASSES
-from claimeval.inference.verdict import is_tie
+from claimeval.models.calibration import can_calibrate, fit_logistic, logit, sigmoid, standard_errors
 from claimeval.models.default.pulls import Pulls
+from claimeval.models.verdicts import CLASSES, is_tie
 
 THRESHOLD = 2 / 3
 """Twice as likely as not."""

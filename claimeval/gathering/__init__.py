@@ -1,0 +1,1 @@
+"""Searches for a claim's pages, and fetches them."""

@@ -1,0 +1,36 @@
+"""What holds for Google's results, whoever resells them."""
+
+from dataclasses import replace
+from datetime import timedelta
+from typing import Any
+from urllib.parse import parse_qs
+
+from claimeval.gathering.search.provider import Query, Result, fitted, result_of
+from claimeval.sources import locate
+
+MAX_WORDS = 32
+PAGE_SIZE = 10
+
+
+def google_fields(query: Query) -> dict[str, Any]:
+    fields = {
+        "q": fitted(query, query.text, lambda text: len(text.split()) <= MAX_WORDS),
+        "hl": query.language,
+    }
+    if query.before:
+        last = query.before - timedelta(days=1)
+        fields["tbs"] = f"cdr:1,cd_min:1/1/1900,cd_max:{last.month}/{last.day}/{last.year}"
+    return fields
+
+
+def organic_result(record: dict[str, Any]) -> Result:
+    """A `/goto` link is never credited to Google: the site shown stands in until the redirect is followed."""
+    result = result_of(record, "link", "snippet", "date")
+    if not result.url.partition("?")[0].endswith("/goto"):
+        return result
+    target = parse_qs(result.url.partition("?")[2]).get("url", [""])[0]
+    if target.startswith(("http://", "https://")):
+        return replace(result, url=target)
+    site = result_of(record, "displayed_link", "snippet", "date").url.partition(" ")[0]
+    link = f"https://www.google.com{result.url}" if result.url.startswith("/goto") else result.url
+    return replace(result, url=locate(site).page, link=link)

@@ -1,0 +1,148 @@
+"""One HTTP request, bounded in size and time.
+
+It goes straight to an adapter of `requests`. A session would read a redirect's body without limit, and take
+proxies and passwords from the environment.
+"""
+
+import logging
+import os
+import re
+import socket
+import threading
+import time
+from collections.abc import Mapping
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from typing import Any
+
+import requests
+import urllib3
+from requests.adapters import HTTPAdapter
+from requests_hardened.ip_filter import InvalidIPAddress
+from requests_hardened.ip_filter_adapter import IPFilterAdapter
+
+from claimeval.gathering.outcomes import Status, WebError
+from claimeval.gathering.pacing import Halt
+
+CONNECT_SECONDS = 5
+CHUNK_BYTES = 65_536
+
+_REASONS: dict[type[Exception], str] = {
+    requests.exceptions.SSLError: "no secure connection could be made",
+    requests.Timeout: "the server did not answer in time",
+    requests.ConnectionError: "the server cannot be reached",
+    ValueError: "the address is not valid",
+    urllib3.exceptions.HTTPError: "the reply was broken or cut short",
+    OSError: "the connection failed",
+}
+
+
+@dataclass(frozen=True)
+class Reply:
+    status: int
+    headers: Mapping[str, str]
+    body: bytes
+    whole: bool
+    """False if the body was cut at the limit."""
+    seconds: float
+
+    @property
+    def retry_after(self) -> float | None:
+        """The pause that the server asks for, whether it gave seconds or a date."""
+        try:
+            return urllib3.Retry().parse_retry_after(self.headers["Retry-After"])
+        except (KeyError, ValueError, OverflowError, urllib3.exceptions.InvalidHeader):
+            return None
+
+    def failure(self, said: str = "") -> WebError:
+        """What an error status means, where the server has no meaning of its own for it."""
+        reason = f"HTTP {self.status}: {said}" if said else f"HTTP {self.status}"
+        if self.status == 429:
+            return WebError(reason, Status.THROTTLED, passing=True)
+        if self.status in (401, 403, 451):
+            return WebError(reason, Status.BLOCKED)
+        return WebError(reason, passing=self.status >= 500)
+
+
+class _Cuttable(HTTPAdapter):
+    """Lets another thread end the request: a time-out of `requests` starts again with each byte."""
+
+    was_cut = False
+    _socket: socket.socket | None = None
+
+    def get_connection_with_tls_context(self, *args: Any, **kwargs: Any) -> Any:
+        pool: Any = super().get_connection_with_tls_context(*args, **kwargs)
+        adapter = self
+
+        class Connection(pool.ConnectionCls):
+            def connect(self) -> None:
+                super().connect()
+                adapter._socket = self.sock
+                if adapter.was_cut:
+                    adapter.cut()
+
+        pool.ConnectionCls = Connection
+        return pool
+
+    def cut(self) -> None:
+        self.was_cut = True
+        if self._socket is not None:
+            with suppress(OSError):
+                self._socket.shutdown(socket.SHUT_RDWR)
+
+
+class _Guarded(_Cuttable, IPFilterAdapter):
+    """Resolves the name, refuses a private address, and connects to the address that it checked."""
+
+
+def send(request: requests.Request, *, reach: str, max_bytes: int, seconds: float, halt: Halt) -> Reply:
+    """Send a request and follow no redirect. `reach` is as the setting `fetch_from`."""
+    secure = str(request.url).lower().startswith("https:")
+    adapter = _Cuttable() if reach == "any" else _Guarded(secure, reach == "loopback")
+    deadline = threading.Timer(seconds, adapter.cut)
+    with closing(adapter), halt.calling(adapter.cut):
+        deadline.start()
+        try:
+            outcome = _exchange(adapter, request, max_bytes, seconds)
+        finally:
+            deadline.cancel()
+    halt.check()
+    if adapter.was_cut:
+        raise WebError("the server did not answer in time", passing=True)
+    if isinstance(outcome, WebError):
+        raise outcome
+    return outcome
+
+
+def _exchange(
+    adapter: HTTPAdapter, request: requests.Request, limit: int, seconds: float
+) -> Reply | WebError:
+    # Errors are returned, not chained: those of `requests` quote the URL, which may hold a key.
+    started = time.monotonic()
+    verify = os.environ.get("REQUESTS_CA_BUNDLE") or True
+    timeout = (min(CONNECT_SECONDS, seconds), seconds)
+    try:
+        prepared = request.prepare()
+        prepared.headers.update({"Accept": "*/*", "Accept-Encoding": "gzip, deflate"})
+        with adapter.send(prepared, stream=True, timeout=timeout, verify=verify) as response:
+            body = bytearray()
+            while len(body) <= limit and (chunk := response.raw.read(CHUNK_BYTES, decode_content=True)):
+                body += chunk
+    except InvalidIPAddress:
+        return WebError("the address is private (see CLAIMEVAL_FETCH_FROM)", Status.BLOCKED)
+    except tuple(_REASONS) as error:
+        reason = next(reason for kind, reason in _REASONS.items() if isinstance(error, kind))
+        return WebError(reason, passing=not isinstance(error, ValueError))
+    elapsed = time.monotonic() - started
+    return Reply(response.status_code, response.headers, bytes(body[:limit]), len(body) <= limit, elapsed)
+
+
+def _hide_keys(record: logging.LogRecord) -> bool:
+    record.msg, record.args = re.sub(r"api_key=[^&\s]+", "api_key=...", record.getMessage()), ()
+    return True
+
+
+# SerpApi takes its key in the URL, and urllib3 logs URLs.
+for _name in ("urllib3.connection", "urllib3.connectionpool"):
+    logging.getLogger(_name).addFilter(_hide_keys)
+logging.getLogger("requests_hardened").addHandler(logging.NullHandler())

@@ -1,0 +1,1 @@
+"""From rules and a category to the terms of a hinge loss."""

@@ -1,0 +1,156 @@
+"""The observed atoms of each predicate, bound from a corpus."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from claimeval.corpus import DOMAIN, EVIDENCE, WEBPAGE, Corpus, Floats, Ints, Mask
+from claimeval.errors import RuleError
+from claimeval.grounding.joins import first_of_each
+from claimeval.grounding.names import Names
+from claimeval.rules import Program
+from claimeval.rules.predicates import LABELS, VALUE, BuiltIn, File, Kinds, Predicate, Property, Signal
+
+_SIDES = {"supportsclaim": 1, "doesnotsupportclaim": -1, "mentionsclaim": 0}
+_TRUTHS = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
+
+
+@dataclass(frozen=True)
+class Facts:
+    """Atoms of one predicate, in columns. Nodes are corpus rows; other terms are any integers or strings."""
+
+    terms: tuple[NDArray[Any], ...]
+    values: Floats
+
+    @classmethod
+    def by_row(cls, values: Floats) -> "Facts":
+        """An atom for each node of a kind."""
+        return cls((np.arange(len(values)),), values)
+
+    def take(self, rows: Ints | Mask) -> "Facts":
+        return Facts(tuple(column[rows] for column in self.terms), self.values[rows])
+
+
+Given = Mapping[tuple[str, Kinds], Facts]
+"""Atoms that do not come from the corpus, by predicate key and kinds."""
+
+
+class Observations:
+    """Each predicate's atoms with every term as an integer, and nothing of an ignored source."""
+
+    def __init__(self, program: Program, corpus: Corpus, given: Given) -> None:
+        self.corpus = corpus
+        self.names = Names(corpus)
+        self._tables = program.tables
+        self._given = given
+        self._loaded: dict[tuple[str, Kinds], Facts] = {}
+
+    def of(self, predicate: Predicate, kinds: Kinds) -> Facts:
+        if (predicate.key, kinds) not in self._loaded:
+            facts = self._load(predicate, kinds)
+            columns = tuple(map(self.names.encode, kinds, facts.terms))
+            facts = Facts(columns, np.asarray(facts.values, dtype=float))
+            for position, kind in enumerate(kinds):
+                if kind != VALUE and not (present := self.names.present(kind)).all():
+                    facts = facts.take(present[facts.terms[position]])
+            self._loaded[predicate.key, kinds] = facts
+        return self._loaded[predicate.key, kinds]
+
+    def _load(self, predicate: Predicate, kinds: Kinds) -> Facts:
+        if (predicate.key, kinds) in self._given:
+            return self._given[predicate.key, kinds]
+        match predicate.origin:
+            case BuiltIn():
+                return _built_in(predicate.key, kinds[0], self.corpus)
+            case Signal():
+                raise RuleError(f"{predicate.place}: this model computes no signal named {predicate.name}.")
+            case Property(name):
+                columns = _property_columns(self.corpus.column(kinds[0], name), len(kinds))
+            case File():
+                columns = self._file_columns(predicate, kinds)
+            case _:
+                columns = self.corpus.reader.match(predicate)
+        return self._checked(predicate, kinds, columns)
+
+    def _file_columns(self, predicate: Predicate, kinds: Kinds) -> Sequence[Sequence[Any]]:
+        if predicate.key not in self._tables:
+            raise RuleError(f"{predicate.place}: only rules that are read from a file can name files.")
+        *columns, values = self._tables[predicate.key]
+        terms = [
+            column if kind == VALUE else self.names.rows(kind, list(map(str, column)))
+            for kind, column in zip(kinds, columns, strict=True)
+        ]
+        return [*terms, values]
+
+    def _checked(self, predicate: Predicate, kinds: Kinds, columns: Sequence[Sequence[Any]]) -> Facts:
+        """Users' atoms: in range, on known nodes, and each once with its greatest value."""
+        *raw_terms, raw_values = columns
+        values = np.array([_number(value) for value in raw_values], dtype=float)
+        terms, known = [], np.ones(len(values), dtype=bool)
+        for kind, raw in zip(kinds, raw_terms, strict=True):
+            column = np.array(raw, dtype=object if kind == VALUE else np.int64)
+            known &= (column != "") if kind == VALUE else (column >= 0)
+            terms.append(column)
+        wrong = known & ~((values >= predicate.low) & (values <= predicate.high))
+        if wrong.any():
+            row = int(wrong.argmax())
+            names = map(self._spelled, kinds, [column[row] for column in terms])
+            raise RuleError(
+                f"{predicate.name}({', '.join(names)}) is {raw_values[row]!r}, not a number from "
+                f"{predicate.low:g} to {predicate.high:g}. "
+                "Correct it, or declare a range such as `in [0, 100]`."
+            )
+        greatest_first = np.flatnonzero(known)[np.argsort(-values[known], kind="stable")]
+        facts = Facts(tuple(terms), values).take(greatest_first)
+        codes = list(map(self.names.encode, kinds, facts.terms))
+        return facts.take(first_of_each(codes, len(facts.values)))
+
+    def _spelled(self, kind: str, term: Any) -> str:
+        return str(term) if kind == VALUE else self.corpus.keys(kind)[term]
+
+
+def _built_in(key: str, kind: str, corpus: Corpus) -> Facts:
+    def certain(*terms: NDArray[Any]) -> Facts:
+        return Facts(terms, np.ones(len(terms[0])))
+
+    if key in _SIDES:
+        rows = np.flatnonzero(corpus.side == _SIDES[key])
+        return Facts((rows, corpus.evidence_claim[rows]), corpus.strength[rows])
+    if key in LABELS:
+        return certain(np.flatnonzero(corpus.label == LABELS[key]))
+    if key == "haswebpage":
+        return certain(corpus.page_domain, np.arange(corpus.count(WEBPAGE)))
+    if key == "containsevidence":
+        return certain(corpus.evidence_page, np.arange(corpus.count(EVIDENCE)))
+    if key == "rated":
+        return certain(np.flatnonzero([rating is not None for rating in corpus.column(kind, "rating")]))
+    if key == "suffix":
+        parts = [name.split(".") for name in corpus.keys(DOMAIN)]
+        suffixes = [".".join(labels[start:]) for labels in parts for start in range(1, len(labels))]
+        rows = np.repeat(np.arange(len(parts)), [len(labels) - 1 for labels in parts])
+        return certain(rows, np.array(suffixes, dtype=object))
+    return certain(np.arange(corpus.count(kind)))
+
+
+def _property_columns(column: Sequence[Any], arity: int) -> Sequence[Sequence[Any]]:
+    """With one term, the property is the value. With two, it or each of its items is the second term."""
+    rows = [row for row, value in enumerate(column) if value is not None]
+    if arity == 1:
+        return [rows, [column[row] for row in rows]]
+    pairs = [(row, item) for row in rows for item in _items(column[row])]
+    texts = [str(item).lower() if isinstance(item, bool) else str(item) for _, item in pairs]
+    return [[row for row, _ in pairs], texts, [1.0] * len(pairs)]
+
+
+def _items(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
+def _number(value: Any) -> float:
+    try:
+        return float(_TRUTHS.get(value.lower(), value) if isinstance(value, str) else value)
+    except (TypeError, ValueError):
+        return np.nan

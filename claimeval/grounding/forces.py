@@ -1,0 +1,65 @@
+"""How hard each ground rule pushes on each claim."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from claimeval.corpus import CLAIM, EVIDENCE, Floats, Ints
+from claimeval.grounding.bind import Bound
+from claimeval.solvers.problem import Entries, Terms
+
+_TIGHT = 1e-6
+
+
+@dataclass(frozen=True)
+class Forces:
+    """The ground terms of one rule that push on a claim."""
+
+    rule: int
+    claim: Ints
+    passage: Ints
+    """The passage whose credibility is in the same term, or -1."""
+    push: Floats
+    """Minus the slope of the loss in the claim's score: positive toward true. NaN for a hard rule."""
+
+
+def forces(bound: Bound, values: Floats) -> Iterator[Forces]:
+    """A hard rule is listed wherever it holds with nothing to spare."""
+    for position, terms in zip(bound.rules, bound.problem.terms, strict=True):
+        if position is None:
+            continue
+        slopes, passages = _slopes(terms, values), np.full(len(terms.offset), -1)
+        for entries in terms.entries:
+            rows = _rows(bound, entries, ("credible", (EVIDENCE,)))
+            passages[_owners(entries)[rows >= 0]] = rows[rows >= 0]
+        for entries in terms.entries:
+            claims, owners = _rows(bound, entries, ("correct", (CLAIM,))), _owners(entries)
+            push = -slopes[owners] * entries.coefficients
+            felt = (claims >= 0) & ~(np.abs(push) < _TIGHT)
+            if felt.any():
+                yield Forces(position, claims[felt], passages[owners[felt]], push[felt])
+
+
+def _slopes(terms: Terms, values: Floats) -> Floats:
+    residuals = terms.residuals(values)
+    if terms.weight is None:
+        return np.where(residuals > -_TIGHT, np.nan, 0.0)
+    excess = residuals if terms.equality else np.maximum(residuals, 0)
+    if terms.squared:
+        return 2 * terms.weight * excess
+    # At its kink, a linear rule pushes as a hard one does.
+    return np.where(np.abs(residuals) < _TIGHT, np.nan, terms.weight * np.sign(excess))
+
+
+def _owners(entries: Entries) -> Ints:
+    return np.arange(len(entries.variables)) if entries.terms is None else entries.terms
+
+
+def _rows(bound: Bound, entries: Entries, family: tuple[str, tuple[str]]) -> Ints:
+    """The node of each entry that is of this family; -1 for the others."""
+    if family not in bound.layout:
+        return np.full(len(entries.variables), -1)
+    first, atoms = bound.layout[family]
+    rows = entries.variables - first
+    return np.where((rows >= 0) & (rows < len(atoms.values)), rows, -1)

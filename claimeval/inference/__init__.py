@@ -1,1 +1,0 @@
-"""From rules and a corpus to scores, verdicts and their reasons."""

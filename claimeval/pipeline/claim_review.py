@@ -1,0 +1,60 @@
+"""A claim's verdict as schema.org ClaimReview."""
+
+from claimeval.errors import StateError
+from claimeval.pipeline.browsing import get_claim, get_run
+from claimeval.pipeline.editing import MAX_HISTORY, history
+from claimeval.pipeline.explain import explain
+from claimeval.store.store import Row, Store
+
+RATINGS = {"false": 1, "half-true": 3, "true": 5}
+NAMES = {"insufficient": "Not enough evidence", "conflicting": "Conflicting evidence"}
+
+
+def claim_review(store: Store, category: str, claim_id: str, *, publisher: str, url: str) -> Row:
+    """A verdict that takes no side has a name and no number, so that nothing ranks it as half true."""
+    claim = get_claim(store, category, claim_id)
+    explanation = explain(store, category, claim_id)
+    verdict = explanation["verdict"]
+    if verdict is None:
+        raise StateError("This claim has no verdict yet. Evaluate its category, or label it.")
+    rating = {
+        "@type": "Rating",
+        "alternateName": NAMES.get(verdict, verdict.capitalize()),
+        "ratingExplanation": _grounds(explanation),
+    }
+    if verdict in RATINGS:
+        rating |= {"ratingValue": RATINGS[verdict], "worstRating": 1, "bestRating": 5}
+    speaker = claim["speaker"] and {"@type": "Person", "name": claim["speaker"]}
+    reviewed = {"@type": "Claim", "text": claim["text"], "author": speaker, "datePublished": claim["date"]}
+    pages = (passage["url"] for source in explanation["sources"] for passage in source["passages"])
+    review = {
+        "@context": "https://schema.org",
+        "@type": "ClaimReview",
+        "url": url,
+        "author": {"@type": "Organization", "name": publisher},
+        "datePublished": _decided_at(store, category, claim),
+        "claimReviewed": claim["text"],
+        "itemReviewed": _without_blanks(reviewed),
+        "reviewRating": rating,
+        "citation": list(dict.fromkeys(pages)),
+    }
+    return _without_blanks(review)
+
+
+def _grounds(explanation: Row) -> str:
+    if explanation["label"]:
+        return "This verdict is a label that was given to ClaimEval, not one that it computed."
+    caveat = " The data has changed since." if explanation["stale"] else ""
+    return f"Computed by ClaimEval's model {explanation['model']}. {explanation['reason']}{caveat}"
+
+
+def _decided_at(store: Store, category: str, claim: Row) -> str | None:
+    """A label that came with the claim has no date."""
+    if claim["label"] is None:
+        return str(get_run(store, category)["at"])
+    changes = history(store, category, claim_id=claim["id"], limit=MAX_HISTORY)
+    return next((change["at"] for change in changes if change["field"] == "label"), None)
+
+
+def _without_blanks(fields: Row) -> Row:
+    return {name: value for name, value in fields.items() if value}

@@ -1,0 +1,132 @@
+"""Starts, stops, backs up and restores the local Neo4j server."""
+
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from claimeval import progress
+from claimeval.errors import InputError, StateError, UnavailableError
+from claimeval.localdb.backup import restore_backup, write_backup
+from claimeval.localdb.control import take_control
+from claimeval.localdb.home import Home, Server
+from claimeval.localdb.server import running_server
+from claimeval.pipeline.browser import browser_address
+from claimeval.pipeline.connect import connect
+from claimeval.settings import Settings
+from claimeval.store.locking import category_lock
+from claimeval.store.schema import FORMAT_VERSION, ping
+from claimeval.store.statements import statement
+from claimeval.store.store import Store
+
+
+@dataclass(frozen=True)
+class DatabaseStatus:
+    """The server that commands use: the one at `NEO4J_URI`, or else the local one."""
+
+    running: bool
+    problem: str | None = None
+    uri: str | None = None
+    username: str | None = None
+    password: str | None = field(default=None, repr=False)
+    browser: str | None = None
+    password_file: str | None = None
+    pid: int | None = None
+
+
+def start_database(settings: Settings | None = None) -> DatabaseStatus:
+    """Start the local server, unless it runs or `NEO4J_URI` names another."""
+    settings = settings or Settings.load()
+    if settings.neo4j_uri:
+        progress.note("NEO4J_URI is set, so no local server is started.")
+    connect(settings).close()
+    return database_status(settings)
+
+
+def stop_database(settings: Settings | None = None) -> bool:
+    """Stop the local server; false if it was not running. A server at `NEO4J_URI` is left alone."""
+    settings = settings or Settings.load()
+    if not Home.of(settings).root.exists():
+        return False
+    with take_control(settings) as control:
+        return control.stop()
+
+
+def database_status(settings: Settings | None = None) -> DatabaseStatus:
+    """Whether the server answers a query, and how to log in. Starts nothing."""
+    settings = settings or Settings.load()
+    home = Home.of(settings)
+    browser = browser_address(settings)
+    if settings.neo4j_uri:
+        login = settings.neo4j_uri, settings.neo4j_username, settings.neo4j_password.get_secret_value()
+        problem = _problem(Store(*login, settings.neo4j_database))
+        return DatabaseStatus(problem is None, problem, *login, browser)
+    if server := running_server(home):
+        problem = _problem(_open(server))
+        login = server.uri, server.username, server.password
+        return DatabaseStatus(problem is None, problem, *login, browser, str(home.password), server.pid)
+    return DatabaseStatus(False, "The local Neo4j is not running. `claimeval db start` starts it.")
+
+
+def backup_database(file: str | Path, settings: Settings | None = None, *, overwrite: bool = False) -> None:
+    """Write the whole local database to a file. The server is down meanwhile."""
+    settings, file = _local(settings, "dump"), Path(file).expanduser()
+    _check_target(file, overwrite)
+    if not Home.of(settings).data.exists():
+        raise StateError(f"There is no local database in {settings.home} to back up.")
+    with take_control(settings) as control:
+        was_running = running_server(control.home)
+        # Starting also replays the log of a server that was killed, without which it cannot be dumped.
+        with _open(control.start()) as store:
+            version = store.read(statement("schema/read_format"))[0]["version"] or FORMAT_VERSION
+            _wait_for_writers(store)
+        control.stop()
+        try:
+            write_backup(control, file, version)
+        finally:
+            if was_running:
+                control.start()
+
+
+def restore_database(file: str | Path, settings: Settings | None = None) -> Path | None:
+    """Replace the local database by a backup, and start it. Returns where the replaced data is kept."""
+    with take_control(_local(settings, "load")) as control:
+        return restore_backup(control, Path(file).expanduser(), FORMAT_VERSION)
+
+
+def _open(server: Server) -> Store:
+    return Store(server.uri, server.username, server.password)
+
+
+def _problem(store: Store) -> str | None:
+    try:
+        with store:
+            ping(store)
+    except UnavailableError as error:
+        return str(error)
+    return None
+
+
+def _local(settings: Settings | None, admin_command: str) -> Settings:
+    settings = settings or Settings.load()
+    if settings.neo4j_uri:
+        raise InputError(
+            "NEO4J_URI is set, and this command works on the local server's files. "
+            f"Unset it, or run `neo4j-admin database {admin_command}` on that server's machine."
+        )
+    return settings
+
+
+def _check_target(file: Path, overwrite: bool) -> None:
+    if file.exists() and not file.is_file():
+        raise InputError(f"{file} is a folder or a device. Name a file.")
+    if file.exists() and not overwrite:
+        raise InputError(f"{file} exists. Name another file, or replace it with --overwrite.")
+    if not (file.parent.is_dir() and os.access(file.parent, os.W_OK)):
+        raise InputError(f"{file.parent} is not a folder that you may write to.")
+
+
+def _wait_for_writers(store: Store) -> None:
+    progress.note("Stopping Neo4j, once any import or evaluation under way has finished.")
+    for category in store.read(statement("database/categories")):
+        with category_lock(store, category["name"]):
+            pass

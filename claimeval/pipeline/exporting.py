@@ -1,0 +1,72 @@
+"""Lists the categories, and exports what one holds."""
+
+from collections.abc import Iterator
+
+from claimeval import progress
+from claimeval.corpus import CLAIM, DOMAIN, EVIDENCE, WEBPAGE
+from claimeval.errors import InputError, StateError
+from claimeval.files import layouts
+from claimeval.files.problems import shown
+from claimeval.files.writers import WRITERS, RowBuffer
+from claimeval.store.categories import read_category
+from claimeval.store.contents import read_categories, read_nodes
+from claimeval.store.locking import category_lock, whole_read
+from claimeval.store.store import Row, Store
+from claimeval.store.unfinished import require_finished
+
+KINDS = {
+    "claims": (CLAIM, layouts.CLAIMS),
+    "domains": (DOMAIN, layouts.DOMAINS),
+    "pages": (WEBPAGE, layouts.PAGES),
+    "evidence": (EVIDENCE, layouts.EVIDENCE),
+}
+
+
+def list_categories(store: Store, after: str = "", limit: int = 1_000_000) -> list[Row]:
+    """Each category's name, counts, model and state, by name."""
+    return read_categories(store, after, limit)
+
+
+def export_rows(store: Store, category: str, what: str) -> Iterator[Row]:
+    """The claims, domains, pages or evidence of a category, in order of id, name or URL.
+
+    They are all read before this returns, so they come from one run and a slow consumer holds no one up.
+    """
+    columns, rows = _snapshot(store, category, what)
+    return ({column: row.get(column) for column in columns} for row in rows)
+
+
+def export_lines(store: Store, category: str, what: str, format: str = "csv") -> Iterator[str]:
+    """As `export_rows`, as the lines of a `csv` or `jsonl` file."""
+    if format not in WRITERS:
+        raise InputError(f"The format must be {' or '.join(WRITERS)}, not {shown(format)}.")
+    return WRITERS[format](*_snapshot(store, category, what))
+
+
+def _snapshot(store: Store, category: str, what: str) -> tuple[list[str], Iterator[Row]]:
+    if what not in KINDS:
+        raise InputError(f"{shown(what)} cannot be exported. These can: {', '.join(KINDS)}.")
+    kind, layout = KINDS[what]
+
+    def read() -> tuple[Row, RowBuffer]:
+        require_finished(read_category(store, category))
+        rows = RowBuffer(read_nodes(store, category, kind))
+        return read_category(store, category), rows
+
+    if kind in (CLAIM, DOMAIN):
+        properties, rows = whole_read(store, category, read)
+    else:
+        with category_lock(store, category):
+            if read_category(store, category)["writing"]:
+                raise StateError(
+                    f"The last evaluation of category {category!r} was interrupted while it wrote its "
+                    f"{what}. Evaluate again."
+                )
+            properties, rows = read()
+    require_finished(properties)
+    if properties["stale"] and properties["runs"]:
+        progress.note(
+            f"The data of {category} has changed since its last evaluation, so its scores are stale."
+        )
+    computed = layouts.computed_names(properties.get("computed") or [], kind)
+    return layout.exported(rows.names, computed), iter(rows)

@@ -1,0 +1,122 @@
+"""Where the user's attention pays: claims worth labelling, labels worth a second look, and the threshold."""
+
+from hashlib import blake2b
+from heapq import nsmallest
+
+from claimeval import progress
+from claimeval.corpus import CLAIM
+from claimeval.errors import LimitError, StateError
+from claimeval.models.calibration import LEAST_LABELS
+from claimeval.models.default.weighing import THRESHOLD, checked_threshold
+from claimeval.models.verdicts import THRESHOLD_KEY
+from claimeval.store.browse import SORTS, read_rows
+from claimeval.store.categories import mark_changed, read_category, write_fitted
+from claimeval.store.excerpts import read_last_run
+from claimeval.store.locking import category_lock, whole_read
+from claimeval.store.statements import statement
+from claimeval.store.store import Row, Store, Transaction
+
+MAX_LIMIT = 200
+REASONS = {
+    "close call": "It is among the closest calls, and a label would settle it.",
+    "spot check": "A spot check, drawn at random, which keeps the sources' records fair.",
+}
+_SHOWN = ("id", "text", "verdict", "score", "probability")
+
+
+def next_to_label(store: Store, category: str, limit: int = 10) -> list[Row]:
+    """The closest calls, and spot checks, in turn.
+
+    Sources are often wrong on close calls, so labels on those alone would misjudge them on all the rest.
+    """
+    _check_request(store, category, limit)
+    query = statement("assess/unlabelled", margin=SORTS[CLAIM]["margin"])
+
+    def read() -> list[Row]:
+        (found,) = store.read(query, category=category)
+        kinds = _in_turn(category, found["ids"], found["labels"], limit)
+        claims = {claim["id"]: claim for claim in read_rows(store, category, CLAIM, list(kinds))}
+        return [
+            {name: claims[key][name] for name in _SHOWN} | {"kind": kind, "reason": REASONS[kind]}
+            for key, kind in kinds.items()
+            if key in claims
+        ]
+
+    return whole_read(store, category, read)
+
+
+def disputed_labels(store: Store, category: str, limit: int = 20) -> list[Row]:
+    """Labels that the model contradicts when it is not told them, surest first. It needs ten labels.
+
+    A note says so if some labels could not be checked.
+    """
+    _check_request(store, category, limit)
+    rows = _read(store, category, "disputed", limit=limit, least=THRESHOLD)
+    for row in rows:
+        row["reason"] = f"Without your label, its chance of being true is {row['held_out']:.0%}."
+    if caveat := unchecked_labels(store, category):
+        progress.note(caveat)
+    return rows
+
+
+def unchecked_labels(store: Store, category: str) -> str | None:
+    """A caveat to `disputed_labels`, if the last run has no held-out answer for some labels."""
+    (counts,) = _read(store, category, "unchecked")
+    if not counts["unchecked"]:
+        return None
+    cause = (
+        f"That takes {LEAST_LABELS} labels, some true and some not."
+        if counts["labels"] < LEAST_LABELS or counts["kinds"] < 2
+        else "Evaluate again to check new ones. On a large category, some models check only a sample."
+    )
+    return f"{counts['unchecked']:,} of {counts['labels']:,} labels were not checked. {cause}"
+
+
+def set_threshold(store: Store, category: str, threshold: float | None) -> Row:
+    """How sure the default model must be to give a verdict, from the next evaluation on. None resets it."""
+    if threshold is not None:
+        threshold = checked_threshold(threshold)
+
+    def write(transaction: Transaction) -> None:
+        write_fitted(transaction, category, THRESHOLD_KEY, str(threshold or "").encode())
+        transaction.run(
+            statement("category/remember"), category=category, properties={"threshold": threshold}
+        )
+        mark_changed(transaction, category)
+
+    with category_lock(store, category):
+        previous = read_category(store, category).get("threshold")
+        if threshold != previous:
+            store.transact(write)
+    return {"threshold": threshold, "previous": previous}
+
+
+def read_threshold(store: Store, category: str) -> Row:
+    """The user's `threshold`, and the one that the last run `applied`. Either may be None."""
+    state, run = read_last_run(store, category)
+    return {"threshold": state.get("threshold"), "applied": run and run["details"].get("threshold")}
+
+
+def _in_turn(category: str, by_doubt: list[str], labels: int, limit: int) -> dict[str, str]:
+    """Each chosen claim's kind. Turns follow the labels, so always taking the first alternates too."""
+    drawn = nsmallest(
+        limit, by_doubt, key=lambda key: blake2b(f"{category} {key}".encode(), digest_size=8).digest()
+    )
+    queues = ("close call", iter(by_doubt)), ("spot check", iter(drawn))
+    chosen: dict[str, str] = {}
+    for turn in range(labels, labels + min(limit, len(by_doubt))):
+        kind, queue = queues[turn % 2]
+        chosen[next(key for key in queue if key not in chosen)] = kind
+    return chosen
+
+
+def _check_request(store: Store, category: str, limit: int) -> None:
+    if not 1 <= limit <= MAX_LIMIT:
+        raise LimitError(f"limit must be from 1 to {MAX_LIMIT:,}.")
+    if read_last_run(store, category)[1] is None:
+        raise StateError(f"Category {category!r} has no scores yet. Evaluate it first.")
+
+
+def _read(store: Store, category: str, name: str, **parameters: float) -> list[Row]:
+    query = statement(f"assess/{name}")
+    return whole_read(store, category, lambda: store.read(query, category=category, **parameters))

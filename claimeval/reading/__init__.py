@@ -1,0 +1,1 @@
+"""Reads documents: their structure, their claims, the passages on a claim, and their stance."""

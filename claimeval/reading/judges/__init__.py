@@ -1,0 +1,1 @@
+"""The judges, which say whether a passage supports a claim."""

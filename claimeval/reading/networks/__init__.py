@@ -1,0 +1,1 @@
+"""Runs pretrained models, and caches their results."""

@@ -1,0 +1,177 @@
+"""Turns a BERT, RoBERTa or DeBERTa-v3 checkpoint into an 8-bit ONNX model, with no need for PyTorch.
+
+The model takes a tokenizer's three arrays. A classifier gives logits; any other gives each token's vector.
+"""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from onnx import TensorProto
+from safetensors.numpy import load_file
+
+from claimeval.reading.networks.onnx_graph import RUNTIME, Graph
+
+Config = Mapping[str, Any]
+Weights = NDArray[np.float32]
+IDS, MASK, TYPES = "input_ids", "attention_mask", "token_type_ids"
+
+
+def convertible(config: Config) -> bool:
+    if config.get("hidden_act") != "gelu":
+        return False
+    if config.get("model_type") == "deberta-v2":
+        return bool(
+            config.get("share_att_key")
+            and config.get("position_buckets", 0) > 0
+            and config.get("norm_rel_ebd") == "layer_norm"
+            and not config.get("position_biased_input", True)
+            and not config.get("conv_kernel_size")
+            and all(kind in config.get("pos_att_type", "") for kind in ("c2p", "p2c"))
+        )
+    absolute = config.get("position_embedding_type", "absolute") == "absolute"
+    return absolute and config.get("model_type") in ("bert", "roberta", "xlm-roberta")
+
+
+def convert(config: Config, checkpoint: Path, target: Path) -> None:
+    tensors = load_file(checkpoint)
+    prefix = next(name for name in tensors if "word_embeddings" in name).partition("embeddings")[0]
+    tensors = {name.removeprefix(prefix): tensor for name, tensor in tensors.items()}
+    encoder = (_Deberta if config["model_type"] == "deberta-v2" else _Bert)(config, tensors)
+    encoder.graph.save(encoder.build(), target)
+
+
+class _Bert:
+    projections = ("query", "key", "value")
+    score_terms = 1
+
+    def __init__(self, config: Config, tensors: Mapping[str, NDArray[Any]]) -> None:
+        self.config, self.tensors = config, tensors
+        self.heads = config["num_attention_heads"]
+        self.graph = Graph(IDS, MASK, TYPES)
+        self.apply = self.graph.apply
+        self.length = self.apply("Shape", IDS, start=1)
+
+    def build(self) -> str:
+        classifies = any(name.startswith("classifier.") for name in self.tensors)
+        layers = self.config["num_hidden_layers"]
+        mask = self.apply("Cast", MASK, to=TensorProto.INT32)
+        states = self.normalise("embeddings.LayerNorm", self.embed())
+        for number in range(layers):
+            layer = f"encoder.layer.{number}"
+            context = self.attend(f"{layer}.attention.self", states, mask)
+            if classifies and number == layers - 1:
+                # Only the first token is read from here on.
+                states, context = (self.apply("Slice", value, [0], [1], [1]) for value in (states, context))
+            states = self.add_back(f"{layer}.attention.output", context, states)
+            inner = self.dense(f"{layer}.intermediate.dense", self.graph.quantise(states))
+            states = self.add_back(f"{layer}.output", self.apply("Gelu", inner, domain=RUNTIME), states)
+        return self.classify(self.apply("Squeeze", states, [1])) if classifies else states
+
+    def embed(self) -> str:
+        first = 0 if self.config["model_type"] == "bert" else self.config["pad_token_id"] + 1
+        table = self.weight("embeddings.position_embeddings")[first:]
+        positions = self.apply("Slice", table, [0], self.length)
+        types = self.weight("embeddings.token_type_embeddings")
+        kinds = self.apply("Gather", types, self.apply("Min", TYPES, len(types) - 1))
+        return self.apply("Sum", self.words(), positions, kinds)
+
+    def words(self) -> str:
+        return self.graph.look_up(self.tensors["embeddings.word_embeddings.weight"], IDS)
+
+    def attend(self, name: str, states: str, mask: str) -> str:
+        quantised = self.graph.quantise(states)
+        query, key, value = (self.dense(f"{name}.{part}", quantised) for part in self.projections)
+        scale = (self.score_terms * self.config["hidden_size"] / self.heads) ** -0.5
+        bias = self.position_scores(name, query, key, scale)
+        operands = query, key, value, "", mask, bias
+        return self.apply("MultiHeadAttention", *operands, num_heads=self.heads, scale=scale, domain=RUNTIME)
+
+    def position_scores(self, name: str, query: str, key: str, scale: float) -> str:
+        return ""
+
+    def classify(self, first: str) -> str:
+        if "classifier.out_proj.weight" in self.tensors:
+            hidden = self.apply("Tanh", self.exact("classifier.dense", first))
+            return self.exact("classifier.out_proj", hidden)
+        return self.exact("classifier", self.apply("Tanh", self.exact("pooler.dense", first)))
+
+    def add_back(self, name: str, value: str, residual: str) -> str:
+        change = self.dense(f"{name}.dense", self.graph.quantise(value))
+        return self.normalise(f"{name}.LayerNorm", self.apply("Add", change, residual))
+
+    def dense(self, name: str, quantised: tuple[str, str]) -> str:
+        return self.apply("Add", self.graph.multiply(quantised, self.weight(name)), self.bias(name))
+
+    def exact(self, name: str, value: str) -> str:
+        return self.apply("Gemm", value, self.weight(name), self.bias(name), transB=1)
+
+    def normalise(self, name: str, value: str) -> str:
+        epsilon = self.config["layer_norm_eps"]
+        return self.apply("LayerNormalization", value, self.weight(name), self.bias(name), epsilon=epsilon)
+
+    def weight(self, name: str) -> Weights:
+        return self.tensors[f"{name}.weight"].astype(np.float32)
+
+    def bias(self, name: str) -> Weights:
+        return self.tensors[f"{name}.bias"].astype(np.float32)
+
+
+class _Deberta(_Bert):
+    """Attention also scores each token against its distance from the other (He et al., 2021).
+
+    The distances' projections do not depend on the text, so they are worked out here, once.
+    """
+
+    projections = ("query_proj", "key_proj", "value_proj")
+    score_terms = 3
+
+    def __init__(self, config: Config, tensors: Mapping[str, NDArray[Any]]) -> None:
+        super().__init__(config, tensors)
+        table = self.weight("encoder.rel_embeddings")
+        table -= table.mean(axis=1, keepdims=True)
+        table /= np.sqrt(table.var(axis=1, keepdims=True) + config["layer_norm_eps"])
+        self.distances = table * self.weight("encoder.LayerNorm") + self.bias("encoder.LayerNorm")
+
+        square = self.apply("Concat", self.length, self.length, axis=0)
+        buckets = self.apply("Slice", _distance_buckets(config), [0, 0], square)
+        # A short text uses few of the buckets.
+        self.first = self.apply("Reshape", self.apply("ReduceMin", buckets), [1])
+        self.last = self.apply("Add", self.apply("Reshape", self.apply("ReduceMax", buckets), [1]), 1)
+        buckets = self.apply("Cast", self.apply("Sub", buckets, self.first), to=TensorProto.INT32)
+        shape = self.apply("Concat", self.apply("Shape", IDS, end=1), [self.heads], square, axis=0)
+        self.from_query = self.apply("Expand", buckets, shape)
+        self.from_key = self.apply("Expand", self.apply("Transpose", buckets), shape)
+
+    def embed(self) -> str:
+        return self.words()
+
+    def position_scores(self, name: str, query: str, key: str, scale: float) -> str:
+        forward = self._against_distances(query, f"{name}.key_proj", scale, self.from_query)
+        backward = self._against_distances(key, f"{name}.query_proj", scale, self.from_key)
+        return self.apply("Add", forward, self.apply("Transpose", backward, perm=[0, 1, 3, 2]))
+
+    def classify(self, first: str) -> str:
+        return self.exact("classifier", self.apply("Gelu", self.exact("pooler.dense", first)))
+
+    def _against_distances(self, tokens: str, projection: str, scale: float, buckets: str) -> str:
+        table = scale * (self.distances @ self.weight(projection).T + self.bias(projection))
+        by_head = table.reshape(len(table), self.heads, -1).transpose(1, 2, 0)
+        used = self.apply("Slice", by_head, self.first, self.last, [2])
+        heads = self.apply("Reshape", tokens, [0, 0, self.heads, -1])
+        split = self.apply("Transpose", heads, perm=[0, 2, 1, 3])
+        return self.apply("GatherElements", self.apply("MatMul", split, used), buckets, axis=3)
+
+
+def _distance_buckets(config: Config) -> NDArray[np.int64]:
+    """The row of the distance table for each pair of positions: exact when near, logarithmic when far."""
+    span, longest = config["position_buckets"], config["max_position_embeddings"]
+    reach = config["max_relative_positions"] if config.get("max_relative_positions", 0) > 0 else longest
+    positions = np.arange(min(longest, 512))
+    distance, near = np.subtract.outer(positions, positions), span // 2
+    growth = np.log(np.maximum(np.abs(distance), near) / near) / np.log((reach - 1) / near)
+    far = np.sign(distance) * (np.ceil(growth * (near - 1)) + near)
+    buckets = np.where(np.abs(distance) <= near, distance, far) + span
+    return np.asarray(buckets.clip(0, 2 * span - 1), dtype=np.int64)

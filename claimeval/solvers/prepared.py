@@ -1,0 +1,71 @@
+"""A problem in the form that the solvers work on."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from claimeval.corpus import Floats, Mask
+from claimeval.solvers.problem import InfeasibleError, Problem
+from claimeval.solvers.rows import Block, Rows, as_rows, merge
+
+FEASIBLE = 1e-7
+"""How far a hard row may be from its interval."""
+_ANCHOR_PASSES = 4
+
+
+@dataclass(frozen=True)
+class Prepared:
+    lower: Floats
+    upper: Floats
+    squared: Rows
+    linear: Rows
+    hard: Rows
+    """Those with several variables; the others have become bounds."""
+
+    def loss(self, values: Floats) -> float:
+        return self.squared.loss(values, squared=True) + self.linear.loss(values, squared=False)
+
+
+def prepare(problem: Problem) -> tuple[Prepared, Mask]:
+    """Also returns the variables whose optimum, unless they are held, may not be unique."""
+    count = len(problem.lower)
+    squared = merge([terms for terms in problem.terms if terms.weight and terms.squared])
+    linear = merge([terms for terms in problem.terms if terms.weight and not terms.squared])
+    hard = as_rows(merge([terms for terms in problem.terms if terms.weight is None]), count)
+    widths = np.diff(hard.matrix.indptr)
+    constant = hard.take(widths == 0)
+    lower, upper = _tightened(problem, hard.take(widths == 1))
+    if (lower > upper + FEASIBLE).any() or (np.abs(constant.excess(lower)) > FEASIBLE).any():
+        raise InfeasibleError
+    lower = np.minimum(lower, upper)
+    prepared = Prepared(lower, upper, as_rows(squared, count), as_rows(linear, count), hard.take(widths > 1))
+    return prepared, ~_anchored(squared, count) & (problem.lower < problem.upper)
+
+
+def _tightened(problem: Problem, single: Rows) -> tuple[Floats, Floats]:
+    lower, upper = problem.lower.copy(), problem.upper.copy()
+    ends = np.stack([single.low, single.high]) / single.matrix.data
+    np.maximum.at(lower, single.matrix.indices, ends.min(axis=0))
+    np.minimum.at(upper, single.matrix.indices, ends.max(axis=0))
+    return lower, upper
+
+
+def _anchored(squared: list[Block], count: int) -> Mask:
+    """The variables that a two-sided square ties to a number, directly or through a few others."""
+    anchored = np.zeros(count, dtype=bool)
+    ties = [
+        [entries.variables for entries in block.entries]
+        for block in sorted(squared, key=lambda block: (len(block.entries), block.size))
+        if len(block.entries) in (1, 2)
+        and all(entries.terms is None and np.all(entries.coefficients) for entries in block.entries)
+        and block.low is not None
+        and block.high is not None
+        and np.array_equal(block.low, block.high)
+    ]
+    for tie in ties * _ANCHOR_PASSES:
+        if anchored.all():
+            break
+        reached = slice(None) if len(tie) == 1 else anchored[tie[0]] | anchored[tie[1]]
+        for variables in tie:
+            anchored[variables[reached]] = True
+    return anchored

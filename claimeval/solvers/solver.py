@@ -1,0 +1,106 @@
+"""Chooses a solver and runs it to one optimum, the same from any start."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+from scipy import sparse
+
+from claimeval.corpus import Floats, Ints
+from claimeval.errors import InputError, SolveError
+from claimeval.solvers import fast
+from claimeval.solvers.prepared import Prepared, prepare
+from claimeval.solvers.problem import Problem, Solution
+from claimeval.solvers.rows import Rows
+
+SOLVERS = ("auto", "cvxpy", "newton")
+SMALL = 500
+"""Up to this many merged terms, `auto` takes cvxpy."""
+
+_SLOPE_PER_WEIGHT = 1e-5
+_RELEASED_SLACK = 10
+_TIE_BREAK = 1e-4
+_MAX_RECENTRINGS = 50
+
+
+def check_solver(solver: str | None) -> None:
+    if solver is not None and solver not in SOLVERS:
+        raise InputError(f"There is no solver {solver!r}. Choose from {', '.join(SOLVERS)}.")
+
+
+def solve(problem: Problem, solver: str | None = None, start: Floats | None = None) -> Solution:
+    """Raises `SolveError` rather than return anything but an optimum. NaN in `start` is no opinion."""
+    check_solver(solver)
+    if not len(problem.lower):
+        return Solution(problem.lower, 0.0, "none")
+    prepared, unanchored = prepare(problem)
+    solver = _choose(solver, prepared)
+    middle = (problem.lower + problem.upper) / 2
+    start = middle if start is None else np.where(np.isnan(start), middle, start)
+    faintest = min((terms.weight for terms in problem.terms if terms.weight), default=1.0)
+    if solver == "newton" and not unanchored.any():
+        return _releasable(problem, prepared, start, _SLOPE_PER_WEIGHT * faintest)
+
+    loose = np.flatnonzero(unanchored & (prepared.lower < prepared.upper))
+    # All tie-breaks together stay weaker than one ground rule.
+    tie_break = faintest * min(_TIE_BREAK, 0.1 / max(len(loose), 1))
+    tolerance = _SLOPE_PER_WEIGHT * (tie_break if len(loose) else faintest)
+
+    def minimise(task: Prepared, start: Floats) -> Floats:
+        if solver == "newton":
+            return fast.Reduced(task).minimise(task.lower, task.upper, start, tolerance)
+        from claimeval.solvers import general
+
+        return general.minimise(task)
+
+    if len(loose):
+        values = _nearest_optimum(prepared, minimise, loose, tie_break, middle, start)
+    else:
+        values = minimise(prepared, start)
+    return Solution(values, prepared.loss(values), solver)
+
+
+def _choose(solver: str | None, problem: Prepared) -> str:
+    if solver == "newton" and len(problem.linear):
+        raise InputError("The Newton solver takes only squared rules. Add ^2, or use --solver cvxpy.")
+    if solver is not None and solver != "auto":
+        return solver
+    small = len(problem.squared) + len(problem.hard) <= SMALL
+    return "cvxpy" if small or len(problem.linear) else "newton"
+
+
+def _releasable(problem: Problem, prepared: Prepared, start: Floats, tolerance: float) -> Solution:
+    """With every variable anchored, the optimum stays unique however the bounds widen."""
+    reduced = fast.Reduced(prepared)
+    values = reduced.minimise(prepared.lower, prepared.upper, start, tolerance)
+
+    def released(variables: Ints) -> Floats:
+        lower, upper = prepared.lower.copy(), prepared.upper.copy()
+        lower[variables], upper[variables] = problem.lower[variables], problem.upper[variables]
+        return reduced.minimise(lower, upper, values, _RELEASED_SLACK * tolerance)
+
+    return Solution(values, prepared.loss(values), "newton", released)
+
+
+def _nearest_optimum(
+    problem: Prepared,
+    minimise: Callable[[Prepared, Floats], Floats],
+    loose: Ints,
+    weight: float,
+    centre: Floats,
+    values: Floats,
+) -> Floats:
+    """Where rules leave a choice, stay near the middle of the range.
+
+    A faint pull to the middle decides. Moving that pull to the answer, and solving again, removes its bias.
+    """
+    matrix = sparse.eye_array(len(values), format="csr")[loose]
+    weights, loss = np.full(len(loose), weight), np.inf
+    for _ in range(_MAX_RECENTRINGS):
+        pull = Rows(matrix, centre[loose], centre[loose], weights, weights)
+        answer = minimise(replace(problem, squared=problem.squared + pull), values)
+        previous, loss = loss, problem.loss(answer)
+        if previous - loss <= 1e-9 * loss + 1e-5 * weight:
+            return values
+        centre = values = answer
+    raise SolveError("The solver did not settle on an optimum. Add a faint prior to each inferred predicate.")

@@ -1,0 +1,43 @@
+"""The `Category` node: what it remembers and whether its scores are current."""
+
+from typing import Any
+
+from claimeval.errors import NotFoundError
+from claimeval.store.statements import statement
+from claimeval.store.store import Row, Store, Transaction
+
+
+def missing_category(category: str) -> NotFoundError:
+    return NotFoundError(f"There is no category {category!r}. `claimeval list` shows those that exist.")
+
+
+def read_category(store: Store, category: str) -> Row:
+    """Every property of the category."""
+    rows = store.read(statement("category/read"), category=category)
+    if not rows:
+        raise missing_category(category)
+    return dict(rows[0]["properties"])
+
+
+def create_category(store: Store, category: str) -> None:
+    """Make the category unless it exists."""
+    store.write(statement("category/create"), category=category)
+
+
+def remember(store: Store, category: str, **properties: Any) -> None:
+    """Set properties of the category; None removes one."""
+    store.write(statement("category/remember"), category=category, properties=properties)
+
+
+def mark_changed(transaction: Transaction, category: str) -> None:
+    """Make the scores stale. Run it last in its transaction: all writers lock this node last."""
+    transaction.run(statement("category/changed"), category=category)
+
+
+def read_fitted(store: Store, category: str, name: str) -> bytes | None:
+    rows = store.read(statement("category/read_fitted"), category=category, name=name)
+    return bytes(rows[0]["data"]) if rows else None
+
+
+def write_fitted(transaction: Transaction, category: str, name: str, data: bytes) -> None:
+    transaction.run(statement("category/write_fitted"), category=category, name=name, data=data)

@@ -1,0 +1,28 @@
+"""Reads out what categories hold."""
+
+from collections.abc import Iterator
+from operator import itemgetter
+
+from claimeval.corpus import EVIDENCE, KEY_OF_KIND, WEBPAGE
+from claimeval.store.statements import statement
+from claimeval.store.store import Row, Store
+from claimeval.store.writer import BATCH
+
+_JOINED = {WEBPAGE: "data/export_pages", EVIDENCE: "data/export_evidence"}
+
+
+def read_categories(store: Store, after: str, limit: int) -> list[Row]:
+    query = statement("data/categories", count=statement("category/count"))
+    return store.read(query, after=after, limit=limit)
+
+
+def read_nodes(store: Store, category: str, kind: str) -> Iterator[list[Row]]:
+    """The properties of every node of a kind, with what it is linked to, in batches ordered by key."""
+    key, after = KEY_OF_KIND[kind], ""
+    query = statement(_JOINED.get(kind, "data/export"), kind=kind, key=key)
+    while True:
+        (batch,) = store.read(query, category=category, after=after, limit=BATCH)
+        if batch["last"] is None:
+            return
+        yield sorted(batch["rows"], key=itemgetter(key))
+        after = batch["last"]

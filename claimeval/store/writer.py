@@ -1,0 +1,136 @@
+"""Three ways to carry out the same change: in one transaction, in many, or not at all."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import groupby
+from operator import itemgetter
+from typing import Any, TypeVar
+
+from claimeval.corpus import KEY_OF_KIND
+from claimeval.store.categories import mark_changed
+from claimeval.store.locking import close_commit, open_commit
+from claimeval.store.statements import statement
+from claimeval.store.store import Row, Store, Transaction
+
+T = TypeVar("T")
+
+BATCH = 5_000
+
+
+class Writer:
+    """Runs statements on one category. This one is the dry run: it reads, and writes nothing."""
+
+    dry = True
+
+    def __init__(self, store: Store, category: str) -> None:
+        self.category = category
+        self.changed = False
+        self._store = store
+
+    def read(self, query: str, /, **parameters: Any) -> list[Row]:
+        return self._store.read(query, category=self.category, **parameters)
+
+    def write(self, query: str, /, **parameters: Any) -> list[Row]:
+        return []
+
+    def write_each(self, writes: Iterable[tuple[str, Mapping[str, Any]]]) -> None:
+        """Statements that do not depend on each other."""
+        for query, parameters in writes:
+            self.write(query, **parameters)
+
+    def portions(self, keys: list[str]) -> Iterable[list[str]]:
+        """As many keys at a time as one transaction is to take."""
+        return batched(keys)
+
+    def absent(self, kind: str, keys: list[str]) -> list[str]:
+        """Those of the ids, URLs or names that no node has."""
+        query = statement("data/absent", kind=kind, key=KEY_OF_KIND[kind])
+        return [key for batch in batched(keys) for key in self.read(query, keys=batch)[0]["keys"]]
+
+    def keys(self, kind: str, limit: int = BATCH) -> Iterator[list[str]]:
+        """Every key of a kind, in ascending batches."""
+        query, keys = statement("data/keys", kind=kind, key=KEY_OF_KIND[kind]), [""]
+        while keys := self.read(query, after=keys[-1], limit=limit)[0]["keys"]:
+            yield keys
+
+    def set_properties(self, kind: str, rows: list[Row]) -> None:
+        """Each row has its node's key. None removes a property."""
+        query = statement("data/set_properties", kind=kind, key=KEY_OF_KIND[kind])
+        self.write_each((query, {"rows": batch}) for batch in batched(rows))
+
+
+class AtomicWriter(Writer):
+    """For small changes, which then happen wholly or not at all."""
+
+    dry = False
+
+    def __init__(self, store: Store, category: str, transaction: Transaction) -> None:
+        super().__init__(store, category)
+        self._transaction = transaction
+
+    def read(self, query: str, /, **parameters: Any) -> list[Row]:
+        return self._transaction.run(query, category=self.category, **parameters)
+
+    def write(self, query: str, /, **parameters: Any) -> list[Row]:
+        self.changed = True
+        return self.read(query, **parameters)
+
+    def portions(self, keys: list[str]) -> Iterable[list[str]]:
+        return [keys] if keys else []
+
+
+class BatchWriter(Writer):
+    """For changes too large for a transaction. Calls `begin` before its first write."""
+
+    dry = False
+
+    def __init__(self, store: Store, category: str, begin: Callable[[], object], check: Callable[[], object]):
+        super().__init__(store, category)
+        self._begin, self._check_lock = begin, check
+
+    def write(self, query: str, /, **parameters: Any) -> list[Row]:
+        return self._store.write(query, **self._prepared(parameters))
+
+    def write_each(self, writes: Iterable[tuple[str, Mapping[str, Any]]]) -> None:
+        # Consecutive batches with the same statement overlap.
+        for query, same in groupby(writes, key=itemgetter(0)):
+            batches = (self._prepared(parameters) for _, parameters in same)
+            deque(self._store.write_batches(query, batches), maxlen=0)
+
+    def _prepared(self, parameters: Mapping[str, Any]) -> Row:
+        self._check_lock()
+        if not self.changed:
+            self._begin()
+            self.changed = True
+        return {"category": self.category, **parameters}
+
+
+def atomically(store: Store, category: str, work: Callable[[Writer], T]) -> T:
+    """Do `work` in one transaction, which makes the scores stale if it writes. A deadlock repeats it."""
+
+    def attempt(transaction: Transaction) -> T:
+        writer = AtomicWriter(store, category, transaction)
+        result = work(writer)
+        if writer.changed:
+            mark_changed(transaction, category)
+        return result
+
+    return store.transact(attempt)
+
+
+def indivisibly(store: Store, category: str, work: Callable[[Writer], T]) -> T:
+    """As `atomically`, and `whole_read` never gives a part of the commit. Call it under the lock."""
+
+    def announced(writer: Writer) -> T:
+        result = work(writer)
+        if writer.changed:
+            open_commit(store, category)
+        return result
+
+    result = atomically(store, category, announced)
+    close_commit(store, category)
+    return result
+
+
+def batched(items: list[Any], size: int = BATCH) -> Iterator[list[Any]]:
+    return (items[start : start + size] for start in range(0, len(items), size))

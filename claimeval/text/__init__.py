@@ -1,1 +1,0 @@
-"""Passages, embeddings, stance and near-copies."""

@@ -1,0 +1,1 @@
+"""Cross-validation, measures of accuracy, learning of rule weights, and plots."""

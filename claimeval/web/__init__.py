@@ -1,1 +1,0 @@
-"""Search providers, fetching and extraction."""

@@ -1,1 +1,0 @@
-"""What the commands do, as functions of a store and a category."""

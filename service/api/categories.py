@@ -1,0 +1,139 @@
+"""Categories, with their runs and their history."""
+
+from apiflask import APIBlueprint, EmptySchema
+from pydantic import Field
+
+import claimeval
+from claimeval.pipeline import browsing
+from claimeval.service.api.reports import Run
+from claimeval.service.api.shapes import Body, Omittable, Page, Query, Reply, Window, linked, this_path
+from claimeval.service.context import current_store, slow_request
+from claimeval.store.store import Row
+
+blueprint = APIBlueprint("categories", __name__)
+
+
+class CategorySummary(Reply):
+    name: str
+    model: str | None
+    stale: bool = Field(description="Whether the data has changed since the last evaluation.")
+    writing: bool = Field(description="Whether an evaluation is storing its scores, or died doing so.")
+    unfinished: str | None = Field(description="`import` or `drop`, if one is under way or was interrupted.")
+    threshold: float | None
+    runs: int
+    claims: int
+    labelled: int
+    evidence: int
+    pages: int
+    domains: int
+
+
+class Category(CategorySummary):
+    verdicts: dict[str, int] = Field(description="How many claims have each verdict, or `none`.")
+
+
+class CategoryPage(Page):
+    items: list[CategorySummary]
+
+
+class CategoryChange(Body):
+    threshold: float | None = Field(
+        ge=0.5, le=1, description="How sure the default model must be to give a verdict; null resets it."
+    )
+
+
+class RunSummary(Reply):
+    number: int
+    at: str
+    model: str
+    objective: float | None
+    changed: int
+    seconds: float | None
+
+
+class RunPage(Page):
+    items: list[RunSummary]
+
+
+class HistoryQuery(Query):
+    claim_id: Omittable[str] = Field(None, description="Only this claim and its passages.")
+    domain: Omittable[str] = Field(None, description="Only this source.")
+    before: Omittable[str] = Field(None, description="Only changes before this time.")
+    limit: int = Field(browsing.PAGE_SIZE, ge=1, le=browsing.MAX_PAGE_SIZE)
+
+
+class Change(Reply):
+    at: str
+    kind: str
+    key: str
+    evidence: str | None
+    field: str
+    old: str | None
+    new: str | None
+    by: str
+
+
+class History(Reply):
+    items: list[Change]
+    next: str | None
+
+
+@blueprint.get("/categories")
+@blueprint.input(Window, location="query")
+@blueprint.output(CategoryPage)
+def list_categories(query_data: Window) -> Row:
+    """List the categories."""
+    return linked(browsing.page_categories(current_store(), **query_data.model_dump()))
+
+
+@blueprint.get("/categories/<category>")
+@blueprint.output(Category)
+def read_category(category: str) -> Row:
+    """Read a category's state and counts."""
+    return browsing.get_category(current_store(), category)
+
+
+@blueprint.patch("/categories/<category>")
+@blueprint.input(CategoryChange)
+@blueprint.output(Category)
+def change_category(category: str, json_data: CategoryChange) -> Row:
+    """Set the threshold, which the next evaluation applies."""
+    with slow_request():
+        claimeval.set_threshold(current_store(), category, json_data.threshold)
+    return browsing.get_category(current_store(), category)
+
+
+@blueprint.delete("/categories/<category>")
+@blueprint.output(EmptySchema, status_code=204)
+def drop_category(category: str) -> str:
+    """Remove a category for good, with its labels, history and jobs."""
+    with slow_request():
+        claimeval.drop_category(current_store(), category)
+    return ""
+
+
+@blueprint.get("/categories/<category>/evaluations")
+@blueprint.input(Window, location="query")
+@blueprint.output(RunPage)
+def list_runs(category: str, query_data: Window) -> Row:
+    """List the finished evaluations, newest first."""
+    return linked(browsing.page_runs(current_store(), category, **query_data.model_dump()))
+
+
+@blueprint.get("/categories/<category>/evaluations/<int(max=1000000000):number>")
+@blueprint.output(Run)
+def read_run(category: str, number: int) -> Row:
+    """Read the record of one evaluation."""
+    return browsing.get_run(current_store(), category, number)
+
+
+@blueprint.get("/categories/<category>/history")
+@blueprint.input(HistoryQuery, location="query")
+@blueprint.output(History)
+def read_history(category: str, query_data: HistoryQuery) -> Row:
+    """List labels, source settings and corrections, newest first."""
+    limit = query_data.limit
+    filters = query_data.model_dump(exclude={"limit"})
+    changes = claimeval.history(current_store(), category, limit=limit + 1, **filters)
+    following = this_path(before=changes[limit - 1]["at"]) if len(changes) > limit else None
+    return {"items": changes[:limit], "next": following}

@@ -1,0 +1,121 @@
+"""Passages."""
+
+from typing import Annotated, Any, Literal
+
+from apiflask import APIBlueprint, EmptySchema
+from flask import url_for
+from pydantic import ConfigDict, Field, RootModel
+
+import claimeval
+from claimeval.pipeline import browsing
+from claimeval.pipeline.adding import add_evidence
+from claimeval.service.api.rows import MANY_ADDED, add_many, one_or_many
+from claimeval.service.api.shapes import Body, Fraction, Omittable, Reply, ScoredPage, Window, linked, one_of
+from claimeval.service.context import current_store, slow_request
+from claimeval.store.store import Row
+
+blueprint = APIBlueprint("evidence", __name__)
+
+Stance = Literal["supports", "refutes", "neutral"]
+
+
+class Evidence(Reply):
+    category: str
+    id: str
+    claim_id: str
+    url: str
+    domain: str
+    text: str | None
+    title: str | None
+    stance: str | None = Field(description="What the user gave.")
+    predicted_stance: str | None
+    side: Stance = Field(description="What counts: the stance, else the predicted one, else neutral.")
+    strength: float | None
+    credibility: float | None = Field(description="Null while the category is `writing`.")
+
+
+class EvidencePage(ScoredPage):
+    items: list[Evidence]
+
+
+class EvidenceQuery(Window):
+    side: Omittable[Annotated[str, one_of(browsing.SIDES)]] = None
+    domain: Omittable[str] = None
+
+
+class PassageFields(Body):
+    text: str | None = None
+    title: str | None = None
+    stance: Stance | None = None
+    strength: Fraction | None = None
+    engine: str | None = None
+    rank: int | None = Field(None, ge=0, le=1_000_000_000)
+    date: str | None = None
+
+
+class NewPassage(PassageFields):
+    """A row of an evidence file. Other fields are kept as the user's own."""
+
+    model_config = ConfigDict(extra="allow")
+
+    claim_id: str = Field(min_length=1)
+    url: str = Field(min_length=1, examples=["https://island-health.example/fruit"])
+    id: str | None = Field(None, description="By default it is derived from claim, URL, text and engine.")
+
+
+class NewEvidence(RootModel[Any]):
+    root: one_or_many(NewPassage, "passage")  # type: ignore[valid-type]
+
+
+class EvidenceChange(PassageFields):
+    """The fields to set. Null clears one."""
+
+    url: str = Field("", min_length=1)
+
+
+@blueprint.get("/categories/<category>/claims/<id>/evidence")
+@blueprint.input(EvidenceQuery, location="query")
+@blueprint.output(EvidencePage)
+def list_evidence(category: str, id: str, query_data: EvidenceQuery) -> Row:
+    """List a claim's passages."""
+    return linked(browsing.page_evidence(current_store(), category, id, **query_data.model_dump()))
+
+
+@blueprint.post("/categories/<category>/evidence")
+@blueprint.input(NewEvidence)
+@blueprint.output(Evidence, status_code=201, description="The passage, if one was sent.")
+@blueprint.doc(responses=MANY_ADDED)
+def add_passages(category: str, json_data: NewEvidence) -> Any:
+    """Add or update one passage or a list of them, as an import does."""
+    if isinstance(json_data.root, list):
+        return add_many(category, "evidence", json_data.root)
+    with slow_request():
+        evidence_id = add_evidence(current_store(), category, json_data.root.given())
+    location = url_for(".read_evidence", category=category, id=evidence_id)
+    return browsing.get_evidence(current_store(), category, evidence_id), {"Location": location}
+
+
+@blueprint.get("/categories/<category>/evidence/<id>")
+@blueprint.output(Evidence)
+def read_evidence(category: str, id: str) -> Row:
+    """Read a passage."""
+    return browsing.get_evidence(current_store(), category, id)
+
+
+@blueprint.patch("/categories/<category>/evidence/<id>")
+@blueprint.input(EvidenceChange)
+@blueprint.output(Evidence)
+def change_evidence(category: str, id: str, json_data: EvidenceChange) -> Row:
+    """Correct a passage."""
+    with slow_request():
+        claimeval.edit_evidence(current_store(), category, id, **json_data.given())
+    return browsing.get_evidence(current_store(), category, id)
+
+
+@blueprint.delete("/categories/<category>/evidence/<id>")
+@blueprint.output(EmptySchema, status_code=204)
+def drop_evidence(category: str, id: str) -> str:
+    """Remove a passage."""
+    with slow_request():
+        claimeval.drop_evidence(current_store(), category, id)
+    return ""

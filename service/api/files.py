@@ -1,0 +1,120 @@
+"""Imports, exports and rule files."""
+
+from typing import Annotated, Any, Literal
+
+from apiflask import APIBlueprint
+from flask import Response, request
+from pydantic import Field
+
+import claimeval
+from claimeval.errors import InputError, NotFoundError
+from claimeval.files.dates import ORDERS
+from claimeval.files.problems import shown
+from claimeval.models.catalog import MODELS
+from claimeval.pipeline.exporting import KINDS
+from claimeval.pipeline.importing import LAYOUTS
+from claimeval.pipeline.supplied_rules import supplied_rules
+from claimeval.rules.program import shipped_files
+from claimeval.service.api.reports import Report
+from claimeval.service.api.shapes import Body, Omittable, Query, Reply, one_of
+from claimeval.service.context import slow_request
+from claimeval.service.downloads import MEDIA_TYPES, send_export
+from claimeval.service.uploads import import_uploads
+from claimeval.store.store import Row
+
+blueprint = APIBlueprint("files", __name__)
+
+_FILE = {"type": "string", "format": "binary"}
+_UPLOADED = {"type": "object", "properties": dict.fromkeys(LAYOUTS, _FILE), "additionalProperties": False}
+
+
+def file_reply(*media_types: str) -> Any:
+    return {200: {"description": "The file.", "content": {kind: {"schema": _FILE} for kind in media_types}}}
+
+
+class ImportOptions(Query):
+    replace: bool = Field(False, description="Also remove what the given files no longer have.")
+    dry_run: bool = False
+    encoding: Omittable[str] = Field(None, description="The files' text encoding, such as cp1256.")
+    dates: Omittable[Annotated[str, one_of(ORDERS)]] = None
+
+
+class ExportPath(Query):
+    category: str
+    what: Annotated[str, one_of(KINDS)]
+
+
+class ExportOptions(Query):
+    format: Literal["csv", "jsonl"] = "csv"
+
+
+class Catalog(Reply):
+    models: list[str]
+    rules: list[str] = Field(description="The rule files that come with ClaimEval.")
+
+
+class RuleText(Body):
+    rules: str = Field(min_length=1, description="The text of a rule file, or a shipped one's name.")
+
+
+class Rules(Reply):
+    text: str
+    cypher: str = Field(description="The queries that ground the rules.")
+
+
+@blueprint.post("/categories/<category>/imports")
+@blueprint.input(ImportOptions, location="query")
+@blueprint.output(Report)
+@blueprint.doc(extensions={"requestBody": {"content": {"multipart/form-data": {"schema": _UPLOADED}}}})
+def upload(category: str, query_data: ImportOptions) -> Row:
+    """Import CSV, TSV, JSON Lines or xlsx files. The category is made if need be."""
+    # To pass over a part would import less than was sent, or ignore a `dry_run`.
+    strays = [name for name, value in request.form.items() if value]
+    strays += [name for name, files in request.files.lists() if name not in LAYOUTS or len(files) > 1]
+    if strays:
+        raise InputError(
+            f"The part {shown(strays[0])} is not understood. Send one file each as {', '.join(LAYOUTS)}, "
+            "and options in the query string."
+        )
+    return import_uploads(category, request.files, **query_data.model_dump())
+
+
+@blueprint.get("/categories/<category>/exports/<what>")
+@blueprint.input(ExportPath, location="path")
+@blueprint.input(ExportOptions, location="query")
+@blueprint.doc(responses=file_reply(*MEDIA_TYPES.values()))
+def export(category: str, what: str, path_data: ExportPath, query_data: ExportOptions) -> Response:
+    """Export claims, domains, pages or evidence, with their scores."""
+    return send_export(category, what, query_data.format)
+
+
+@blueprint.get("/rules")
+@blueprint.output(Catalog)
+def list_rules() -> Row:
+    """List the names of the models and of the shipped rule files."""
+    return {"models": MODELS, "rules": list(shipped_files())}
+
+
+@blueprint.get("/rules/<name>")
+@blueprint.output(Rules)
+def read_rules(name: str) -> Row:
+    """Read a shipped rule file, and the Cypher that grounds it."""
+    if name not in shipped_files():
+        raise NotFoundError(
+            f"There is no rule file {shown(name)}. These exist: {', '.join(shipped_files())}."
+        )
+    return _described(name)
+
+
+@blueprint.post("/rules")
+@blueprint.input(RuleText)
+@blueprint.output(Rules)
+def check_rules(json_data: RuleText) -> Row:
+    """Check your own rules, and show the Cypher that grounds them. Nothing is stored."""
+    with slow_request():
+        return _described(json_data.rules)
+
+
+def _described(rules: str) -> Row:
+    program = supplied_rules(rules)
+    return {"text": program.text, "cypher": claimeval.show_rules(program, cypher=True)}

@@ -1,0 +1,136 @@
+"""Long work: starting it, following it and cancelling it."""
+
+from collections.abc import Sequence
+from typing import Annotated, Any
+
+from apiflask import APIBlueprint
+from flask import url_for
+from pydantic import Field
+
+from claimeval.service.api.job_requests import Check, Comparison, Evaluation, Gathering, Learning
+from claimeval.service.api.openapi import Problem
+from claimeval.service.api.shapes import Omittable, Page, Reply, Window, linked, one_of
+from claimeval.service.context import current_store, start_job
+from claimeval.service.jobs import lifecycle as jobs
+from claimeval.service.jobs.kinds import OPTIONS
+from claimeval.store.store import Row
+
+blueprint = APIBlueprint("jobs", __name__)
+
+Accepted = tuple[Row, dict[str, str]]
+Kind = Annotated[str, one_of(OPTIONS)]
+Status = Annotated[str, one_of(jobs.STATUSES)]
+
+
+class Progress(Reply):
+    task: str
+    done: int
+    total: int
+
+
+class JobSummary(Reply):
+    id: str
+    kind: Kind
+    category: str
+    status: Status
+    cancelling: bool
+    attempts: int
+    created_at: str
+    started_at: str | None
+    finished_at: str | None
+    progress: Progress | None
+    error: Problem | None = Field(description="Why it failed.")
+
+
+class Job(JobSummary):
+    options: dict[str, Any]
+    notes: list[str]
+    result: dict[str, Any] | None = Field(description="What the matching command prints with `--json`.")
+
+
+class JobPage(Page):
+    items: list[JobSummary]
+
+
+class JobQuery(Window):
+    category: Omittable[str] = None
+    status: Omittable[Status] = None
+    kind: Omittable[Kind] = None
+
+
+accepted = blueprint.output(Job, status_code=202, description="The job. `Location` has its path.")
+
+
+@blueprint.post("/categories/<category>/evaluations")
+@blueprint.input(Evaluation)
+@accepted
+def evaluate(category: str, json_data: Evaluation) -> Accepted:
+    """Score a category's claims and sources."""
+    return _start("evaluation", category, json_data.given())
+
+
+@blueprint.post("/categories/<category>/gatherings")
+@blueprint.input(Gathering)
+@accepted
+def gather(category: str, json_data: Gathering) -> Accepted:
+    """Search for a category's claims, and keep the passages that are found."""
+    return _start("gathering", category, json_data.given())
+
+
+@blueprint.post("/checks")
+@blueprint.input(Check)
+@accepted
+def check(json_data: Check) -> Accepted:
+    """Add a claim, gather evidence, evaluate, and explain the verdict."""
+    return _start("check", json_data.category, json_data.model_dump(exclude_unset=True, exclude={"category"}))
+
+
+@blueprint.post("/comparisons")
+@blueprint.input(Comparison)
+@accepted
+def compare(json_data: Comparison) -> Accepted:
+    """Cross-validate models on the labelled claims."""
+    options = json_data.given()
+    return _start("comparison", options.pop("categories"), options)
+
+
+@blueprint.post("/categories/<category>/learnings")
+@blueprint.input(Learning)
+@accepted
+def learn(category: str, json_data: Learning) -> Accepted:
+    """Learn weights for rules from the labels, without storing them."""
+    return _start("learning", category, json_data.given())
+
+
+@blueprint.post("/categories/<category>/checkthat-analyses")
+@accepted
+def analyse_checkthat(category: str) -> Accepted:
+    """Cross-validate the model checkthat, and rank its features."""
+    return _start("checkthat-analysis", category, {})
+
+
+@blueprint.get("/jobs")
+@blueprint.input(JobQuery, location="query")
+@blueprint.output(JobPage)
+def list_jobs(query_data: JobQuery) -> Row:
+    """List jobs, newest first."""
+    return linked(jobs.page_jobs(current_store(), **query_data.model_dump()))
+
+
+@blueprint.get("/jobs/<id>")
+@blueprint.output(Job)
+def read_job(id: str) -> Row:
+    """Read a job's progress, result or cause of failure."""
+    return jobs.get_job(current_store(), id)
+
+
+@blueprint.delete("/jobs/<id>")
+@blueprint.output(Job)
+def cancel_job(id: str) -> Row:
+    """Cancel a job. Its record stays, and one that has ended is left as it is."""
+    return jobs.cancel_job(current_store(), id)
+
+
+def _start(kind: str, category: str | Sequence[str], options: Row) -> Accepted:
+    job = start_job(kind, category, **options)
+    return job, {"Location": url_for(".read_job", id=job["id"])}

@@ -1,0 +1,70 @@
+"""What the schemas of all requests and replies build on."""
+
+from collections.abc import Iterable
+from typing import Annotated, Any, TypeVar, Union
+from urllib.parse import urlencode
+
+from flask import request, url_for
+from pydantic import BaseModel, ConfigDict, Field, GetPydanticSchema
+from pydantic.json_schema import SkipJsonSchema
+from pydantic_core import core_schema
+
+from claimeval.pipeline.browsing import MAX_OFFSET, MAX_PAGE_SIZE, PAGE_SIZE
+from claimeval.store.store import Row
+
+T = TypeVar("T")
+
+Omittable = Union[T, SkipJsonSchema[None]]  # noqa: UP007 (mypy reads `|` here as an expression)
+"""A parameter that may be left out. A query string has no null."""
+Fraction = Annotated[float, Field(ge=0, le=1)]
+
+
+def one_of(choices: Iterable[str]) -> GetPydanticSchema:
+    """Narrows an `Annotated[str, ...]` to choices that the library lists."""
+    return GetPydanticSchema(lambda _type, _handler: core_schema.literal_schema(list(choices)))
+
+
+class Body(BaseModel):
+    """A misspelt field or a value of the wrong type is refused, never guessed at."""
+
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+    def given(self) -> Row:
+        return self.model_dump(exclude_unset=True)
+
+
+class Query(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+
+class Reply(BaseModel):
+    """Users' own columns and models' own properties come along."""
+
+    model_config = ConfigDict(extra="allow", coerce_numbers_to_str=True)
+
+
+class Window(Query):
+    limit: int = Field(PAGE_SIZE, ge=1, le=MAX_PAGE_SIZE)
+    offset: int = Field(0, ge=0, le=MAX_OFFSET)
+
+
+class Page(Reply):
+    total: int = Field(description="How many items pass the filters.")
+    limit: int
+    offset: int
+    next: str | None = Field(description="The path of the next page, if there is one.")
+
+
+class ScoredPage(Page):
+    stale: bool = Field(description="Whether the data has changed since these scores were computed.")
+
+
+def linked(page: Row) -> Row:
+    following = page["offset"] + page["limit"]
+    return page | {"next": this_path(offset=following) if following < page["total"] else None}
+
+
+def this_path(**changed: Any) -> str:
+    """The request's path and query, with some parameters changed."""
+    path = url_for(str(request.endpoint), **request.view_args or {})
+    return f"{path}?{urlencode(request.args.to_dict() | changed)}"

@@ -1,0 +1,150 @@
+"""Reasons for verdicts, verdicts that are not stored, and what to review next."""
+
+from contextlib import nullcontext
+from typing import Any
+
+from apiflask import APIBlueprint
+from flask import Response, jsonify, url_for
+from pydantic import Field
+
+from claimeval.pipeline.claim_review import claim_review
+from claimeval.pipeline.explain import explain
+from claimeval.pipeline.review import disputed_labels, next_to_label
+from claimeval.pipeline.weigh import weigh
+from claimeval.service.api.evidence import Stance
+from claimeval.service.api.shapes import Body, Fraction, Query, Reply
+from claimeval.service.context import current_service, current_store, slow_request
+from claimeval.service.notes import noting
+from claimeval.store.store import Row
+
+blueprint = APIBlueprint("verdicts", __name__)
+
+JSON_LD = "application/ld+json"
+
+
+class Quote(Reply):
+    id: str | None
+    url: str
+    title: str | None
+    text: str | None
+    stance: str | None
+
+
+class Source(Reply):
+    domain: str
+    stance: str
+    pull: float | None = Field(description="How far it moves the claim: toward true if positive.")
+    credibility: float | None
+    passages: list[Quote]
+
+
+class Explanation(Reply):
+    category: str
+    id: str | None
+    text: str | None
+    label: str | None
+    verdict: str | None
+    score: float | None
+    probability: float | None
+    prior_only: bool = Field(description="Whether the probability is no more than a prior.")
+    stale: bool
+    reason: str
+    sources: list[Source]
+    notes: list[str]
+
+
+class Passage(Body):
+    url: str = Field(min_length=1, examples=["https://island-health.example/fruit"])
+    text: str | None = None
+    title: str | None = None
+    stance: Stance | None = Field(None, description="If absent, it is judged from the text.")
+    strength: Fraction | None = None
+
+
+class Question(Body):
+    text: str = Field(min_length=1, examples=["Moonberries are healthy"])
+    id: str | None = None
+    speaker: str | None = None
+    group: str | None = None
+    evidence: list[Passage] = Field([], fail_fast=True)
+
+
+class Questions(Body):
+    claims: list[Question] = Field(min_length=1, fail_fast=True)
+    threshold: float | None = Field(None, ge=0.5, le=1)
+
+
+class Verdicts(Reply):
+    items: list[Explanation] = Field(description="One for each claim, in order.")
+
+
+class Suggestion(Reply):
+    id: str
+    text: str | None
+    reason: str
+
+
+class Suggestions(Reply):
+    items: list[Suggestion]
+
+
+class Disputes(Suggestions):
+    notes: list[str] = Field(description="Says so if some labels could not be checked.")
+
+
+class Shortlist(Query):
+    limit: int = Field(10, ge=1, le=100)
+
+
+class ClaimReview(Reply):
+    """As schema.org defines it."""
+
+    claim_reviewed: str = Field(alias="claimReviewed")
+    review_rating: dict[str, Any] = Field(alias="reviewRating")
+
+
+@blueprint.get("/categories/<category>/claims/<id>/explanation")
+@blueprint.output(Explanation)
+def explain_claim(category: str, id: str) -> Row:
+    """Explain a claim's verdict, with the quotes for and against."""
+    return explain(current_store(), category, id)
+
+
+@blueprint.get("/categories/<category>/claims/<id>/claim-review")
+@blueprint.output(ClaimReview, content_type=JSON_LD)
+def export_claim_review(category: str, id: str) -> Response:
+    """Export a claim's verdict as schema.org ClaimReview."""
+    url = url_for("claims.read_claim", category=category, id=id, _external=True)
+    publisher = current_service().options.publisher
+    response = jsonify(claim_review(current_store(), category, id, publisher=publisher, url=url))
+    # It is meant to be pasted into a <script> element, which a claim's text must not be able to close.
+    response.data, response.mimetype = response.data.replace(b"<", rb"\u003c"), JSON_LD
+    return response
+
+
+@blueprint.post("/categories/<category>/verdicts")
+@blueprint.input(Questions)
+@blueprint.output(Verdicts)
+def weigh_claims(category: str, json_data: Questions) -> Row:
+    """Weigh claims and their passages by the stored credibility. Nothing is stored."""
+    to_judge = any(passage.stance is None for claim in json_data.claims for passage in claim.evidence)
+    with slow_request() if to_judge else nullcontext():
+        return {"items": weigh(current_store(), category, **json_data.given())}
+
+
+@blueprint.get("/categories/<category>/next-to-label")
+@blueprint.input(Shortlist, location="query")
+@blueprint.output(Suggestions)
+def list_next_to_label(category: str, query_data: Shortlist) -> Row:
+    """List the claims to label next: close calls and spot checks, in turn."""
+    return {"items": next_to_label(current_store(), category, query_data.limit)}
+
+
+@blueprint.get("/categories/<category>/disputed-labels")
+@blueprint.input(Shortlist, location="query")
+@blueprint.output(Disputes)
+def list_disputed_labels(category: str, query_data: Shortlist) -> Row:
+    """List the labels that the evidence speaks against."""
+    with noting() as notes:
+        items = disputed_labels(current_store(), category, query_data.limit)
+    return {"items": items, "notes": notes}

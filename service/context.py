@@ -1,0 +1,57 @@
+"""What a view needs: the store, the queue of jobs, and a turn at slow work."""
+
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from flask import current_app
+
+from claimeval.service.database import Database
+from claimeval.service.jobs.lifecycle import BusyError, submit_job
+from claimeval.service.jobs.queue import JobQueue
+from claimeval.service.settings import ServiceSettings
+from claimeval.settings import Settings
+from claimeval.store.store import Row, Store
+
+
+class Service:
+    """What the requests of one process share."""
+
+    def __init__(self, settings: Settings, options: ServiceSettings) -> None:
+        self.options = options
+        self.database = Database(settings)
+        self.queue = JobQueue(settings, options)
+        self.slow_requests = threading.Semaphore(options.slow_requests)
+
+
+def current_service() -> Service:
+    service: Service = current_app.extensions["claimeval"]
+    return service
+
+
+def current_store() -> Store:
+    """Raises `UnavailableError` while the database is down or hangs."""
+    return current_service().database.responsive_store()
+
+
+def start_job(kind: str, category: str | Sequence[str], /, **options: Any) -> Row:
+    """Record and queue a job. `workflows.job_kinds.OPTIONS` has the kinds and their options."""
+    service, categories = current_service(), [category] if isinstance(category, str) else category
+    job = submit_job(current_store(), kind, categories, options, service.options.queued_jobs)
+    service.queue.put(job["id"])
+    return job
+
+
+@contextmanager
+def slow_request() -> Iterator[None]:
+    """For work that may wait for a category's lock, so that it never takes the threads that reads need."""
+    turns = current_service().slow_requests
+    if not turns.acquire(blocking=False):
+        raise BusyError(
+            "Too many imports, exports, edits and other slow requests are under way. Try again shortly."
+        )
+    try:
+        yield
+    finally:
+        turns.release()

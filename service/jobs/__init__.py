@@ -1,0 +1,1 @@
+"""Long work in the background: its record, its queue and its workers."""

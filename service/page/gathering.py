@@ -1,0 +1,34 @@
+"""Gathers evidence for a category's claims."""
+
+from flask import request
+from flask.typing import ResponseReturnValue
+
+from claimeval.pipeline.gather import remembered_plan
+from claimeval.service.context import current_store, start_job
+from claimeval.service.page.blueprint import page
+from claimeval.service.page.forms import go_to, refused_back_to, text, ticks
+from claimeval.service.page.screens import screen
+
+CLEARED = "none"
+
+
+@page.get("/categories/<category>/gather")
+def gather_form(category: str) -> str:
+    return screen("gather.html", category, plan=remembered_plan(current_store(), category))
+
+
+@page.post("/categories/<category>/gather")
+@refused_back_to(gather_form)
+def gather(category: str) -> ResponseReturnValue:
+    # The form shows what the category remembers, so a field that comes back empty was cleared.
+    options = {name: text(name) or CLEARED for name in ("query", "before", "exclude", "language")}
+    options |= ticks("snippets", "translate", "refresh")
+    job = start_job("gathering", category, search=request.form.getlist("search") or CLEARED, **options)
+    return go_to(".job", job_id=job["id"])
+
+
+@page.post("/categories/<category>/claim/gather")
+def gather_claim(category: str) -> ResponseReturnValue:
+    claim_id = request.args["id"]
+    job = start_job("gathering", category, claim_ids=[claim_id], refresh=True)
+    return go_to(".claim", id=claim_id, job=job["id"])

@@ -1,0 +1,38 @@
+"""What the screens of a category share: its state, and the job that a screen follows."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Any
+from urllib.parse import urlencode
+
+from flask import render_template, request
+
+from claimeval.corpus import CLAIM
+from claimeval.errors import NotFoundError
+from claimeval.service.context import current_store
+from claimeval.service.jobs.lifecycle import get_job
+from claimeval.service.page.blueprint import page
+from claimeval.store.browse import read_rows
+from claimeval.store.categories import read_category
+
+
+def screen(template: str, category: str, /, **values: Any) -> str:
+    store, followed = current_store(), None
+    if job_id := request.args.get("job"):
+        # A bookmark may outlive its job.
+        with suppress(NotFoundError):
+            followed = get_job(store, job_id)
+    return render_template(template, state=read_category(store, category), followed=followed, **values)
+
+
+@page.app_template_global()
+def here(**changes: Any) -> str:
+    """This screen's address with other parameters; None removes one."""
+    parameters = request.args.to_dict() | {"job": None} | changes
+    return "?" + urlencode({name: value for name, value in parameters.items() if value})
+
+
+@page.app_template_global()
+def claim_texts(category: str, ids: Iterable[str]) -> dict[str, str]:
+    """For lists that hold only ids. Claims that have been removed are left out."""
+    return {claim["id"]: claim["text"] for claim in read_rows(current_store(), category, CLAIM, list(ids))}

@@ -1,0 +1,50 @@
+"""Errors as RFC 9457 problem documents."""
+
+from http import HTTPStatus
+
+from apiflask import HTTPError
+from werkzeug.exceptions import HTTPException
+
+from claimeval import errors
+from claimeval.service.jobs.lifecycle import BusyError
+from claimeval.store.store import QueryError, Row
+
+MEDIA_TYPE = "application/problem+json"
+RETRY_SECONDS = 5
+LISTED_FIELDS = 20
+
+_STATUSES: dict[type[Exception], int] = {
+    errors.NotFoundError: 404,
+    errors.StateError: 409,
+    errors.UnavailableError: 503,
+    BusyError: 429,
+    QueryError: 500,
+    errors.ClaimEvalError: 422,
+}
+
+
+def problem_of(error: Exception) -> Row:
+    """`type`, `title`, `status` and `detail`. The text of an unforeseen error stays in the log."""
+    if isinstance(error, HTTPError):
+        return _invalid(error)
+    if isinstance(error, HTTPException):
+        return failure(error.description or error.name, error.code or 500)
+    for kind, status in _STATUSES.items():
+        if isinstance(error, kind):
+            return failure(str(error), status)
+    return failure(f"ClaimEval failed with {type(error).__name__}. The service's log has the details.")
+
+
+def failure(detail: str, status: int = 500) -> Row:
+    return {"type": "about:blank", "title": HTTPStatus(status).phrase, "status": status, "detail": detail}
+
+
+def _invalid(error: HTTPError) -> Row:
+    """A request that its schema refused, with the fields at fault."""
+    faults = [
+        {"in": place, "field": "" if field == "_schema" else field, "detail": " ".join(messages)}
+        for place, fields in dict(error.detail).items()
+        for field, messages in fields.items()
+    ][:LISTED_FIELDS]
+    detail = "; ".join(f"{fault['field'] or 'body'}: {fault['detail']}" for fault in faults)
+    return failure(detail, error.status_code) | {"errors": faults}
