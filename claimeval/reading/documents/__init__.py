@@ -1,0 +1,1 @@
+"""Turns a page or a file into a `Document`."""

@@ -1,0 +1,38 @@
+"""A page or a file as a reader sees it: its visible text, in order, with its structure."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Kind = Literal["paragraph", "heading", "item", "caption", "row"]
+
+
+@dataclass(frozen=True)
+class Block:
+    """A heading governs what follows it, a caption its table's rows, and a paragraph the list after it."""
+
+    text: str
+    """One line. A row names each cell by its header, as in "Town: Oxney; Population: 9,050"."""
+    kind: Kind = "paragraph"
+    level: int = 0
+    """How deep a heading or a list item is nested, from 1."""
+    place: str | None = None
+    """Where a person would find it, such as "page 3", "00:01:22" or "Sheet 1, row 4"."""
+    speaker: str | None = None
+
+
+@dataclass(frozen=True)
+class Review:
+    """A schema.org ClaimReview that a page gives as its own."""
+
+    claim: str
+    rating: str
+    """In the publisher's words, such as "Mostly False"."""
+
+
+@dataclass(frozen=True)
+class Document:
+    blocks: tuple[Block, ...]
+    title: str = ""
+    date: str | None = None
+    """The day of publication, as YYYY-MM-DD."""
+    reviews: tuple[Review, ...] = ()
