@@ -52,10 +52,9 @@ class Graph:
         steps = np.maximum(np.abs(weights).max(axis=1), 1e-12) / LEVELS
         integers = np.round(weights.T / steps).astype(np.int8)
         value, scale = quantised
-        product = self.apply(
-            "MatMulIntegerToFloat", value, integers, 1 / LEVELS, steps, np.uint8(128), domain=RUNTIME
-        )
-        return self.apply("Mul", product, scale)
+        # Without VNNI the runtime rewrites the weights' zero points, and aborts if there are none.
+        operands = value, integers, 1 / LEVELS, steps, np.uint8(128), np.zeros(len(steps), np.int8)
+        return self.apply("Mul", self.apply("MatMulIntegerToFloat", *operands, domain=RUNTIME), scale)
 
     def save(self, output: str, path: Path) -> None:
         graph = helper.make_graph(
