@@ -1,6 +1,7 @@
 """Verdicts on claims that come with their passages, by the stored credibility. Nothing is stored."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import asdict
 from functools import lru_cache
 from typing import Any
 
@@ -12,6 +13,7 @@ from claimeval.files.records import read_fields
 from claimeval.models.account import Account
 from claimeval.models.default.accounts import Recount
 from claimeval.models.default.newcomers import held_values, up_to_date
+from claimeval.models.default.records import Typical
 from claimeval.models.default.signals import FITTED, Lexicons
 from claimeval.models.default.weighing import Weighing, checked_threshold
 from claimeval.models.other_accounts import by_tally, solved_alone, stored_program
@@ -66,10 +68,27 @@ def weigh(
     return [explanation(excerpt, excerpt.corpus, row, said, state, run) for row, said in enumerate(accounts)]
 
 
-def _parsed(claims: Sequence[Mapping[str, Any]]) -> tuple[list[Row], list[Row]]:
+def weigh_unstored(claims: Sequence[Mapping[str, Any]], *, threshold: float | None = None) -> list[Row]:
+    """As `weigh`, with no store: the default model, with no labels and every source new.
+
+    Every passage has its `stance`, and may have the judge's `confidence` and `quote`. Its `source` may be
+    named in place of a `url`.
+    """
+    rows, passages = _parsed(claims, limited=False)
+    weighing = Weighing(0.0)
+    details = {"weighing": asdict(weighing), "typical_site": asdict(Typical()), "rules": []}
+    details["threshold"] = checked_threshold(threshold) if threshold else weighing.threshold
+    domains = [{"name": name} for name in sorted({passage["domain"] for passage in passages})]
+    excerpt = Excerpt("", rows, passages, up_to_date(domains, details))
+    run = {"model": "default", "number": None, "details": details}
+    accounts = _by_default(excerpt, details, None)
+    return [explanation(excerpt, excerpt.corpus, row, said, {}, run) for row, said in enumerate(accounts)]
+
+
+def _parsed(claims: Sequence[Mapping[str, Any]], limited: bool = True) -> tuple[list[Row], list[Row]]:
     if not isinstance(claims, list | tuple):
         raise InputError("claims must be a list.")
-    if len(claims) > MAX_CLAIMS:
+    if limited and len(claims) > MAX_CLAIMS:
         raise LimitError(f"There are {len(claims):,} claims, and the limit is {MAX_CLAIMS} at once.")
     rows: list[Row] = []
     passages: list[Row] = []
@@ -78,12 +97,18 @@ def _parsed(claims: Sequence[Mapping[str, Any]]) -> tuple[list[Row], list[Row]]:
         evidence = claim.get("evidence") or []
         if not isinstance(evidence, list | tuple):
             raise InputError(f"claims[{row}].evidence must be a list.")
-        if len(passages) + len(evidence) > MAX_PASSAGES:
+        if limited and len(passages) + len(evidence) > MAX_PASSAGES:
             raise LimitError(f"There are more passages than the limit of {MAX_PASSAGES:,} at once.")
         for position, given in enumerate(evidence):
             place = f"claims[{row}].evidence[{position}]"
-            passage: Row = {"id": place, "strength": 1.0, **_fields(given, _PASSAGE_FIELDS, "url", place)}
-            page, domain, _ = locate(passage["url"])
+            if not limited:
+                passage: Row = {"id": place, **given}
+                passage["strength"] = given.get("strength", 1.0) * given.get("confidence", 1.0)
+                domain = given.get("source") or locate(given["url"])[1]
+                page = given.get("url") or domain
+            else:
+                passage = {"id": place, "strength": 1.0, **_fields(given, _PASSAGE_FIELDS, "url", place)}
+                page, domain, _ = locate(passage["url"])
             side = _SIDES[passage.get("stance", "neutral")]
             passages.append(passage | {"claim": row, "url": page, "domain": domain, "side": side})
     return rows, passages
