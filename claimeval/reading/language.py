@@ -8,6 +8,7 @@ from functools import cache
 from typing import Any
 
 import regex
+import Stemmer
 import stopwordsiso
 
 ENGLISH = "en"
@@ -21,10 +22,14 @@ _SILENT = regex.compile(r"[\u0610-\u061a\u0640\u064b-\u065f\u0670\u06d6-\u06ed\p
 _DIGITS = str.maketrans("٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹", "0123456789" * 2)
 _SPELLINGS = str.maketrans("أإآٱىیةک", "ااااييهك")
 _ASCII_WORD = re.compile(r"[a-z0-9]+")
-# Chinese and Japanese have no spaces, so each of their characters counts as a word.
+# In a script without spaces, each character counts as a word.
+_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]"
 _WORD = regex.compile(
-    r"[\p{Han}\p{Hiragana}\p{Katakana}]|[[\p{L}\p{M}\p{N}]--[\p{Han}\p{Hiragana}\p{Katakana}]]+", regex.V1
+    rf"[{_UNSPACED}&&[\p{{L}}\p{{N}}]]\p{{M}}*|[[\p{{L}}\p{{M}}\p{{N}}]--{_UNSPACED}]+", regex.V1
 )
+# NFKC would join these to the number before them, and make 106 of 10⁶.
+_EXPONENT = re.compile(r"(?<=[0-9])(?=[⁻⁺⁰¹²³⁴⁵⁶⁷⁸⁹])")
+_FRACTION = re.compile(r"(?<=[0-9])(?=[¼-¾⅐-⅞])")
 _FOREIGN_LETTER = regex.compile(r"[\p{L}--\p{Latin}]", regex.V1)
 _ARABIC_ARTICLE = re.compile(r"^(?:[وف]?[بك]?ال|[وف]?لل)(?=\w{2})")
 
@@ -42,6 +47,7 @@ _ENGLISH_STOP_WORDS = """
 def tidy(text: str) -> str:
     """The text as a pretrained model should read it: NFKC, single spaces, no Arabic vowel signs."""
     if not text.isascii():
+        text = _FRACTION.sub(" ", _EXPONENT.sub("^", text))
         text = _SILENT.sub("", unicodedata.normalize("NFKC", text)).translate(_DIGITS)
     return " ".join(text.split())
 
@@ -59,6 +65,29 @@ def tokens(text: str) -> list[str]:
     return [
         word if word.isascii() else _ARABIC_ARTICLE.sub("", word) for word in _WORD.findall(normalise(text))
     ]
+
+
+def word_count(text: str) -> int:
+    """About how many words a text has, also in a script without spaces."""
+    return len(text.split()) + (0 if text.isascii() else len(regex.findall(_UNSPACED, text)) // 3)
+
+
+def stems(words: list[str], language: str) -> list[str]:
+    # Threads may not share a stemmer, and making one is cheap.
+    return list(Stemmer.Stemmer(language if _has_stemmer(language) else ENGLISH, 0).stemWords(words))
+
+
+def content_stems(text: str, language: str) -> list[str]:
+    """The stems of the words that are not stop words, each once."""
+    return list(dict.fromkeys(stems(content_words(text, language), language)))
+
+
+@cache
+def _has_stemmer(language: str) -> bool:
+    try:
+        return bool(Stemmer.Stemmer(language))
+    except KeyError:
+        return False
 
 
 @cache

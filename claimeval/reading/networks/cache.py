@@ -64,6 +64,9 @@ def remembered(
 
 def _reported(chunks: Sequence[list[bytes]], task: str) -> Iterator[list[bytes]]:
     """The chunks, with progress between them and, for long work, one early word of how long it will take."""
+    if len(chunks) < 2:
+        yield from chunks
+        return
     done, total = 0, sum(map(len, chunks))
     started = monotonic()
     for number, chunk in enumerate(chunks):
@@ -74,8 +77,7 @@ def _reported(chunks: Sequence[list[bytes]], task: str) -> Iterator[list[bytes]]
             _warn_if_long(task, (monotonic() - started) / TIMED_CHUNKS * (len(chunks) - number))
         yield chunk
         done += len(chunk)
-    if chunks:
-        progress.advance(task, total, total)
+    progress.advance(task, total, total)
 
 
 def _warn_if_long(task: str, seconds: float) -> None:

@@ -135,22 +135,24 @@ class _Deberta(_Bert):
         table /= np.sqrt(table.var(axis=1, keepdims=True) + config["layer_norm_eps"])
         self.distances = table * self.weight("encoder.LayerNorm") + self.bias("encoder.LayerNorm")
 
-        square = self.apply("Concat", self.length, self.length, axis=0)
-        buckets = self.apply("Slice", _distance_buckets(config), [0, 0], square)
-        # A short text uses few of the buckets.
-        self.first = self.apply("Reshape", self.apply("ReduceMin", buckets), [1])
-        self.last = self.apply("Add", self.apply("Reshape", self.apply("ReduceMax", buckets), [1]), 1)
-        buckets = self.apply("Cast", self.apply("Sub", buckets, self.first), to=TensorProto.INT32)
-        shape = self.apply("Concat", self.apply("Shape", IDS, end=1), [self.heads], square, axis=0)
-        self.from_query = self.apply("Expand", buckets, shape)
-        self.from_key = self.apply("Expand", self.apply("Transpose", buckets), shape)
+        # A text of n tokens has 2n - 1 distances. One more makes the rows easy to shift.
+        buckets = _distance_buckets(config)
+        middle = [len(buckets) // 2]
+        self.before = self.apply("Sub", self.length, 1)
+        bounds = (
+            self.apply("Sub", middle, self.before),
+            self.apply("Add", self.apply("Add", middle, self.length), 1),
+        )
+        self.rising, self.falling = (self.apply("Slice", row, *bounds) for row in (buckets, buckets[::-1]))
+        width = self.apply("Add", self.length, self.before)
+        self.shifted = self.apply("Concat", [0, 0], self.length, width, axis=0)
 
     def embed(self) -> str:
         return self.words()
 
     def position_scores(self, name: str, query: str, key: str, scale: float) -> str:
-        forward = self._against_distances(query, f"{name}.key_proj", scale, self.from_query)
-        backward = self._against_distances(key, f"{name}.query_proj", scale, self.from_key)
+        forward = self._against_distances(query, f"{name}.key_proj", scale, self.falling)
+        backward = self._against_distances(key, f"{name}.query_proj", scale, self.rising)
         return self.apply("Add", forward, self.apply("Transpose", backward, perm=[0, 1, 3, 2]))
 
     def classify(self, first: str) -> str:
@@ -158,19 +160,20 @@ class _Deberta(_Bert):
 
     def _against_distances(self, tokens: str, projection: str, scale: float, buckets: str) -> str:
         table = scale * (self.distances @ self.weight(projection).T + self.bias(projection))
-        by_head = table.reshape(len(table), self.heads, -1).transpose(1, 2, 0)
-        used = self.apply("Slice", by_head, self.first, self.last, [2])
+        by_head = table.reshape(len(table), self.heads, -1).transpose(1, 0, 2)
+        used = self.apply("Transpose", self.apply("Gather", by_head, buckets, axis=1), perm=[0, 2, 1])
         heads = self.apply("Reshape", tokens, [0, 0, self.heads, -1])
-        split = self.apply("Transpose", heads, perm=[0, 2, 1, 3])
-        return self.apply("GatherElements", self.apply("MatMul", split, used), buckets, axis=3)
+        scores = self.apply("MatMul", self.apply("Transpose", heads, perm=[0, 2, 1, 3]), used)
+        # Rows that are one shorter line distances up with positions, much faster than a look-up would.
+        flat = self.apply("Slice", self.apply("Reshape", scores, [0, 0, -1]), self.before, [-1], [2])
+        return self.apply("Slice", self.apply("Reshape", flat, self.shifted), [0], self.length, [3])
 
 
 def _distance_buckets(config: Config) -> NDArray[np.int64]:
-    """The row of the distance table for each pair of positions: exact when near, logarithmic when far."""
+    """The row of the distance table for distances from -512 to 512: logarithmic when they are far."""
     span, longest = config["position_buckets"], config["max_position_embeddings"]
     reach = config["max_relative_positions"] if config.get("max_relative_positions", 0) > 0 else longest
-    positions = np.arange(min(longest, 512))
-    distance, near = np.subtract.outer(positions, positions), span // 2
+    distance, near = np.arange(-512, 513), span // 2
     growth = np.log(np.maximum(np.abs(distance), near) / near) / np.log((reach - 1) / near)
     far = np.sign(distance) * (np.ceil(growth * (near - 1)) + near)
     buckets = np.where(np.abs(distance) <= near, distance, far) + span

@@ -4,7 +4,7 @@ import shlex
 import shutil
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -26,6 +26,7 @@ Forward = Callable[[Batch], Outputs]
 
 CPU_BATCH_TOKENS = 384
 GPU_BATCH_TOKENS = 16_384
+CPU = ["CPUExecutionProvider"]
 EXTRA = ("torch", "transformers")
 
 
@@ -33,10 +34,10 @@ class Network:
     """Gives a classifier's logits, or else the mean of the tokens' vectors."""
 
     def __init__(self, tokenizer: Tokenizer, forward: Forward, batch_tokens: int) -> None:
-        self._tokenizer, self._forward, self._batch_tokens = tokenizer, forward, batch_tokens
+        self.tokenizer, self._forward, self._batch_tokens = tokenizer, forward, batch_tokens
 
     def run(self, inputs: Sequence[str] | Sequence[tuple[str, str]]) -> Outputs:
-        encodings = self._tokenizer.encode_batch(list(inputs))
+        encodings = self.tokenizer.encode_batch(list(inputs))
         lengths = np.array([len(encoding.ids) for encoding in encodings])
         order = np.argsort(-lengths, kind="stable")
         results = [
@@ -64,7 +65,7 @@ class Network:
         return np.asarray(np.einsum("btd,bt->bd", output, shares))
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=6)
 def load_network(checkpoint: Checkpoint, most_tokens: int, settings: TextSettings) -> Network:
     """The model, ready to run. Input is cut at `most_tokens`."""
     try:
@@ -112,11 +113,26 @@ def _onnx(path: Path, settings: TextSettings) -> Forward:
     options.log_severity_level = 3
     # Waiting threads would otherwise spin, and starve a database on the same machine.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-    # Processors without VNNI overflow in their quickest 8-bit product.
-    options.add_session_config_entry("session.x64quantprecision", "1")
-    session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+    # The safe product takes twice as long, so only a processor that needs it gets it.
+    options.add_session_config_entry("session.x64quantprecision", str(int(_products_overflow())))
+    # The fused normalisation is eight times slower than its parts.
+    session = onnxruntime.InferenceSession(path, options, CPU, disabled_optimizers=["SkipLayerNormFusion"])
     names = [entry.name for entry in session.get_inputs()]
     return lambda batch: session.run(None, {name: batch[name] for name in names})[0]
+
+
+@cache
+def _products_overflow() -> bool:
+    """Whether the quickest 8-bit product overflows here, as it does on x86 processors without VNNI."""
+    import onnxruntime
+
+    from claimeval.reading.networks.onnx_graph import Graph
+
+    graph, size = Graph("ones"), 64
+    values = graph.quantise(graph.apply("Cast", "ones", to=1))
+    model = graph.model(graph.multiply(values, np.ones((size, size), np.float32)))
+    session = onnxruntime.InferenceSession(model.SerializeToString(), providers=CPU)
+    return not np.allclose(session.run(None, {"ones": np.ones((size, size), np.int64)})[0], size, rtol=0.01)
 
 
 def _best_device() -> str:
