@@ -32,6 +32,12 @@ class _StrictJSON(JSONProvider):
 
 
 class _Request(Request):
+    def get_json(self, *arguments: Any, **options: Any) -> Any:
+        """An upload may be far larger than other bodies, so it is never read into memory."""
+        if self.mimetype == "multipart/form-data":
+            raise BadRequest("Send the body as JSON, not as a form.")
+        return super().get_json(*arguments, **options)
+
     def on_json_loading_failed(self, e: ValueError | None) -> Any:
         """No body stands for no options."""
         if self.get_data():
@@ -53,7 +59,7 @@ def create_app(settings: Settings | None = None, options: ServiceSettings | None
     app.extensions["claimeval"] = Service(settings or Settings.load(), options)
     app.json, app.request_class = _StrictJSON(app), _Request
     app.secret_key = _cookie_key(options)
-    app.config.update(SESSION_COOKIE_NAME="claimeval", SESSION_COOKIE_SAMESITE="Lax")
+    app.config.update(SESSION_COOKIE_NAME="claimeval-messages", SESSION_COOKIE_SAMESITE="Lax")
     app.url_map.converters["default"] = KeyConverter
     app.wsgi_app = keeping_slashes(app.wsgi_app)  # type: ignore[method-assign, assignment]
 
@@ -81,7 +87,7 @@ def _answer_error(error: Exception) -> Response:
 
 
 def _cookie_key(options: ServiceSettings) -> bytes:
-    """From the token, so that a sign-in outlasts a restart and ends when the token changes."""
+    """Signs the messages that one screen leaves for the next. Sign-ins do not depend on it."""
     if options.token is None:
         return secrets.token_bytes()
     return hmac.digest(options.token.get_secret_value().encode(), b"cookie", "sha256")

@@ -1,12 +1,14 @@
-"""What a view needs: the store, the queue of jobs, and a turn at slow work."""
+"""What a view needs: the store, who asks, the queue of jobs, and a turn at slow work."""
 
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from flask import current_app
+from flask import current_app, g
 
+from claimeval import progress
+from claimeval.service.accounts import Accounts, User
 from claimeval.service.database import Database
 from claimeval.service.jobs.lifecycle import BusyError, submit_job
 from claimeval.service.jobs.queue import JobQueue
@@ -20,6 +22,7 @@ class Service:
 
     def __init__(self, settings: Settings, options: ServiceSettings) -> None:
         self.options = options
+        self.accounts = Accounts(settings.home, options.token)
         self.database = Database(settings)
         self.queue = JobQueue(settings, options)
         self.slow_requests = threading.Semaphore(options.slow_requests)
@@ -28,6 +31,11 @@ class Service:
 def current_service() -> Service:
     service: Service = current_app.extensions["claimeval"]
     return service
+
+
+def current_user() -> User:
+    user: User = g.user
+    return user
 
 
 def current_store() -> Store:
@@ -55,3 +63,19 @@ def slow_request() -> Iterator[None]:
         yield
     finally:
         turns.release()
+
+
+class _Notes(progress.Listener):
+    def __init__(self) -> None:
+        self.messages: list[str] = []
+
+    def note(self, message: str) -> None:
+        self.messages.append(message)
+
+
+@contextmanager
+def noting() -> Iterator[list[str]]:
+    """The notes that the command line would print."""
+    notes = _Notes()
+    with progress.listening(notes):
+        yield notes.messages

@@ -1,19 +1,23 @@
 """What every request must pass, and the headers that every reply carries."""
 
 import ipaddress
-from hmac import compare_digest
 from urllib.parse import urlsplit
 
-from flask import Response, redirect, request, session, url_for
+from flask import Response, g, redirect, request, url_for
 from werkzeug.datastructures import WWWAuthenticate
 from werkzeug.exceptions import Forbidden, RequestEntityTooLarge, Unauthorized
 from werkzeug.wrappers import Response as BaseResponse
 
 from claimeval.files.limits import MEGABYTE
+from claimeval.service.accounts import User
 from claimeval.service.context import current_service
 from claimeval.service.problems import RETRY_SECONDS
+from claimeval.service.sign_in import COOKIE, sign_in_screen
 
-OPEN_ENDPOINTS = ("health.health", "sign_in.sign_in", "page.static")
+OPEN_ENDPOINTS = ("health.health", "sign_in.sign_in", "sign_in.sign_out", "page.static")
+READING_METHODS = ("GET", "HEAD", "OPTIONS")
+READING_POSTS = ("files.check_rules", "page.rules", "verdicts.weigh_claims")
+"""These store nothing, so readers may use them."""
 CONTENT_POLICY = (
     "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; base-uri 'none'; "
     "form-action 'self'; frame-ancestors 'none'"
@@ -27,22 +31,19 @@ def is_loopback(host: str) -> bool:
         return False
 
 
-def is_token(given: str | None) -> bool:
-    token = current_service().options.token
-    return bool(token and given and compare_digest(given.encode(), token.get_secret_value().encode()))
-
-
 def admit() -> BaseResponse | None:
+    """Refuse the request, or note in `g.user` who makes it."""
     _refuse_other_sites()
-    if current_service().options.token is None:
+    required = current_service().accounts.required
+    if not required:
         _refuse_other_hosts()
-    elif not _is_known():
-        if request.method == "GET" and "text/html" in request.accept_mimetypes.values():
-            return redirect(url_for("sign_in.sign_in", next=request.full_path.removesuffix("?")))
-        raise Unauthorized(
-            "Send the service's token as `Authorization: Bearer TOKEN`, or sign in at /sign-in.",
-            www_authenticate=WWWAuthenticate("bearer"),
-        )
+    if request.endpoint not in OPEN_ENDPOINTS:
+        g.user = _identify() if required else User()
+        if g.user is None:
+            return _ask_to_sign_in()
+        reads = request.method in READING_METHODS or request.endpoint in READING_POSTS
+        if g.user.role != "editor" and not reads:
+            raise Forbidden(f"{g.user.name} is a reader. Only an editor can change things or start jobs.")
     _limit_body()
     return None
 
@@ -76,20 +77,37 @@ def _refuse_other_hosts() -> None:
         name = urlsplit(f"//{request.host}").hostname
     except ValueError:
         name = None
-    if not (name and is_loopback(name)):
-        raise Forbidden("Without CLAIMEVAL_TOKEN the service answers only as localhost or 127.0.0.1.")
+    # The peer counts too: a service that listens elsewhere must not open up if its accounts are deleted.
+    if not (name and is_loopback(name) and is_loopback(request.remote_addr or "localhost")):
+        raise Forbidden(
+            "With no accounts and no CLAIMEVAL_TOKEN, the service answers only as localhost or 127.0.0.1."
+        )
 
 
-def _is_known() -> bool:
-    bearer = request.authorization.token if request.authorization else None
-    return request.endpoint in OPEN_ENDPOINTS or is_token(bearer) or bool(session.get("signed_in"))
+def _identify() -> User | None:
+    accounts = current_service().accounts
+    if request.authorization and request.authorization.token:
+        return accounts.by_token(request.authorization.token)
+    g.signed_in = True
+    return accounts.by_cookie(request.cookies.get(COOKIE, ""))
+
+
+def _ask_to_sign_in() -> BaseResponse:
+    if "text/html" not in request.accept_mimetypes.values():
+        raise Unauthorized(
+            "Send a valid token as `Authorization: Bearer TOKEN`, or sign in at /sign-in.",
+            www_authenticate=WWWAuthenticate("bearer"),
+        )
+    if request.method == "GET":
+        return redirect(url_for("sign_in.sign_in", next=request.full_path.removesuffix("?")))
+    _limit_body()
+    return sign_in_screen("/" + (request.referrer or "").split("/", 3)[-1], 401)
 
 
 def _limit_body() -> None:
     options = current_service().options
     # Files go to disk as they arrive; any other body is read into memory.
-    takes_files = request.endpoint == "files.upload" or (request.blueprint or "").startswith("page")
-    if takes_files and request.mimetype == "multipart/form-data":
+    if g.get("user") and request.mimetype == "multipart/form-data":
         megabytes, setting = options.upload_mb, "CLAIMEVAL_UPLOAD_MB"
     else:
         megabytes, setting = options.body_mb, "CLAIMEVAL_BODY_MB"

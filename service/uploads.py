@@ -11,8 +11,7 @@ from werkzeug.datastructures import FileStorage
 
 from claimeval.errors import InputError
 from claimeval.pipeline.importing import LAYOUTS, import_files
-from claimeval.service.context import current_store, slow_request
-from claimeval.service.notes import noting
+from claimeval.service.context import current_store, noting, slow_request
 from claimeval.store.store import Row
 
 NAME_CHARACTERS = 60

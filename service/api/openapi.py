@@ -13,8 +13,8 @@ from claimeval.store.store import Row
 
 PROBLEMS = {
     400: "The body cannot be parsed.",
-    401: "The service has a token, and it was not sent.",
-    403: "The request comes from another web site, or names another host.",
+    401: "The token is missing, wrong or revoked.",
+    403: "A reader asks for a change, or the request comes from another web site or names another host.",
     404: "There is no such thing.",
     409: "The category cannot serve this yet.",
     413: "The body is too large.",
@@ -59,7 +59,7 @@ def describe(app: APIFlask) -> None:
         AUTO_VALIDATION_ERROR_RESPONSE=False,
         SECURITY_SCHEMES={"token": {"type": "http", "scheme": "bearer"}},
     )
-    needs_token = app.extensions["claimeval"].options.token is not None
+    needs_token = app.extensions["claimeval"].accounts.required
     app.spec_processor(lambda spec: _completed(spec, needs_token))  # type: ignore[arg-type]
 
 

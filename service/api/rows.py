@@ -9,8 +9,7 @@ from pydantic import Discriminator, Field, Tag
 
 import claimeval
 from claimeval.service.api.shapes import Body
-from claimeval.service.context import current_store, slow_request
-from claimeval.service.notes import noting
+from claimeval.service.context import current_store, noting, slow_request
 
 MANY_ADDED: dict[int, Any] = {
     200: {

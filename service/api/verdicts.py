@@ -13,8 +13,7 @@ from claimeval.pipeline.review import disputed_labels, next_to_label
 from claimeval.pipeline.weigh import weigh
 from claimeval.service.api.evidence import Stance
 from claimeval.service.api.shapes import Body, Fraction, Query, Reply
-from claimeval.service.context import current_service, current_store, slow_request
-from claimeval.service.notes import noting
+from claimeval.service.context import current_service, current_store, noting, slow_request
 from claimeval.store.store import Row
 
 blueprint = APIBlueprint("verdicts", __name__)

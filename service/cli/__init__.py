@@ -1,6 +1,17 @@
 """The `claimeval` command. Its modules import the library inside their commands, to keep `--help` quick."""
 
-from claimeval.service.cli import assess, checkthat, compare, data, database, demo, evaluate, gather, serve
+from claimeval.service.cli import (
+    assess,
+    checkthat,
+    compare,
+    data,
+    database,
+    demo,
+    evaluate,
+    gather,
+    serve,
+    users,
+)
 from claimeval.service.cli.group import main
 
 __all__ = [
@@ -14,4 +25,5 @@ __all__ = [
     "gather",
     "main",
     "serve",
+    "users",
 ]

@@ -5,8 +5,7 @@ from flask import request
 import claimeval
 from claimeval.errors import StateError
 from claimeval.pipeline.browsing import PAGE_SIZE
-from claimeval.service.context import current_store
-from claimeval.service.notes import noting
+from claimeval.service.context import current_store, noting
 from claimeval.service.page.blueprint import page
 from claimeval.service.page.forms import text
 from claimeval.service.page.screens import screen

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any
 from urllib.parse import urlencode
 
-from flask import render_template, request
+from flask import g, render_template, request
 
 from claimeval.corpus import CLAIM
 from claimeval.errors import NotFoundError
@@ -36,3 +36,8 @@ def here(**changes: Any) -> str:
 def claim_texts(category: str, ids: Iterable[str]) -> dict[str, str]:
     """For lists that hold only ids. Claims that have been removed are left out."""
     return {claim["id"]: claim["text"] for claim in read_rows(current_store(), category, CLAIM, list(ids))}
+
+
+@page.app_template_global()
+def can_edit() -> bool:
+    return bool(g.get("user") and g.user.role == "editor")

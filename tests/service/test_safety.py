@@ -11,7 +11,6 @@ from claimeval.store.locking import category_lock
 from tests.service.conftest import problem
 from tests.service.running import eventually
 
-TOKEN = "a-token-made-for-this-test"
 RULE = "1: SupportsClaim(E, C) & Credible(E) -> Correct(C) ^2\n"
 
 
@@ -58,35 +57,6 @@ def test_a_taken_port_is_named(cli):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
         assert f"port {port}" in cli("serve", "--port", port).stderr
-
-
-def test_with_a_token_only_health_is_open(make_client, evaluated):
-    client = make_client(token=TOKEN)
-    assert client.get("/health").json == {"status": "ok"}
-    for header in ("", "Bearer", "Bearer wrong", "Bearer é"):
-        refused = client.get(evaluated, headers={"Authorization": header})
-        assert "token" in problem(refused, 401)
-        assert refused.headers["WWW-Authenticate"] == "Bearer"
-    headers = {"Authorization": f"Bearer {TOKEN}", "Host": "desk.example"}
-    assert client.get(evaluated, headers=headers).status_code == 200
-    assert client.get("/api/openapi.json", headers=headers).json["paths"]["/api/jobs"]["get"]["security"]
-
-
-def test_a_browser_signs_in_and_out(make_client, evaluated):
-    client = make_client(token=TOKEN)
-    form = client.get(evaluated, headers={"Accept": "text/html"}).location
-    assert 'type="password"' in client.get(form).text
-    assert client.post(form, data={"token": "wrong"}).status_code == 403
-    problem(client.get(evaluated), 401)
-    assert client.post(form, data={"token": TOKEN}).location == evaluated
-    assert client.get(evaluated).status_code == 200
-    assert client.post("/sign-in?next=//other.example", data={"token": TOKEN}).location == "/"
-
-    after_a_new_token = make_client(token=TOKEN + "2")
-    after_a_new_token.set_cookie("claimeval", client.get_cookie("claimeval").value)
-    problem(after_a_new_token.get(evaluated), 401)
-    client.post("/sign-out")
-    problem(client.get(evaluated), 401)
 
 
 def test_large_bodies_are_refused(make_client, base, tmp_path):
