@@ -17,6 +17,7 @@ from benchmarks.tripwire import Tripwire
 from claimeval.errors import StateError, UnavailableError
 from claimeval.localdb.home import Home
 from claimeval.localdb.server import running_server
+from claimeval.pipeline.requests import REQUESTS
 from claimeval.service.cli import main
 from claimeval.service.jobs.lifecycle import get_job, submit_job
 from claimeval.service.jobs.queue import JobQueue
@@ -93,7 +94,7 @@ class Rig:
     def _interrupt_job(self, task, request, delay):
         kind, options = task.jobs[task.state]
         with claimeval.connect() as store:
-            job_id = submit_job(store, kind, [task.category], options, most_waiting=1)["id"]
+            job_id = submit_job(store, REQUESTS[kind].of(**options), [task.category], most_waiting=1)["id"]
 
             def status():
                 return get_job(store, job_id)["status"]

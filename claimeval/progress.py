@@ -14,6 +14,9 @@ class Listener:
     def advance(self, task: str, done: int, total: int) -> None:
         """`done` of the task's `total` steps are finished."""
 
+    def finishing(self) -> None:
+        """The work begins to store its results, and should no longer be cancelled."""
+
 
 _SILENT = Listener()
 _listener: ContextVar[Listener] = ContextVar("listener", default=_SILENT)
@@ -35,3 +38,8 @@ def note(message: str) -> None:
 
 def advance(task: str, done: int, total: int) -> None:
     _listener.get().advance(task, done, total)
+
+
+def finishing() -> None:
+    """Call this before storing results that belong together. From then on, a job is left to finish."""
+    _listener.get().finishing()

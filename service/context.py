@@ -8,6 +8,7 @@ from typing import Any
 from flask import current_app, g
 
 from claimeval import progress
+from claimeval.pipeline.requests import REQUESTS
 from claimeval.service.accounts import Accounts, User
 from claimeval.service.database import Database
 from claimeval.service.jobs.lifecycle import BusyError, submit_job
@@ -44,9 +45,9 @@ def current_store() -> Store:
 
 
 def start_job(kind: str, category: str | Sequence[str], /, **options: Any) -> Row:
-    """Record and queue a job. `workflows.job_kinds.OPTIONS` has the kinds and their options."""
+    """Record and queue a job. `pipeline.requests.REQUESTS` has the kinds and their options."""
     service, categories = current_service(), [category] if isinstance(category, str) else category
-    job = submit_job(current_store(), kind, categories, options, service.options.queued_jobs)
+    job = submit_job(current_store(), REQUESTS[kind].of(**options), categories, service.options.queued_jobs)
     service.queue.put(job["id"])
     return job
 

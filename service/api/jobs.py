@@ -7,19 +7,27 @@ from apiflask import APIBlueprint
 from flask import url_for
 from pydantic import Field
 
-from claimeval.service.api.job_requests import Check, Comparison, Evaluation, Gathering, Learning
+from claimeval.pipeline import requests
+from claimeval.pipeline.requests import MAX_NAMES, REQUESTS, Evaluation, Gathering, Learning, Name
 from claimeval.service.api.openapi import Problem
 from claimeval.service.api.shapes import Omittable, Page, Reply, Window, linked, one_of
 from claimeval.service.context import current_store, start_job
 from claimeval.service.jobs import lifecycle as jobs
-from claimeval.service.jobs.kinds import OPTIONS
 from claimeval.store.store import Row
 
 blueprint = APIBlueprint("jobs", __name__)
 
 Accepted = tuple[Row, dict[str, str]]
-Kind = Annotated[str, one_of(OPTIONS)]
+Kind = Annotated[str, one_of(REQUESTS)]
 Status = Annotated[str, one_of(jobs.STATUSES)]
+
+
+class Check(requests.Check):
+    category: str = "checks"
+
+
+class Comparison(requests.Comparison):
+    categories: list[Name] = Field(min_length=1, max_length=MAX_NAMES)
 
 
 class Progress(Reply):
@@ -66,7 +74,7 @@ accepted = blueprint.output(Job, status_code=202, description="The job. `Locatio
 @accepted
 def evaluate(category: str, json_data: Evaluation) -> Accepted:
     """Score a category's claims and sources."""
-    return _start("evaluation", category, json_data.given())
+    return _start("evaluation", category, json_data.options())
 
 
 @blueprint.post("/categories/<category>/gatherings")
@@ -74,7 +82,7 @@ def evaluate(category: str, json_data: Evaluation) -> Accepted:
 @accepted
 def gather(category: str, json_data: Gathering) -> Accepted:
     """Search for a category's claims, and keep the passages that are found."""
-    return _start("gathering", category, json_data.given())
+    return _start("gathering", category, json_data.options())
 
 
 @blueprint.post("/checks")
@@ -82,7 +90,7 @@ def gather(category: str, json_data: Gathering) -> Accepted:
 @accepted
 def check(json_data: Check) -> Accepted:
     """Add a claim, gather evidence, evaluate, and explain the verdict."""
-    return _start("check", json_data.category, json_data.model_dump(exclude_unset=True, exclude={"category"}))
+    return _start("check", json_data.category, json_data.options() | {"category": None})
 
 
 @blueprint.post("/comparisons")
@@ -90,8 +98,7 @@ def check(json_data: Check) -> Accepted:
 @accepted
 def compare(json_data: Comparison) -> Accepted:
     """Cross-validate models on the labelled claims."""
-    options = json_data.given()
-    return _start("comparison", options.pop("categories"), options)
+    return _start("comparison", json_data.categories, json_data.options() | {"categories": None})
 
 
 @blueprint.post("/categories/<category>/learnings")
@@ -99,7 +106,7 @@ def compare(json_data: Comparison) -> Accepted:
 @accepted
 def learn(category: str, json_data: Learning) -> Accepted:
     """Learn weights for rules from the labels, without storing them."""
-    return _start("learning", category, json_data.given())
+    return _start("learning", category, json_data.options())
 
 
 @blueprint.post("/categories/<category>/checkthat-analyses")

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from claimeval.errors import ClaimEvalError, NotFoundError
 from claimeval.files.problems import shown
 from claimeval.pipeline.browsing import PAGE_SIZE, check_window, page_of
-from claimeval.service.jobs.kinds import check_job
+from claimeval.pipeline.requests import Request
 from claimeval.store import jobs as records
 from claimeval.store.store import Row, Store
 
@@ -17,11 +17,10 @@ class BusyError(ClaimEvalError):
     """Too much work is waiting. The same request may succeed later."""
 
 
-def submit_job(store: Store, kind: str, categories: Sequence[str], options: Row, most_waiting: int) -> Row:
-    """Record a job, once all that can be checked quickly has been. Options that are None are left out."""
-    options = {name: value for name, value in options.items() if value is not None}
-    check_job(store, kind, categories, options)
-    fields = {"id": uuid.uuid4().hex, "kind": kind, "options": options, "notes": []}
+def submit_job(store: Store, request: Request, categories: Sequence[str], most_waiting: int) -> Row:
+    """Record a job, once all that can be checked quickly has been."""
+    request.validate_for(store, categories)
+    fields = {"id": uuid.uuid4().hex, "kind": request.kind, "options": request.options(), "notes": []}
     place = {"category": categories[0], "categories": list(categories)}
     job = records.create_job(store, fields | place, most_waiting)
     if job is None:

@@ -14,7 +14,7 @@ from pydantic_core import to_jsonable_python
 from claimeval import progress
 from claimeval.errors import ClaimEvalError
 from claimeval.pipeline.connect import connect
-from claimeval.service.jobs.kinds import run_job
+from claimeval.pipeline.requests import REQUESTS
 from claimeval.service.problems import failure, problem_of
 from claimeval.settings import Settings
 from claimeval.store.store import Row
@@ -87,7 +87,9 @@ def _run(login: Settings, job: Row, pipe: Connection) -> None:
     reporter = _Reporter(pipe)
     try:
         with connect(login) as store, progress.listening(reporter):
-            result = to_jsonable_python(run_job(store, job), inf_nan_mode="null")
+            result = to_jsonable_python(
+                REQUESTS[job["kind"]].of(**job["options"]).run(store, *job["categories"]), inf_nan_mode="null"
+            )
         reporter.send(status="succeeded", result=result, progress=None)
     except Exception as error:
         if not isinstance(error, ClaimEvalError):

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 import psutil
 import pytest
 
+from claimeval.pipeline.requests import Evaluation
 from claimeval.service.jobs.lifecycle import cancel_job, get_job, submit_job
 from claimeval.store import jobs as records
 from claimeval.store.locking import category_lock
@@ -80,7 +81,7 @@ def recover(store):
 
 
 def test_a_job_that_keeps_losing_workers_is_given_up(store, category, base):
-    job_id, statuses = submit_job(store, "evaluation", [category], {}, 100)["id"], []
+    job_id, statuses = submit_job(store, Evaluation(), [category], 100)["id"], []
     for _ in range(3):
         lose_worker(store, job_id)
         recover(store)
@@ -90,7 +91,7 @@ def test_a_job_that_keeps_losing_workers_is_given_up(store, category, base):
 
 
 def test_a_worker_that_was_only_slow_cannot_overwrite_its_successor(store, category, base):
-    job_id = submit_job(store, "evaluation", [category], {}, 100)["id"]
+    job_id = submit_job(store, Evaluation(), [category], 100)["id"]
     slow = lose_worker(store, job_id)
     recover(store)
     lose_worker(store, job_id)

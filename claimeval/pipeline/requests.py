@@ -1,0 +1,317 @@
+"""One typed request for each verb. The command, the API, the page and the job all use its options.
+
+A request holds only what anybody may ask for over HTTP. Paths, callables and settings are no fields of it: a
+local caller hands them to `run`. The library is imported where it is needed, so that commands start quickly.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic_core import CoreSchema, PydanticCustomError, core_schema, to_jsonable_python
+
+import claimeval
+from claimeval.errors import InputError, LimitError
+
+if TYPE_CHECKING:
+    from claimeval.store.store import Row, Store
+
+MAX_NAMES = 100
+MAX_RULE_FILES = 10
+MAX_CLAIM_IDS = 10_000
+
+
+@dataclass(frozen=True)
+class Flag:
+    """Makes a field an option of the command. The field's description is the help."""
+
+    metavar: str | None = None
+    name: str | None = None
+    """Where it is not the field's own, as in `--claim` or `--snippets/--pages`."""
+
+
+@dataclass(frozen=True)
+class OneOf:
+    """Narrows a string to the names in one of the library's tables, which is imported when it is needed."""
+
+    noun: str
+    table: str
+
+    @property
+    def choices(self) -> list[str]:
+        return list(resolve_name(self.table))
+
+    def __get_pydantic_core_schema__(self, source: Any, handler: Any) -> CoreSchema:
+        return core_schema.no_info_after_validator_function(self._checked, handler(source))
+
+    def __get_pydantic_json_schema__(self, schema: CoreSchema, handler: Any) -> dict[str, Any]:
+        return handler(schema) | {"enum": self.choices}
+
+    def _checked(self, name: str) -> str:
+        if name not in self.choices:
+            message = f"There is no {self.noun} {name[:80]!r}. Choose from {', '.join(self.choices)}."
+            raise PydanticCustomError("choice", "{message}", {"message": message})
+        return name
+
+
+Name = Annotated[str, Field(max_length=2_000)]
+Names = Name | Annotated[list[Name], Field(max_length=MAX_NAMES)]
+Rules = Annotated[str, Field(min_length=1, description="The text of a rule file, or a shipped one's name.")]
+ModelName = Annotated[str, OneOf("model", "claimeval.models.catalog:MODELS")]
+RuleModelName = Annotated[str, OneOf("model with rules", "claimeval.models.catalog:RULE_MODELS")]
+SolverName = Annotated[str, OneOf("solver", "claimeval.solvers.solver:SOLVERS")]
+StanceMethod = Annotated[str, OneOf("stance method", "claimeval.pipeline.stance:METHODS")]
+
+
+class Request(BaseModel):
+    """A verb's options, each named as the public function names it. A misspelt one is refused."""
+
+    model_config = ConfigDict(extra="forbid", strict=True, frozen=True, defer_build=True)
+
+    kind: ClassVar[str]
+    """The name of its job."""
+    verb: ClassVar[str]
+    """The public function that carries it out."""
+    kept: ClassVar[str] = "Nothing was stored."
+    """What stays of the work if it is cancelled or fails."""
+    piece_size: ClassVar[int] = 1
+    """How many of the items from `split` one worker takes at a time."""
+    piece_task: ClassVar[str] = ""
+    """What progress calls the work on the pieces."""
+
+    @classmethod
+    def of(cls, **options: Any) -> Self:
+        """The request with the options that are not None. Raises `InputError`."""
+        try:
+            return cls(**{name: value for name, value in options.items() if value is not None})
+        except ValidationError as error:
+            fault = error.errors()[0]
+            place = "" if fault["type"] == "choice" else f"{fault['loc'][0]}: "
+            raise InputError(f"{place}{fault['msg'].rstrip('.')}.") from None
+
+    def options(self) -> dict[str, Any]:
+        """Those that were given, as a job's record keeps them."""
+        return self.model_dump(exclude_unset=True, exclude_none=True)
+
+    def arguments(self) -> dict[str, Any]:
+        """The options as the public function takes them. Rules are parsed here, and never read as a path."""
+        options = self.options()
+        if rules := options.get("rules"):
+            from claimeval.pipeline.supplied_rules import supplied_rules
+
+            options["rules"] = (
+                supplied_rules(rules)
+                if isinstance(rules, str)
+                else [supplied_rules(text, f"rules-{n}.psl") for n, text in enumerate(rules, 1)]
+            )
+        return options
+
+    def subject(self) -> str | None:
+        """What tells its job from others of the same kind and category."""
+        return None
+
+    def validate_for(self, store: "Store", categories: Sequence[str]) -> None:
+        """Raise now for all that would quickly make `run` fail. A job is recorded only after this."""
+        from claimeval.store.categories import read_category
+        from claimeval.store.unfinished import require_finished
+
+        for category in categories:
+            require_finished(read_category(store, category))
+        if {"model", "rules"} <= self.arguments().keys():
+            raise InputError("Choose a model or rules, not both.")
+
+    def validate_settings(self, store: "Store", categories: Sequence[str]) -> None:
+        """Raise if this machine's settings cannot serve the request."""
+
+    def run(self, store: "Store", *categories: str, **local: Any) -> "Row":
+        """Do the work, and return what `--json` prints. `local` has the arguments that are no fields."""
+        (category,) = categories
+        result = getattr(claimeval, self.verb)(store, category=category, **self.arguments() | local)
+        return result if isinstance(result, dict) else to_jsonable_python(result)
+
+    def failure(self, result: "Row") -> str | None:
+        """The cause, if the work came to nothing although it has a result."""
+        return None
+
+    def split(self, store: "Store", categories: Sequence[str]) -> Sequence[Any]:
+        """Items of work that workers may share, as JSON values. With one piece or none, `run` is used."""
+        return []
+
+    def run_piece(self, store: "Store", categories: Sequence[str], items: list[Any]) -> "Row":
+        """Do the work for some of the items. It may be killed at any moment, and run again."""
+        raise NotImplementedError
+
+    def join(self, store: "Store", categories: Sequence[str], results: list["Row"]) -> "Row":
+        """Finish after the last piece, and return what `run` would. The results are in the items' order."""
+        return self.run(store, *categories)
+
+
+class Judging(Request):
+    stance: Annotated[StanceMethod | None, Flag("NAME")] = Field(
+        None, description="How passages with no stance are judged."
+    )
+
+
+class Solving(Judging):
+    solver: Annotated[SolverName | None, Flag("NAME")] = Field(None, description="What finds the optimum.")
+
+
+class Searching(Request):
+    search: Annotated[Names | None, Flag("PROVIDER")] = Field(
+        None, description="A search provider, such as searxng, serper or wikipedia."
+    )
+    query: Annotated[Name | None, Flag("TEMPLATE")] = Field(
+        None, description="What to search for, as in '{claim} healthy food'."
+    )
+    before: Annotated[Name | None, Flag("DATE")] = Field(
+        None, description="Leave out pages dated from this day on; `claim` for its own."
+    )
+    exclude: Annotated[Names | None, Flag("SITE")] = Field(
+        None, description="A site to leave out, or `fact-checkers`."
+    )
+    language: Annotated[Name | None, Flag("CODE")] = Field(
+        None, description="The claims' language, where they are too short to tell."
+    )
+    snippets: Annotated[bool | None, Flag(name="--snippets/--pages")] = Field(
+        None, description="Keep each engine's snippets and fetch no page."
+    )
+    translate: Annotated[bool | None, Flag(name="--translate/--no-translate")] = Field(
+        None, description="Search in English, through LibreTranslate."
+    )
+    refresh: Annotated[bool, Flag()] = Field(
+        False, description="Search again. Passages that you corrected are kept."
+    )
+
+    def validate_for(self, store: "Store", categories: Sequence[str]) -> None:
+        from claimeval.gathering.plan import Plan
+
+        Plan().changed(**self._plan_options())
+
+    def validate_settings(self, store: "Store", categories: Sequence[str]) -> None:
+        from claimeval.gathering.assignment import assign
+        from claimeval.pipeline.gather import remembered_plan
+
+        assign(remembered_plan(store, categories[0]), **self._plan_options())
+
+    def _plan_options(self) -> dict[str, Any]:
+        return self.model_dump(include=Searching.model_fields.keys() - {"refresh"})
+
+
+class Gathering(Searching):
+    kind = "gathering"
+    verb = "gather"
+    kept = "The claims that were finished keep their passages, and are not searched for again."
+
+    claim_ids: Annotated[list[Name] | None, Flag("ID", "--claim")] = Field(
+        None, max_length=MAX_CLAIM_IDS, fail_fast=True, description="Only this claim."
+    )
+
+    def validate_for(self, store: "Store", categories: Sequence[str]) -> None:
+        Request.validate_for(self, store, categories)
+        super().validate_for(store, categories)
+
+    def failure(self, result: "Row") -> str | None:
+        from claimeval.gathering.outcomes import ANSWERED
+
+        if result["statuses"] and not any(status in ANSWERED for status in result["statuses"]):
+            return f"Every search failed. {result['problems'][0]['detail']}"
+        return None
+
+
+class Check(Searching, Judging):
+    kind = "check"
+    verb = "check"
+    kept = "If the claim was added, it stays in the category with the passages that were found for it."
+
+    text: str = Field(examples=["Moonberries are healthy"])
+
+    def subject(self) -> str:
+        return self.text
+
+    def validate_for(self, store: "Store", categories: Sequence[str]) -> None:
+        from claimeval.files.identity import plain
+        from claimeval.gathering.research import MAX_CLAIM_CHARACTERS
+        from claimeval.pipeline.importing import check_category_name
+
+        check_category_name(categories[0])
+        if not plain(self.text):
+            raise InputError("The claim is empty.")
+        if len(self.text) > MAX_CLAIM_CHARACTERS:
+            raise LimitError(
+                f"A claim may have up to {MAX_CLAIM_CHARACTERS:,} characters. Check one point at a time."
+            )
+        super().validate_for(store, categories)
+
+    def failure(self, result: "Row") -> str | None:
+        from claimeval.gathering.outcomes import ANSWERED
+
+        if result["verdict"] == "insufficient" and result["search_status"] not in ANSWERED:
+            return f"The search did not finish. {result['search_detail']}"
+        return None
+
+
+class Evaluation(Solving):
+    """With neither `model` nor `rules`, the category's last choice is used."""
+
+    kind = "evaluation"
+    verb = "evaluate"
+    kept = "The scores are as they were. Passages that were judged need not be judged again."
+
+    model: Annotated[ModelName | None, Flag("NAME")] = Field(None, description="The category remembers it.")
+    rules: Rules | None = None
+    learn: Annotated[bool | None, Flag(name="--learn/--no-learn")] = Field(
+        None, description="Fit the rules' weights to the labels. Remembered with the model."
+    )
+    dry_run: Annotated[bool, Flag()] = Field(
+        False, description="List the verdicts that would change, and store nothing."
+    )
+
+
+class Comparison(Solving):
+    kind = "comparison"
+    verb = "compare"
+
+    models: Annotated[list[ModelName], Flag("NAME", "--model")] = Field(
+        [], max_length=MAX_NAMES, description="A model to compare."
+    )
+    rules: list[Rules] = Field([], max_length=MAX_RULE_FILES)
+    learn: Annotated[bool, Flag()] = Field(
+        False, description="Also try the rules with weights learned from the labels."
+    )
+    folds: Annotated[int | None, Flag("NUMBER")] = Field(
+        None, description="How many parts the labels are cut into, from 2 to 20. The default is 5."
+    )
+    curve: bool = Field(False, description="Also measure accuracy against the evidence per claim.")
+
+    def validate_for(self, store: "Store", categories: Sequence[str]) -> None:
+        from claimeval.pipeline.compare import MAX_FOLDS
+
+        if self.folds is not None and not 2 <= self.folds <= MAX_FOLDS:
+            raise InputError(f"The number of folds must be from 2 to {MAX_FOLDS}, not {self.folds}.")
+        super().validate_for(store, categories)
+
+    def run(self, store: "Store", *categories: str, **local: Any) -> "Row":
+        return dict(claimeval.compare(store, categories, **self.arguments() | local))
+
+
+class Learning(Solving):
+    kind = "learning"
+    verb = "learn"
+
+    model: Annotated[RuleModelName | None, Flag("NAME")] = Field(
+        None, description="Without it, the category's own model."
+    )
+    rules: Rules | None = None
+
+
+class CheckThatAnalysis(Request):
+    kind = "checkthat-analysis"
+    verb = "analyse_checkthat"
+
+
+REQUESTS: dict[str, type[Request]] = {
+    request.kind: request
+    for request in (Evaluation, Gathering, Check, Comparison, Learning, CheckThatAnalysis)
+}
