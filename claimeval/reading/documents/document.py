@@ -1,9 +1,16 @@
 """A page or a file as a reader sees it: its visible text, in order, with its structure."""
 
+import re
 from dataclasses import dataclass
 from typing import Literal
 
+from claimeval.errors import InputError
+
 Kind = Literal["paragraph", "heading", "item", "caption", "row"]
+
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+# Soft hyphens and byte order marks stand inside words.
+_SOFT = dict.fromkeys([0xAD, 0xFEFF])
 
 
 @dataclass(frozen=True)
@@ -36,3 +43,12 @@ class Document:
     date: str | None = None
     """The day of publication, as YYYY-MM-DD."""
     reviews: tuple[Review, ...] = ()
+
+
+class UnreadableError(InputError):
+    """A page or a file gives no text to read. The message is a clause, such as "the page holds no text"."""
+
+
+def one_line(text: str) -> str:
+    """The text without control characters or runs of spaces."""
+    return " ".join((text if text.isprintable() else _UNPRINTABLE.sub(" ", text.translate(_SOFT))).split())

@@ -1,0 +1,217 @@
+"""Tells a page's article from what surrounds it. The only user of newspaper3k, which never gets a URL."""
+
+import re
+from collections import defaultdict
+from functools import cache
+from typing import Any
+
+import lxml.etree
+from lxml.html import HtmlElement
+from newspaper.configuration import Configuration
+from newspaper.extractors import ContentExtractor
+from newspaper.parsers import Parser
+from newspaper.text import WordStats
+
+from claimeval.reading.documents.hidden import names_of
+from claimeval.reading.documents.markup import Line
+from claimeval.reading.documents.walls import is_request
+from claimeval.reading.language import language_of, stop_words, tokens
+
+# newspaper's scoring is quadratic in places, so it sees only the longest lines of a huge page.
+MAX_SCORED_LINES = 500
+PROSE_CHARACTERS = 80
+MOST_LINKED = 0.6
+
+_AROUND_TAGS = frozenset(["nav", "aside", "footer", "button", "dialog", "figcaption", "address"])
+_AROUND = re.compile(
+    r"(?<![a-z])(?:nav|navbar|navigation|menu|breadcrumbs?|sidebar|rail|footer|contentinfo|complementary|masthead"
+    r"|share|sharing|sharedaddy|social|related|relatedposts|recommended|recirc\w*|popular|trending|teasers?"
+    r"|read-?(?:more|next)|more-(?:stories|from|on)|promo|newsletter|subscribe|subscription|signup|login|donate"
+    r"|ads?|advert\w*|sponsor\w*|outbrain|taboola|cookies?|consent|gdpr|modal|popup|dialog|paywall"
+    r"|byline|author|bio|meta|date|timestamp|tags|caption|credits?|copyright|gallery|slideshow|carousel"
+    r"|toolbar|tools|pagination|pager|cta)(?![a-z])"
+)
+_STATE = re.compile(r"(?<!\S)(?:(?:has|no|with|is|tag|category)[-_]|\S*embed)\S*")
+_NOTICE_NAME = re.compile(r"correction|retract|editors?[-_]?note|satire|verdict|ruling|(?<![a-z])rating")
+_NOTICE = re.compile(
+    r"(?i)^\W*(?:corrections?|clarification|retraction|retracted|erratum|editor[’']?s[’']? note|note from the editor"
+    r"|(?:our )?(?:verdict|rating|ruling)|korrektur|rectificatif|corrección|تصحيح)\b(?:[^.:]{0,30}[:—–]|\.|$)"
+    r"|^\W*updated?\b[^.:]{0,30}: \D{30}"
+    r"|\b(?:is|are|was)\b[^.]{0,30}\b(?:satir\w+|parody|fictional|fictitious|works? of fiction|april fool)"
+    r"|\b(?:satir\w+|parody) (?:news|web|site|publication)|entertainment purposes only|^\W*satire\b"
+    r"|\b(?:this|the) (?:article|story|paper|post|study|report) (?:has been|was) (?:retracted|withdrawn|corrected)"
+    r"|\b(?:earlier|previous|original) version of this"
+)
+_RATING = re.compile(
+    r"(?i)\b(?:true|false|fake|hoax|misleading|(?:in)?correct|(?:in)?accurate|unproven|satire)\b"
+)
+_LABEL = re.compile(
+    r"(?i)\W*(?:advert(?:isement)?s?|sponsored(?: content)?|anzeige|publicidad|share(?: this\b.{0,12})?|loading"
+    r"|(?:story|article) continues.*|continue reading.*|(?:read|see) (?:more|also|next)\b.*|related\b.{0,12}(?::.*)?"
+    r"|©.*|(?:photo|image)(?: credit)?:.*|(?:click here|sign up|follow us|subscribe to)\b.*"
+    r"|https?://\S+|follow .{0,40} on (?:twitter|facebook|instagram)\b.*|.*\b(?:your inbox|our newsletters?)\b.*)\W*"
+)
+
+
+def article_of(lines: list[Line]) -> list[Line]:
+    """The article's lines, with its headline and with any correction or notice elsewhere on the page."""
+    paths = _Paths()
+    text = [line for line in lines if not _is_navigation(line)]
+    core = _core(text, paths)
+    inside = set(paths[core]) if core is not None else set()
+    is_around = cache(lambda element: element not in inside and _is_around(element))
+    own = [line for line in lines if not any(map(is_around, paths[line.element]))]
+    scope = _widened(core, own, paths) if core is not None else None
+    article = [line for line in own if scope is None or scope in paths[line.element]]
+    kept = {id(line) for line in _without_links(article)}
+    kept.update(map(id, _headline(lines, kept)), map(id, _notices(text, paths)))
+    return [line for line in lines if id(line) in kept]
+
+
+class _Paths(dict[HtmlElement, tuple[HtmlElement, ...]]):
+    """Each element with its ancestors, the innermost first."""
+
+    def __missing__(self, element: HtmlElement) -> tuple[HtmlElement, ...]:
+        self[element] = (element, *element.iterancestors())
+        return self[element]
+
+
+def _is_around(element: HtmlElement) -> bool:
+    if element.tag in _AROUND_TAGS:
+        return element.tag != "figcaption" or element.getparent().find(".//table") is None
+    # A heading's id is made from its words.
+    return element.tag[0] != "h" and bool(_AROUND.search(_STATE.sub("", names_of(element))))
+
+
+def _is_navigation(line: Line) -> bool:
+    text = line.block.text
+    return line.linked > MOST_LINKED or (len(text) < 200 and bool(_LABEL.fullmatch(text)))
+
+
+class _Parser(Parser):
+    """For a tree of bare paragraphs, where newspaper's general steps are needless and slow."""
+
+    getText = staticmethod(lambda node: node.text)  # noqa: N815
+    getElementsByTag = staticmethod(lambda node, tag: list(node.iterdescendants(tag)))  # noqa: N815
+    previousSiblings = staticmethod(lambda node: node.itersiblings(preceding=True))  # noqa: N815
+
+
+class _StopWords:
+    """Stop words mark running text. newspaper's counter loads NLTK for Arabic, and knows few languages."""
+
+    def __init__(self, language: str) -> None:
+        self._words = stop_words(language)
+
+    def get_stopword_count(self, content: str) -> WordStats:
+        counted = WordStats()
+        counted.set_stopword_count(sum(map(self._words.__contains__, tokens(content))))
+        return counted
+
+
+class _Configuration(Configuration):
+    get_parser = staticmethod(lambda: _Parser)
+    get_stopwords_class = staticmethod(lambda _: _StopWords)
+
+
+def _core(lines: list[Line], paths: _Paths) -> HtmlElement | None:
+    """The element with the most running text, which newspaper finds in an outline of the page."""
+    prose = [line for line in lines if len(line.block.text) > 20 and not is_request(line.block.text)]
+    clear = [line for line in prose if _AROUND_TAGS.isdisjoint(each.tag for each in paths[line.element])]
+    scored = sorted(clear or prose, key=lambda line: -len(line.block.text))[:MAX_SCORED_LINES]
+    if not scored:
+        return None
+    chosen = set(map(id, scored))
+    copies: dict[HtmlElement, Any] = {}
+    root = lxml.etree.Element("div")
+    for line in (line for line in prose if id(line) in chosen):
+        parent = root
+        for element in reversed(
+            paths[line.element][line.element.tag in ("p", "li") or len(line.element) == 0 :]
+        ):
+            if element not in copies:
+                copies[element] = lxml.etree.SubElement(parent, "div")
+            parent = copies[element]
+        lxml.etree.SubElement(parent, "p").text = re.sub("[\ufffe\uffff]", "", line.block.text[:2000])
+    configuration = _Configuration()
+    # Not the language that the page declares: templates say English, whatever they hold.
+    configuration.language = language_of(scored[0].block.text)
+    best = ContentExtractor(configuration).calculate_best_node(root)
+    return next((element for element, copy in copies.items() if copy is best), None)
+
+
+def _widened(core: HtmlElement, lines: list[Line], paths: _Paths) -> HtmlElement:
+    """The ancestor that adds the most text and the least clutter, since an article may have several containers."""
+    ancestors = set(paths[core])
+    gains: dict[HtmlElement, float] = defaultdict(float)
+    for line in lines:
+        gains[next(each for each in paths[line.element] if each in ancestors)] += _worth(line)
+    best, most, total = core, 0.0, 0.0
+    for element in paths[core][1:]:
+        total += gains[element]
+        if total >= most:
+            best, most = element, total
+    return best
+
+
+def _worth(line: Line) -> float:
+    length = len(line.block.text)
+    if line.linked > MOST_LINKED or is_request(line.block.text):
+        return -2 * length - 20
+    if line.block.kind in ("heading", "row", "caption") or _is_navigation(line):
+        return 0
+    return (
+        length * (1 - 2 * line.linked) if length >= PROSE_CHARACTERS or line.block.text[-1] in ".!?。" else -5
+    )
+
+
+def _without_links(lines: list[Line]) -> list[Line]:
+    """Less links to other pages, and the headings that stood over nothing else."""
+    kept: list[Line] = []
+    for line, following in zip(lines, [*lines[1:], None], strict=False):
+        in_sentence = line.block.kind == "paragraph" and line.linked < 0.9 and line.block.text[-1] == "."
+        over_links = (
+            line.block.level > 1 and line.block.kind == "heading" and following and following.linked > 0.9
+        )
+        if (in_sentence and line.linked > MOST_LINKED) or not (_is_navigation(line) or over_links):
+            kept.append(line)
+    return kept
+
+
+def _headline(lines: list[Line], kept: set[int]) -> list[Line]:
+    """The last h1 that stands before the article's text."""
+    found: list[Line] = []
+    for line in lines:
+        if (
+            line.block.kind == "heading"
+            and line.block.level == 1
+            and (line.linked < 1 or len(line.block.text) > 30)
+        ):
+            found = [line]
+        elif id(line) in kept and len(line.block.text) >= PROSE_CHARACTERS:
+            break
+    return found
+
+
+def _notices(lines: list[Line], paths: _Paths) -> list[Line]:
+    """Corrections, ratings and notices of satire, which often stand in a box or in the footer."""
+    is_named = cache(lambda element: bool(_NOTICE_NAME.search(_STATE.sub("", names_of(element)))))
+    found: list[Line] = []
+    label = None
+    for line in lines:
+        text, near = line.block.text, paths[line.element][:3]
+        named = any(map(is_named, near)) and (len(text) > 40 or _RATING.search(text))
+        if named or _NOTICE.search(text[:400]) or (label and label.element.getparent() in near):
+            found += [label, line] if label else [line]
+            label = None
+            if len(text) < 20 and not _RATING.search(text):
+                label = found.pop()
+        else:
+            label = None
+    return [line for line in found if not _is_about_another_page(paths[line.element])]
+
+
+def _is_about_another_page(path: tuple[HtmlElement, ...]) -> bool:
+    """A rating or a summary that stands beside a linked headline belongs to that page."""
+    box = next((each for each in path[:3] if each.tag in ("li", "article", "div", "aside")), path[0])
+    links = box.iter("a") if box.find(".//h1") is None and box.tag != "footer" else ()
+    return any(len(link.text_content().split()) > 4 and not (link.tail or "").strip() for link in links)

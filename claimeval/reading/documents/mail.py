@@ -1,0 +1,56 @@
+"""Reads an e-mail: what its sender wrote, without the messages that it quotes."""
+
+import email
+import email.policy
+import re
+from dataclasses import replace
+from email.utils import parseaddr
+from itertools import takewhile
+
+from claimeval.reading.documents.document import Block, Document, one_line
+from claimeval.reading.documents.markup import blocks_of
+from claimeval.reading.documents.text import read_text
+
+_QUOTED_MARKUP = (
+    "//blockquote[@type='cite' or contains(@class, 'gmail_quote')] | //*[contains(@class, 'yahoo_quoted')]"
+    " | //*[@id='divRplyFwdMsg'] | //*[@id='divRplyFwdMsg']/following::*"
+)
+_WROTE = r"(?:On|Am|Le|El|Op|Il) [^\n]{5,200}(?:\n[^\n]{0,100})?\b(?:wrote|schrieb[^\n:]*|écrit ?|escribió|schreef[^\n:]*|scritto):"
+_QUOTED_LINE = re.compile(rf"^(?:[ \t]*>.*|{_WROTE})$", re.MULTILINE)
+# Below one of these, the earlier message follows with no marks.
+_EARLIER_MESSAGE = re.compile(
+    rf"^-+ ?Original Message ?-+|^(?:From|Von|De ?): .*\s(?:Sent|Date|Gesendet|Envoyé ?):|^{_WROTE}\n+(?![\s>])",
+    re.MULTILINE | re.IGNORECASE,
+)
+_ANSWER = re.compile(r"(?i)(?:re|aw|fwd?|wg|sv):")
+
+
+def read_mail(body: bytes) -> Document:
+    message = email.message_from_bytes(body.removeprefix(b"\xef\xbb\xbf"), policy=email.policy.default)
+    part = message.get_body(("html", "plain"))
+    if part is None:
+        return Document(())
+    payload, charset = part.get_payload(decode=True), part.get_content_charset() or "utf-8"
+    text = "\n".join(bytes(payload).decode(charset, "replace").splitlines())  # type: ignore[arg-type]
+    blocks = _own_markup(text) if part.get_content_subtype() == "html" else _own_text(text)
+    subject = one_line(message.get("Subject", ""))
+    # A reply's subject is someone else's words.
+    if subject and not _ANSWER.match(subject):
+        blocks = [Block(subject, "heading", 1), *blocks]
+    sender = one_line(next(filter(None, parseaddr(str(message.get("From", "")))), "")) or None
+    sent = getattr(message.get("Date"), "datetime", None)
+    return Document(
+        tuple(replace(block, speaker=sender) for block in blocks), subject, sent and str(sent.date())
+    )
+
+
+def _own_text(text: str) -> list[Block]:
+    return list(read_text(_QUOTED_LINE.sub("", _EARLIER_MESSAGE.split(text, maxsplit=1)[0])).blocks)
+
+
+def _own_markup(html: str) -> list[Block]:
+    blocks = blocks_of(html, without=_QUOTED_MARKUP)
+    following = [*(block.text for block in blocks[1:]), ""]
+    pairs = zip(blocks, following, strict=False)
+    own = takewhile(lambda pair: not _EARLIER_MESSAGE.match(f"{pair[0].text} {pair[1]}"), pairs)
+    return [block for block, _ in own if not _QUOTED_LINE.fullmatch(block.text)]

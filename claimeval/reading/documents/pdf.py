@@ -1,0 +1,216 @@
+"""Reads a PDF in the order that a person would: column by column, and a table row by row."""
+
+import json
+import re
+import subprocess
+import sys
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import groupby, pairwise
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryFile
+from typing import NamedTuple
+
+import psutil
+
+from claimeval.reading.documents.document import Block, Document, UnreadableError, one_line
+from claimeval.reading.documents.markup import raised
+from claimeval.reading.documents.tables import table_blocks
+from claimeval.reading.documents.text import date_of, wrapped_blocks
+
+MAX_SECONDS = 60
+MAX_MEMORY_BYTES = 1_000_000_000
+MAX_PAGE_SPANS = 3_000
+"""A page with more is a map or a chart."""
+LONGEST_CELL = 22
+"""Where the usual line of a column is no longer, it is a table's."""
+HEADING_HEIGHT = 1.15
+
+_RAISED = re.compile("\x01([^\x01]*)\x01")
+_LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "\uf0b7": "•"})
+_KEEPS_HYPHEN = re.compile(r"(?i)non|self|well|half|\w+-\w+|.*\d|(?:twen|thir|for|fif|six|seven|eigh|nine)ty")
+_PAGE_NUMBER = re.compile(r"(?i)\W*(?:page )?\d{1,3}(?: (?:of|/) \d+)?\W*")
+
+
+class Span(NamedTuple):
+    text: str
+    left: float
+    right: float
+    bottom: float
+    height: float
+
+
+Row = list[Span]
+
+
+def read_pdf(body: bytes, check: Callable[[], None]) -> Document:
+    pages = _without_margins([_rows(spans) for spans in _pages(body, check)])
+    spans = [span for rows in pages for row in rows for span in row]
+    if not spans:
+        return Document(())
+    heights = Counter[int]()
+    for span in spans:
+        heights[round(span.height)] += len(span.text)
+    compounds = {word.lower() for span in spans for word in re.findall(r"\b\w+-\w+", span.text)}
+    layout = _Layout(heights.most_common(1)[0][0], compounds)
+    blocks: list[Block] = []
+    for number, rows in enumerate(pages, start=1):
+        check()
+        for block in layout.blocks(rows):
+            if blocks and _runs_on(blocks[-1], block):
+                blocks[-1] = replace(blocks[-1], text=layout.joined(blocks[-1].text, block.text))
+            else:
+                blocks.append(replace(block, place=f"page {number}"))
+    return Document(tuple(blocks), date=date_of(block.text for block in blocks))
+
+
+def _pages(body: bytes, check: Callable[[], None]) -> Iterator[list[Span]]:
+    command = [sys.executable, "-P", str(Path(__file__).with_name("pdf_spans.py"))]
+    with TemporaryFile() as given, TemporaryFile() as output:
+        given.write(body)
+        given.seek(0)
+        with psutil.Popen(command, stdin=given, stdout=output, stderr=subprocess.DEVNULL) as reader:
+            _supervise(reader, check)
+        output.seek(0)
+        for line in output:
+            spans = [Span(_text(text), *place) for text, *place in json.loads(line)]
+            yield [span for span in spans if span.text] if len(spans) <= MAX_PAGE_SPANS else []
+
+
+def _supervise(reader: psutil.Popen, check: Callable[[], None]) -> None:
+    deadline = time.monotonic() + MAX_SECONDS
+    try:
+        while reader.poll() is None:
+            check()
+            if time.monotonic() > deadline or reader.memory_info().rss > MAX_MEMORY_BYTES:
+                raise UnreadableError("the PDF takes too long, or too much memory, to read")
+            time.sleep(0.01)
+    finally:
+        with suppress(psutil.NoSuchProcess):
+            reader.kill()
+    if reader.returncode:
+        raise UnreadableError("the page cannot be parsed; the PDF is damaged or has a password")
+
+
+def _text(text: str) -> str:
+    text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").translate(_LIGATURES)
+    return one_line(_RAISED.sub(lambda found: raised(found[1].strip(), text[: found.start()]), text))
+
+
+def _rows(spans: list[Span]) -> list[Row]:
+    """Spans that share a line, from the top of the page."""
+    rows: list[Row] = []
+    for span in sorted(spans, key=lambda span: -span.bottom):
+        if not rows or rows[-1][0].bottom - span.bottom > 0.4 * span.height:
+            rows.append([])
+        rows[-1].append(span)
+    return [sorted(row, key=lambda span: span.left) for row in rows]
+
+
+def _without_margins(pages: list[list[Row]]) -> list[list[Row]]:
+    """Less page numbers, and less the repeats of a running head or foot."""
+    seen: set[str] = set()
+    for rows in pages:
+        for edge in (0, -1):
+            text = " ".join(span.text for span in rows[edge]) if len(rows) > 1 else ""
+            # A table's header is repeated too, but is needed on each page.
+            if _PAGE_NUMBER.fullmatch(text) or (text in seen and len(rows[edge]) == 1):
+                del rows[edge]
+            elif text:
+                seen.add(text)
+    return pages
+
+
+def _runs_on(block: Block, following: Block) -> bool:
+    """Whether a sentence goes on in the next column or on the next page."""
+    in_text = block.kind in ("paragraph", "item") and following.kind == "paragraph"
+    return in_text and block.text[-1] not in ".!?:" and following.text[0].islower()
+
+
+class _Layout(NamedTuple):
+    usual_height: float
+    compounds: set[str]
+    """The words that have a hyphen in the middle of a line."""
+
+    def blocks(self, rows: list[Row]) -> Iterator[Block]:
+        while gutter := _gutter(rows):
+            middle, start, end = gutter
+            yield from self.blocks(rows[:start])
+            left = _rows([span for row in rows[start:end] for span in row if span.right <= middle])
+            right = _rows([span for row in rows[start:end] for span in row if span.right > middle])
+            wide = [at for at in range(start, end) if len(rows[at]) > 1]
+            if len(wide) > 1 and any(map(_are_cells, (left, right))):
+                yield from self._paragraphs(rows[start : wide[0]])
+                yield from table_blocks(_cells(rows[wide[0] : wide[-1] + 1]))
+                end = wide[-1] + 1
+            else:
+                for column in (right, left) if _is_right_to_left(left[0][0].text) else (left, right):
+                    yield from self.blocks(column)
+            rows = rows[end:]
+        yield from self._paragraphs(rows)
+
+    def joined(self, line: str, following: str) -> str:
+        broken = re.search(r"([\w-]*\w)-$", line[-40:])
+        if not broken:
+            return f"{line} {following}"
+        rest = re.split(r"\W", following, maxsplit=1)[0]
+        is_compound = _KEEPS_HYPHEN.fullmatch(broken[1]) or f"{broken[1]}-{rest}".lower() in self.compounds
+        continues = rest[:1].islower() or (rest.isupper() and broken[1].isupper())
+        return line[:-1] + following if continues and not is_compound else line + following
+
+    def _paragraphs(self, rows: list[Row]) -> Iterator[Block]:
+        steps = [above[0].bottom - below[0].bottom for above, below in pairwise(rows)]
+        usual_step = min(median(steps), 2.2 * self.usual_height) if steps else 0
+        groups: list[list[Row]] = [rows[:1]] if rows else []
+        for step, (above, row) in zip(steps, pairwise(rows), strict=True):
+            height = row[0].height
+            if step > max(1.3 * usual_step, 1.4 * height) or abs(height - above[0].height) > 0.1 * height:
+                groups.append([])
+            groups[-1].append(row)
+        for group in groups:
+            lines = [" ".join(span.text for span in row) for row in group]
+            large = group[0][0].height / max(self.usual_height, 1)
+            if large > HEADING_HEIGHT and len(lines) <= 3:
+                yield Block(" ".join(lines), "heading", 1 if large > 1.5 else 2)
+            else:
+                yield from wrapped_blocks(lines, self.joined)
+
+
+def _gutter(rows: list[Row]) -> tuple[float, int, int] | None:
+    """The upright gap with the most text on both of its sides: where it is, and the rows that it divides."""
+    best, most = None, 1
+    for edge, _ in Counter(round(span.left) for row in rows for span in row).most_common(20):
+        middle, start = edge - 3, 0
+        for crossed, group in groupby(rows, lambda row: any(s.left < middle < s.right for s in row)):  # noqa: B023
+            run = list(group)
+            left = [span.bottom for row in run for span in row if span.right <= middle]
+            right = [span.bottom for row in run for span in row if span.right > middle]
+            lines = min(len(set(left)), len(set(right)))
+            if not crossed and lines > most and min(left[0], right[0]) > max(left[-1], right[-1]):
+                best, most = (middle, start, start + len(run)), lines
+            start += len(run)
+    return best
+
+
+def _are_cells(rows: list[Row]) -> bool:
+    return median(len(span.text) for row in rows for span in row) <= LONGEST_CELL
+
+
+def _is_right_to_left(text: str) -> bool:
+    return len(re.findall("[\u0590-\u06ff]", text)) > len(text) / 2
+
+
+def _cells(rows: list[Row]) -> list[list[str]]:
+    """Each span goes to the column of the fullest row that is nearest to it."""
+    columns = max(rows, key=len)
+    table = [[""] * len(columns) for _ in rows]
+    for cells, row in zip(table, rows, strict=True):
+        for span in row:
+            gaps = [max(column.left - span.right, span.left - column.right) for column in columns]
+            at = gaps.index(min(gaps))
+            cells[at] = f"{cells[at]} {span.text}".strip()
+    return table
