@@ -3,6 +3,8 @@ x-claimeval: &claimeval
   build: .
   restart: unless-stopped
   init: true
+  # A job that is storing its scores is left to finish, which can take longer than the usual 10 s.
+  stop_grace_period: 1m
   environment:
     NEO4J_URI: bolt://neo4j:7687
     NEO4J_USERNAME: neo4j

@@ -1,8 +1,11 @@
 """How long work reports to whoever started it."""
 
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+
+PATIENCE_SECONDS = 2
 
 
 class Listener:
@@ -43,3 +46,15 @@ def advance(task: str, done: int, total: int) -> None:
 def finishing() -> None:
     """Call this before storing results that belong together. From then on, a job is left to finish."""
     _listener.get().finishing()
+
+
+@contextmanager
+def waiting(message: str, seconds: float = PATIENCE_SECONDS) -> Iterator[None]:
+    """Note the message if the block takes that long."""
+    timer = threading.Timer(seconds, _listener.get().note, [message])
+    timer.daemon = True
+    timer.start()
+    try:
+        yield
+    finally:
+        timer.cancel()

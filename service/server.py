@@ -13,6 +13,7 @@ from gunicorn.app.base import BaseApplication
 from claimeval import progress
 from claimeval.errors import InputError
 from claimeval.localdb.server import ensure_running
+from claimeval.service.accounts import Accounts
 from claimeval.service.app import create_app
 from claimeval.service.context import Service
 from claimeval.service.guards import is_loopback
@@ -34,10 +35,11 @@ def serve(
     With no port chosen, a free one stands in if 8000 is taken. It forks: close any `Store` first.
     """
     settings, options = Settings.load(), ServiceSettings.load(host=host, port=port)
-    if options.token is None and not is_loopback(options.host):
+    if not (is_loopback(options.host) or Accounts(settings.home, options.token).required):
         raise InputError(
             f"Listening on {options.host} would let anyone who reaches this machine read and change "
-            "everything. Set CLAIMEVAL_TOKEN to a long random secret, such as `openssl rand -hex 24` prints."
+            "everything. Add a person with `claimeval user add NAME`, or set CLAIMEVAL_TOKEN to a long "
+            "random secret, such as `openssl rand -hex 24` prints."
         )
     JobQueue(settings, options).check()
     listener = _listen(options)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
+from claimeval import progress
 from claimeval.store.categories import missing_category
 from claimeval.store.statements import statement
 from claimeval.store.store import Store
@@ -19,7 +20,8 @@ def category_lock(store: Store, category: str) -> Iterator[Callable[[], object]]
     its holder and leaves nothing behind. Yields a check that raises if the lock has been lost.
     """
     with store.uncommitted() as transaction:
-        transaction.run(statement("category/lock"), category=category)
+        with progress.waiting(f"Waiting for another command or job that is working on {category!r}."):
+            transaction.run(statement("category/lock"), category=category)
         yield lambda: transaction.run(statement("schema/ping"))
 
 

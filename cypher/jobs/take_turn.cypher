@@ -1,4 +1,4 @@
-// Submitters take turns on this node, so that two cannot both fill the last place in the queue.
+// Those who submit a job or ask for a turn at a search service wait on this node, so that two cannot take one place.
 MATCH (f:Format {product: "claimeval"})
 SET f.held = true
 REMOVE f.held
