@@ -47,7 +47,7 @@ class Requests:
         return f"{self._base}/claims?verdict={verdict}&label=none&sort=margin&offset={offset}"
 
     def new_search(self):
-        return f"{self._base}/claims?q=aim+{random.randrange(self._claims)}"
+        return f"{self._base}/claims?q={random.randrange(self._claims)}+claim"
 
     def domains_page(self):
         order, offset = random.choice(DOMAIN_SORTS), random.randrange(self._domains)

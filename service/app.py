@@ -1,24 +1,30 @@
 """Builds the Flask app."""
 
 import hmac
+import re
 import secrets
+from collections.abc import Iterable
 from importlib.metadata import version
 from typing import Any
+from urllib.parse import quote, unquote
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from apiflask import APIFlask, HTTPError
 from flask import Request, Response, jsonify, request
 from flask.json.provider import JSONProvider
 from pydantic_core import from_json, to_json
 from werkzeug.exceptions import BadRequest, HTTPException
+from werkzeug.routing import BaseConverter
 
 from claimeval.errors import ClaimEvalError
 from claimeval.service import api, guards, sign_in
 from claimeval.service.context import Service
 from claimeval.service.page import error_page, page
 from claimeval.service.problems import MEDIA_TYPE, problem_of
-from claimeval.service.routing import KeyConverter, keeping_slashes
 from claimeval.service.settings import ServiceSettings
 from claimeval.settings import Settings
+
+_STAYS_ENCODED = re.compile("%(?=2[Ff5])")
 
 
 class _StrictJSON(JSONProvider):
@@ -60,8 +66,8 @@ def create_app(settings: Settings | None = None, options: ServiceSettings | None
     app.json, app.request_class = _StrictJSON(app), _Request
     app.secret_key = _cookie_key(options)
     app.config.update(SESSION_COOKIE_NAME="claimeval-messages", SESSION_COOKIE_SAMESITE="Lax")
-    app.url_map.converters["default"] = KeyConverter
-    app.wsgi_app = keeping_slashes(app.wsgi_app)  # type: ignore[method-assign, assignment]
+    app.url_map.converters["default"] = _KeyConverter
+    app.wsgi_app = _keeping_slashes(app.wsgi_app)  # type: ignore[method-assign, assignment]
 
     app.before_request(guards.admit)
     app.after_request(guards.finish)
@@ -91,3 +97,26 @@ def _cookie_key(options: ServiceSettings) -> bytes:
     if options.token is None:
         return secrets.token_bytes()
     return hmac.digest(options.token.get_secret_value().encode(), b"cookie", "sha256")
+
+
+class _KeyConverter(BaseConverter):
+    """Lets an id hold any character in a URL, a slash too."""
+
+    def to_python(self, value: str) -> str:
+        return unquote(value)
+
+    def to_url(self, value: object) -> str:
+        return quote(str(value), safe="")
+
+
+def _keeping_slashes(app: WSGIApplication) -> WSGIApplication:
+    """WSGI decodes %2F before routing. Keep it, and %25, for `_KeyConverter` to decode."""
+
+    def call(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        target = environ.get("RAW_URI", "").partition("?")[0]
+        if target.startswith("/") and _STAYS_ENCODED.search(target):
+            path = unquote(_STAYS_ENCODED.sub("%25", target), encoding="latin-1")
+            environ["PATH_INFO"] = path.removeprefix(environ.get("SCRIPT_NAME", ""))
+        return app(environ, start_response)
+
+    return call

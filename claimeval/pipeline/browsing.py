@@ -3,28 +3,46 @@
 A page has `items`, `total`, `limit` and `offset`. A sort is a name, with `-` before it for descending.
 """
 
-from collections import Counter
-from collections.abc import Callable, Collection, Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
+from functools import lru_cache
+from typing import TypedDict
+
+import idna
 
 from claimeval.corpus import CLAIM, DOMAIN, EVIDENCE
 from claimeval.errors import InputError, LimitError, NotFoundError
 from claimeval.files.problems import shown
+from claimeval.sources import locate
 from claimeval.store import browse
 from claimeval.store.edges import EDGE_OF_SIDE
 from claimeval.store.runs import read_run
+from claimeval.store.search import WordIndex, matching_claims
 from claimeval.store.store import Row, Store
 from claimeval.store.unfinished import require_finished
 
 PAGE_SIZE = 50
 MAX_PAGE_SIZE = 500
 MAX_OFFSET = 1_000_000_000
-CLAIM_SORTS = tuple(sign + name for name in browse.SORTS[CLAIM] for sign in ("", "-"))
+CLAIM_SORTS = (*(sign + name for name in browse.SORTS[CLAIM] for sign in ("", "-")), "match")
 DOMAIN_SORTS = tuple(sign + name for name in browse.SORTS[DOMAIN] for sign in ("", "-"))
 VERDICT_FILTERS = ("true", "false", "half-true", "conflicting", "insufficient", "none")
 LABEL_FILTERS = ("true", "false", "half-true", "any", "none")
 TRUST_FILTERS = ("trust", "distrust", "ignore", "any", "none")
 SIDES = tuple(EDGE_OF_SIDE)
+MAX_QUERY_CHARACTERS = 2_000
+
+
+class SourceRecord(TypedDict):
+    """A source's side on a claim is that of most of its passages."""
+
+    claims: int
+    passages: int
+    supported: int
+    refuted: int
+    undecided: int
+    right: int
+    wrong: int
 
 
 def get_category(store: Store, category: str) -> Row:
@@ -61,12 +79,28 @@ def page_claims(
     limit: int = PAGE_SIZE,
     offset: int = 0,
 ) -> Row:
-    """`q` is an id, or part of the text in any letter case. `margin` sorts the closest calls first."""
+    """`q` is an id, or words of the text in any order and spelling.
+
+    The sort `margin` puts the closest calls first, and `match` the best matches of `q`.
+    """
     _check_choice("verdict", verdict, VERDICT_FILTERS)
     _check_choice("label", label, LABEL_FILTERS)
     _check_choice("sort", sort, CLAIM_SORTS)
-    filters = {"verdict": verdict, "label": label, "speaker": speaker, "group": group, "q": q}
-    return _sorted_page(store, category, CLAIM, sort, filters, limit, offset)
+    _check_query(q)
+    filters = {"verdict": verdict, "label": label, "speaker": speaker, "group": group}
+
+    def read(state: Row) -> tuple[list[Row], int]:
+        order = browse.read_order(store, state, CLAIM, "id" if sort == "match" else sort, **filters)
+        nodes = order.nodes
+        if q:
+            nodes = [node for node in matching_claims(store, state, q) if node in order.positions]
+            if sort != "match":
+                nodes.sort(key=order.positions.__getitem__)
+        return list(browse.read_nodes(store, category, CLAIM, nodes[offset : offset + limit]).values()), len(
+            nodes
+        )
+
+    return _page(store, category, read, limit, offset)
 
 
 def get_domain(store: Store, category: str, name: str) -> Row:
@@ -74,7 +108,7 @@ def get_domain(store: Store, category: str, name: str) -> Row:
 
     def read(state: Row) -> Row:
         domain = browse.read_one(store, category, DOMAIN, name)
-        return domain | {"stale": state["stale"], "record": _record(browse.read_voices(store, state, name))}
+        return domain | {"stale": state["stale"], "record": _record(browse.read_sides(store, state, name))}
 
     return browse.read_whole(store, category, read)
 
@@ -90,11 +124,19 @@ def page_domains(
     limit: int = PAGE_SIZE,
     offset: int = 0,
 ) -> Row:
-    """Each source has its number of `pages`. `q` is part of the name."""
+    """Each has its number of `pages`. `q` is words of the name, also in Unicode, or a URL of the source."""
     _check_choice("trust", trust, TRUST_FILTERS)
     _check_choice("sort", sort, DOMAIN_SORTS)
-    filters = {"trust": trust, "min_pages": min_pages, "q": q}
-    return _sorted_page(store, category, DOMAIN, sort, filters, limit, offset)
+    _check_query(q)
+
+    def read(state: Row) -> tuple[list[Row], int]:
+        order = browse.read_order(store, state, DOMAIN, sort, trust=trust, min_pages=min_pages)
+        nodes = _matching_sources(order, q) if q else order.nodes
+        return list(browse.read_nodes(store, category, DOMAIN, nodes[offset : offset + limit]).values()), len(
+            nodes
+        )
+
+    return _page(store, category, read, limit, offset)
 
 
 def page_domain_claims(
@@ -103,12 +145,12 @@ def page_domain_claims(
     """The claims that a source speaks of, labelled ones first, each with its `passages` on each side."""
 
     def read(state: Row) -> tuple[list[Row], int]:
-        voices = browse.read_voices(store, state, name)
-        if not voices:
+        spoken = browse.read_sides(store, state, name)
+        if not spoken:
             browse.read_one(store, category, DOMAIN, name)
-        sides = {node: dict(zip(SIDES, counts, strict=True)) for node, _, *counts in voices[offset:][:limit]}
+        sides = {node: dict(zip(SIDES, counts, strict=True)) for node, _, *counts in spoken[offset:][:limit]}
         claims = browse.read_nodes(store, category, CLAIM, list(sides))
-        return [claim | {"passages": sides[node]} for node, claim in claims.items()], len(voices)
+        return [claim | {"passages": sides[node]} for node, claim in claims.items()], len(spoken)
 
     return _page(store, category, read, limit, offset)
 
@@ -180,15 +222,23 @@ def _page(
     return browse.read_whole(store, category, whole)
 
 
-def _sorted_page(
-    store: Store, category: str, kind: str, sort: str, filters: Mapping[str, Any], limit: int, offset: int
-) -> Row:
-    def read(state: Row) -> tuple[list[Row], int]:
-        order = browse.read_order(store, state, kind, sort, **filters)
-        nodes = browse.read_nodes(store, category, kind, order[offset : offset + limit])
-        return list(nodes.values()), len(order)
+def _matching_sources(order: browse.Order, query: str) -> list[int]:
+    found = set(_name_index(order).find(query))
+    with suppress(ValueError):
+        found.add(order.names.index(locate(query).domain))
+    return [order.nodes[position] for position in sorted(found)]
 
-    return _page(store, category, read, limit, offset)
+
+@lru_cache(maxsize=8)
+def _name_index(order: browse.Order) -> WordIndex:
+    return WordIndex([f"{name} {_in_unicode(name)}" if "xn--" in name else name for name in order.names])
+
+
+def _in_unicode(name: str) -> str:
+    try:
+        return idna.decode(name.partition("/")[0])
+    except UnicodeError:
+        return name
 
 
 def _while_writing(state: Row, passage: Row) -> Row:
@@ -201,19 +251,24 @@ def _summary(store: Store, state: Row) -> Row:
     return {name: state[name] for name in names} | browse.read_counts(store, state)
 
 
-def _record(voices: Sequence[Sequence[Any]]) -> Row:
-    """A source's side on a claim is that of most of its passages."""
-    counts = Counter(dict.fromkeys(("passages", "supported", "refuted", "undecided", "right", "wrong"), 0))
-    for voice in map(browse.Voice._make, voices):
-        counts["passages"] += voice.supports + voice.refutes + voice.neutral
-        if voice.supports == voice.refutes:
-            counts["undecided"] += 1
-            continue
-        backs = voice.supports > voice.refutes
-        counts["supported" if backs else "refuted"] += 1
-        if voice.label in ("true", "false"):
-            counts["right" if backs == (voice.label == "true") else "wrong"] += 1
-    return {"claims": len(voices), **counts}
+def _record(spoken: Sequence[browse.Sides]) -> SourceRecord:
+    taken = [(one.supports > one.refutes, one.label) for one in spoken if one.supports != one.refutes]
+    supported = sum(backs for backs, _ in taken)
+    judged = [backs == (label == "true") for backs, label in taken if label in ("true", "false")]
+    return SourceRecord(
+        claims=len(spoken),
+        passages=sum(one.supports + one.refutes + one.neutral for one in spoken),
+        supported=supported,
+        refuted=len(taken) - supported,
+        undecided=len(spoken) - len(taken),
+        right=sum(judged),
+        wrong=len(judged) - sum(judged),
+    )
+
+
+def _check_query(query: str | None) -> None:
+    if len(query or "") > MAX_QUERY_CHARACTERS:
+        raise LimitError(f"A search may have up to {MAX_QUERY_CHARACTERS:,} characters.")
 
 
 def _check_choice(name: str, value: str | None, choices: Collection[str]) -> None:

@@ -1,13 +1,22 @@
-"""Reads single nodes and parts of lists, as plain values."""
+"""Reads single nodes and parts of lists, as plain values.
 
+Indexes on scores would make every evaluation slower, and could not serve a total. So a list's order comes
+from one scan, which is kept until the category changes, and each page then reads only its own rows.
+"""
+
+import threading
+import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
+
+from cachetools import TLRUCache, cached
 
 from claimeval.corpus import CLAIM, DOMAIN, EVIDENCE
 from claimeval.errors import NotFoundError
 from claimeval.files import layouts
-from claimeval.store.browse_cache import is_changing, scan
 from claimeval.store.categories import missing_category
 from claimeval.store.claim_writes import label_of
 from claimeval.store.corrections import missing
@@ -42,9 +51,14 @@ _BLANKS = {
 }
 _PLAIN = {str, int, float, bool}
 _last_states: dict[tuple[str, str], Row] = {}
+KEPT_VALUES = 1_000_000
+# A change made in Cypher moves no counter, so a scan also expires: the cheaper it was, the sooner.
+LIFE_PER_COST = 500
+LONGEST_LIFE_SECONDS = 60
+_ENTRY_OVERHEAD = 100
 
 
-class Voice(NamedTuple):
+class Sides(NamedTuple):
     """How many of a source's passages take each side on one claim."""
 
     claim_node: int
@@ -52,6 +66,18 @@ class Voice(NamedTuple):
     supports: int
     refutes: int
     neutral: int
+
+
+@dataclass(frozen=True, eq=False)
+class Order:
+    """The node ids of a sorted list, and for sources their names."""
+
+    nodes: list[int]
+    names: Sequence[str] = ()
+
+    @cached_property
+    def positions(self) -> dict[int, int]:
+        return {node: position for position, node in enumerate(self.nodes)}
 
 
 def read_state(store: Store, category: str) -> Row:
@@ -104,12 +130,11 @@ def read_one(store: Store, category: str, kind: str, key: str) -> Row:
     return rows[0]
 
 
-def read_order(store: Store, state: Row, kind: str, sort: str, **filters: Any) -> Sequence[int]:
-    """Node ids of the claims or domains that pass the filters. Those with no value to sort by are last."""
+def read_order(store: Store, state: Row, kind: str, sort: str, **filters: Any) -> Order:
+    """The claims or sources that pass the filters. Those with no value to sort by are last."""
     value, direction = SORTS[kind][sort.removeprefix("-")], "DESC" if sort.startswith("-") else "ASC"
     query = statement(f"browse/{kind.lower()}_order", value=value, direction=direction)
-    nodes: list[int] = scan(store, state, query, **filters)[0]["nodes"]
-    return nodes
+    return _scan(store, state, query, filters).order
 
 
 def read_nodes(store: Store, category: str, kind: str, nodes: Sequence[int]) -> dict[int, Row]:
@@ -131,10 +156,9 @@ def read_passages(
     return [_presented(EVIDENCE, row) for row in rows[0]["rows"]], rows[0]["total"]
 
 
-def read_voices(store: Store, state: Row, domain: str) -> Sequence[Sequence[Any]]:
-    """The fields of a `Voice` for each claim that the source speaks of, labelled claims first."""
-    voices: list[list[Any]] = scan(store, state, statement("browse/domain_claims"), name=domain)[0]["voices"]
-    return voices
+def read_sides(store: Store, state: Row, domain: str) -> list[Sides]:
+    """An entry for each claim that the source speaks of, labelled claims first."""
+    return _scan(store, state, statement("browse/domain_claims"), {"name": domain}).sides
 
 
 def read_runs(store: Store, category: str, oldest: int, newest: int) -> list[Row]:
@@ -160,3 +184,49 @@ def _plain(value: Any) -> Any:
     if isinstance(value, list):
         return list(map(_plain, value))
     return value if value is None or type(value) in _PLAIN else str(value)
+
+
+def is_changing(state: Row) -> bool:
+    """Whether claims and domains may change while the counters stand still; see `locking.whole_read`."""
+    return bool(state["unfinished"] or state["generation"] % 2)
+
+
+def scan(store: Store, state: Row, query: str, /, **parameters: Any) -> list[Row]:
+    """The query's rows for the category in this `state`. Callers share them, and must not change them."""
+    return _scan(store, state, query, parameters).rows
+
+
+class _Scan:
+    def __init__(self, store: Store, state: Row, query: str, parameters: Row) -> None:
+        started = time.monotonic()
+        self.rows = store.read(query, category=state["name"], **parameters)
+        self.life = min(LIFE_PER_COST * (time.monotonic() - started), LONGEST_LIFE_SECONDS)
+
+    @cached_property
+    def order(self) -> Order:
+        return Order(**self.rows[0])
+
+    @cached_property
+    def sides(self) -> list[Sides]:
+        return list(map(Sides._make, self.rows[0]["sides"]))
+
+    def size(self) -> int:
+        lists = (value for row in self.rows for value in row.values() if isinstance(value, list))
+        return _ENTRY_OVERHEAD + sum(map(len, lists))
+
+
+def _key(store: Store, state: Row, query: str, parameters: Row) -> tuple[Any, ...]:
+    return store.uri, state["name"], state["generation"], state["version"], query, *parameters.items()
+
+
+@cached(
+    TLRUCache(KEPT_VALUES, lambda _key, found, now: now + found.life, getsizeof=_Scan.size),
+    _key,
+    condition=threading.Condition(),
+)
+def _kept_scan(store: Store, state: Row, query: str, parameters: Row) -> _Scan:
+    return _Scan(store, state, query, parameters)
+
+
+def _scan(store: Store, state: Row, query: str, parameters: Row) -> _Scan:
+    return (_Scan if is_changing(state) else _kept_scan)(store, state, query, parameters)

@@ -15,7 +15,7 @@ from itertools import accumulate
 import regex
 from cachetools import LRUCache
 
-from claimeval.store.browse_cache import scan
+from claimeval.store.browse import scan
 from claimeval.store.statements import statement
 from claimeval.store.store import Row, Store
 

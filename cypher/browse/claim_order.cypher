@@ -4,7 +4,6 @@ WHERE c.id IS NOT NULL
   AND ($label IS NULL OR coalesce(toLower(toString(c.label)), "none") = $label OR $label = "any" AND c.label IS NOT NULL)
   AND ($speaker IS NULL OR c.speaker = $speaker)
   AND ($group IS NULL OR c.group = $group)
-  AND ($q IS NULL OR c.id = $q OR toLower(c.text) CONTAINS toLower($q))
 WITH id(c) AS node, c.id AS key, @value AS value
 ORDER BY value IS NULL, value @direction, key
 RETURN collect(node) AS nodes

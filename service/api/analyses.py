@@ -10,7 +10,7 @@ import claimeval
 from claimeval.service.api.files import file_reply
 from claimeval.service.api.shapes import Omittable, Query
 from claimeval.service.context import current_store, slow_request
-from claimeval.service.downloads import send_plot
+from claimeval.service.transfers import send_plot
 
 blueprint = APIBlueprint("analyses", __name__)
 

@@ -9,7 +9,7 @@ from pydantic import ConfigDict, Field, RootModel
 import claimeval
 from claimeval.pipeline import browsing
 from claimeval.pipeline.adding import add_claim
-from claimeval.service.api.rows import MANY_ADDED, add_many, one_or_many
+from claimeval.service.api.reports import MANY_ADDED, add_many, one_or_many
 from claimeval.service.api.shapes import Body, Omittable, Reply, ScoredPage, Window, linked, one_of
 from claimeval.service.context import current_store, slow_request
 from claimeval.store.store import Row
@@ -49,7 +49,7 @@ class ClaimQuery(Window):
     label: Omittable[Annotated[str, one_of(browsing.LABEL_FILTERS)]] = None
     speaker: Omittable[str] = None
     group: Omittable[str] = None
-    q: Omittable[str] = Field(None, description="An id, or part of the text in any letter case.")
+    q: Omittable[str] = Field(None, description="An id, or words of the text in any order and spelling.")
     sort: Annotated[str, one_of(browsing.CLAIM_SORTS)] = "id"
 
 

@@ -49,7 +49,7 @@ class DomainPage(ScoredPage):
 class DomainQuery(Window):
     trust: Omittable[Annotated[str, one_of(browsing.TRUST_FILTERS)]] = None
     min_pages: int = Field(0, ge=0, le=1_000_000_000)
-    q: Omittable[str] = Field(None, description="Part of the name.")
+    q: Omittable[str] = Field(None, description="Words of the name, also in Unicode, or a URL of the source.")
     sort: Annotated[str, one_of(browsing.DOMAIN_SORTS)] = "name"
 
 

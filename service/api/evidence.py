@@ -9,7 +9,7 @@ from pydantic import ConfigDict, Field, RootModel
 import claimeval
 from claimeval.pipeline import browsing
 from claimeval.pipeline.adding import add_evidence
-from claimeval.service.api.rows import MANY_ADDED, add_many, one_or_many
+from claimeval.service.api.reports import MANY_ADDED, add_many, one_or_many
 from claimeval.service.api.shapes import Body, Fraction, Omittable, Reply, ScoredPage, Window, linked, one_of
 from claimeval.service.context import current_store, slow_request
 from claimeval.store.store import Row

@@ -18,8 +18,7 @@ from claimeval.rules.program import shipped_files
 from claimeval.service.api.reports import Report
 from claimeval.service.api.shapes import Body, Omittable, Query, Reply, one_of
 from claimeval.service.context import slow_request
-from claimeval.service.downloads import MEDIA_TYPES, send_export
-from claimeval.service.uploads import import_uploads
+from claimeval.service.transfers import MEDIA_TYPES, import_uploads, send_export
 from claimeval.store.store import Row
 
 blueprint = APIBlueprint("files", __name__)

@@ -1,15 +1,11 @@
 """The web page. Views parse a request, call the library and render a template."""
 
 from claimeval.service.page import (  # noqa: F401  (importing them adds their routes and filters)
-    choices,
     claims,
     data,
     evaluation,
     gathering,
-    home,
     jobs,
-    models,
-    quotes,
     review,
     sources,
     wording,

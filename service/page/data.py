@@ -7,11 +7,10 @@ import claimeval
 from claimeval.errors import InputError
 from claimeval.pipeline.browsing import get_category
 from claimeval.service.context import current_store, slow_request
-from claimeval.service.downloads import send_export
 from claimeval.service.page.blueprint import page
 from claimeval.service.page.forms import go_to, refused_back_to, text, texts, ticks
 from claimeval.service.page.screens import screen
-from claimeval.service.uploads import import_uploads
+from claimeval.service.transfers import import_uploads, send_export
 
 
 @page.get("/upload")

@@ -1,15 +1,17 @@
-"""Gathers evidence for a category's claims."""
+"""The screens that search for evidence: the first screen, which checks a claim, and a category's Gather."""
 
-from flask import request
+from flask import render_template, request
 from flask.typing import ResponseReturnValue
 
+from claimeval.pipeline.browsing import page_categories
 from claimeval.pipeline.gather import remembered_plan
 from claimeval.service.context import current_store, start_job
 from claimeval.service.page.blueprint import page
-from claimeval.service.page.forms import go_to, refused_back_to, text, ticks
+from claimeval.service.page.forms import go_to, refused_back_to, text, texts, ticks, whole_number
 from claimeval.service.page.screens import screen
 
 CLEARED = "none"
+CHECKS = "checks"
 
 
 @page.get("/categories/<category>/gather")
@@ -32,3 +34,22 @@ def gather_claim(category: str) -> ResponseReturnValue:
     claim_id = request.args["id"]
     job = start_job("gathering", category, claim_ids=[claim_id], refresh=True)
     return go_to(".claim", id=claim_id, job=job["id"])
+
+
+@page.get("/")
+def home() -> str:
+    categories = page_categories(current_store(), offset=whole_number("offset"))
+    return render_template("home.html", categories=categories, chosen=request.args.get("category", CHECKS))
+
+
+@page.post("/")
+@refused_back_to(home)
+def check() -> ResponseReturnValue:
+    job = start_job(
+        "check",
+        text("category") or CHECKS,
+        search=request.form.getlist("search") or None,
+        **texts("text", "stance", "query", "before", "exclude", "language"),
+        **{name: True for name in ("snippets", "translate", "refresh") if name in request.form},
+    )
+    return go_to(".job", job_id=job["id"])

@@ -1,4 +1,4 @@
-"""What the screens of a category share: its state, and the job that a screen follows."""
+"""What screens share: a category's state, the job that a screen follows, and what the forms offer."""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -9,11 +9,14 @@ from flask import g, render_template, request
 
 from claimeval.corpus import CLAIM
 from claimeval.errors import NotFoundError
+from claimeval.models.catalog import MODELS
+from claimeval.rules.program import shipped_files
 from claimeval.service.context import current_store
 from claimeval.service.jobs.lifecycle import get_job
 from claimeval.service.page.blueprint import page
 from claimeval.store.browse import read_rows
 from claimeval.store.categories import read_category
+from claimeval.store.store import Row
 
 
 def screen(template: str, category: str, /, **values: Any) -> str:
@@ -41,3 +44,19 @@ def claim_texts(category: str, ids: Iterable[str]) -> dict[str, str]:
 @page.app_template_global()
 def can_edit() -> bool:
     return bool(g.get("user") and g.user.role == "editor")
+
+
+@page.app_template_global()
+def choices() -> Row:
+    from claimeval.gathering.search import PROVIDERS
+    from claimeval.pipeline.stance import METHODS
+    from claimeval.solvers.solver import SOLVERS
+
+    return {
+        "models": MODELS,
+        "rule_files": list(shipped_files()),
+        "example_rules": [name for name in shipped_files() if name not in MODELS],
+        "providers": list(PROVIDERS),
+        "solvers": SOLVERS,
+        "stances": METHODS,
+    }

@@ -40,6 +40,10 @@ def test_a_claim_is_a_bare_object_with_the_graphs_names(client, evaluated):
         ("label=none&verdict=false", "flat"),
         ("q=mOOn", "cheese tide"),
         ("q=quiet", "quiet"),
+        ("q=tides+moon", "tide"),
+        ("q=moon&label=none", "tide"),
+        ("q=moon&sort=-id", "tide cheese"),
+        ("q=is&sort=match", "cheese flat sun quiet"),
         ("speaker=Ada&sort=-score", "sun tide"),
         ("offset=9", ""),
     ],
@@ -72,6 +76,24 @@ def test_sources_are_ranked_and_have_a_record(client, evaluated):
     spoken = client.get(f"{evaluated}/domains/liar.example/claims").json["items"]
     assert [claim["id"] for claim in spoken] == ["cheese", "sun", "flat", "tide"]
     assert spoken[0]["passages"] == {"supports": 1, "refutes": 0, "neutral": 0}
+
+
+def test_claims_and_sources_are_found_in_any_spelling(client, store, category):
+    claims = [{"id": "mayor", "text": "The mayor's café shut"}, {"id": "price", "text": "ارتفعت الأسعار"}]
+    urls = ("https://www.bücher.example/a", "https://news.example/b")
+    claimeval.import_rows(store, category, claims, [{"claim_id": "mayor", "url": url} for url in urls])
+    base = f"/api/categories/{category}"
+    assert keys(client, f"{base}/claims?q=CAFE mayor’s") == ["mayor"]
+    assert keys(client, f"{base}/claims?q=الاسعار") == ["price"]
+    for query in ("Bücher", "bucher", "bücher.example", "xn--bcher", "http://shop.bücher.example/x/y"):
+        assert keys(client, f"{base}/domains?q={query}", "name") == ["xn--bcher-kva.example"], query
+    assert "2,000" in problem(client.get(f"{base}/claims?q={'a' * 2_001}"), 422)
+
+
+def test_the_users_own_category_nodes_are_not_ours(client, store, category):
+    store.write("CREATE (:Category {name: $name})", name=category)
+    assert category not in keys(client, "/api/categories?limit=500", "name")
+    problem(client.get(f"/api/categories/{category}"), 404)
 
 
 def test_a_claims_passages_by_side(client, evaluated):

@@ -1,0 +1,74 @@
+"""Files that both the API and the page take in or hand out: uploads, exports and plots."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import asdict
+from io import BytesIO
+from pathlib import Path
+from tempfile import TemporaryDirectory, TemporaryFile
+from typing import Any
+
+from flask import Response, send_file
+from werkzeug.datastructures import FileStorage
+
+import claimeval
+from claimeval.errors import InputError, StateError
+from claimeval.pipeline.importing import LAYOUTS, import_files
+from claimeval.service.context import current_store, noting, slow_request
+from claimeval.service.jobs.lifecycle import get_job
+from claimeval.store.store import Row
+
+NAME_CHARACTERS = 60
+MEDIA_TYPES = {"csv": "text/csv", "jsonl": "application/x-ndjson"}
+PLOT_DOTS_PER_INCH = 170
+
+
+def import_uploads(category: str, files: Mapping[str, FileStorage | None], **options: Any) -> Row:
+    """The import's report, with its `notes`. `files` may have claims, evidence, ratings and ranks."""
+    with slow_request(), TemporaryDirectory(prefix="claimeval-") as folder, noting() as notes:
+        paths: Row = {kind: _save(file, Path(folder, kind)) for kind in LAYOUTS if (file := files.get(kind))}
+        our_folders = re.compile(rf"{re.escape(folder)}/\w+/")
+        try:
+            report = import_files(current_store(), category, **paths, **options)
+        except InputError as error:
+            raise type(error)(our_folders.sub("", str(error))) from error
+        return asdict(report) | {"notes": [our_folders.sub("", note) for note in notes]}
+
+
+def _save(file: FileStorage, folder: Path) -> Path:
+    """Under the name that the user knows, which messages quote, less all that could lead elsewhere."""
+    name = re.sub(r"[^\w .-]", "_", file.filename or "")[-NAME_CHARACTERS:].strip(". ")
+    folder.mkdir()
+    path = folder / (name or folder.name)
+    file.save(path)
+    return path
+
+
+def send_export(category: str, what: str, file_format: str) -> Response:
+    """It is written out first, so that a failure is an error and not a file cut short."""
+    with slow_request():
+        lines = claimeval.export_lines(current_store(), category, what, file_format)
+        file = TemporaryFile()  # noqa: SIM115 (the response closes it)
+        file.writelines(map(str.encode, lines))
+    size = file.tell()
+    file.seek(0)
+    name = f"{category}-{what}.{file_format}"
+    response = send_file(file, MEDIA_TYPES[file_format], as_attachment=True, download_name=name)
+    response.content_length = size
+    return response
+
+
+def send_plot(job_id: str, plot: str) -> Response:
+    """`accuracy` or `calibration`, of a finished comparison."""
+    from claimeval.validation.plots import accuracy_plot, calibration_plot
+
+    job = get_job(current_store(), job_id)
+    if (job["kind"], job["status"]) != ("comparison", "succeeded"):
+        raise StateError("Only a comparison that has succeeded has plots.")
+    if plot == "accuracy" and not job["options"].get("curve"):
+        raise StateError("The accuracy plot needs a comparison that was made with `curve`.")
+    draw = accuracy_plot if plot == "accuracy" else calibration_plot
+    picture = BytesIO()
+    with slow_request():
+        draw(job["result"]).savefig(picture, format="png", dpi=PLOT_DOTS_PER_INCH)
+    return Response(picture.getvalue(), mimetype="image/png")
