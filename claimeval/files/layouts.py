@@ -96,6 +96,7 @@ EVIDENCE = Layout(
         "text": ("evidencetext", "passage", "snippet", "quote", "evidence"),
     },
     computed=("domain", "credibility", "predicted_stance"),
+    derived=("predicted_confidence", "predicted_quote"),
 )
 PAGES = Layout(
     "pages", ("url",), needs=(("url",),), computed=("domain", "rating", "unresolved", "credibility")

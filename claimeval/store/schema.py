@@ -8,17 +8,22 @@ FORMAT_VERSION = 1
 
 
 def ensure_schema(store: Store) -> None:
-    """Prepare an empty database, and refuse one that a newer ClaimEval wrote."""
-    version = store.read(statement("schema/read_format"))[0]["version"]
-    if version is None:
-        for definition in statement("schema/definitions").split(";")[:-1]:
-            store.define(definition)
-        store.write(statement("schema/write_format"), version=FORMAT_VERSION)
-    elif version > FORMAT_VERSION:
+    """Create the constraints and indexes that are missing. Refuses a store that a newer ClaimEval wrote."""
+    (stored,) = store.read(statement("schema/read_format"))
+    version = stored["version"] or FORMAT_VERSION
+    if version > FORMAT_VERSION:
         raise StateError(
             f"The store at {store.uri} has format version {version}, and this ClaimEval reads up to "
             f"{FORMAT_VERSION}. Upgrade ClaimEval."
         )
+    if missing := [text for text in _definitions() if text not in (stored["definitions"] or ())]:
+        for definition in missing:
+            store.define(definition)
+        store.write(statement("schema/write_format"), version=version, definitions=missing)
+
+
+def _definitions() -> list[str]:
+    return [text.strip() for text in statement("schema/definitions").split(";")[:-1]]
 
 
 def ping(store: Store) -> None:
