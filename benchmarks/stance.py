@@ -14,11 +14,11 @@ from benchmarks import datasets
 from claimeval.corpus import STANCES
 from claimeval.models.catalog import load_model
 from claimeval.reading.judges import nli
+from claimeval.reading.judging import rejudge
 from claimeval.reading.language import tidy
 from claimeval.reading.networks.checkpoints import Checkpoint
 from claimeval.reading.networks.runtime import load_network
 from claimeval.reading.settings import TextSettings
-from claimeval.reading.stance import rejudge
 from claimeval.validation.measures import measure
 
 SIDES = {stance: side for side, stance in STANCES.items()}

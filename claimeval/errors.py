@@ -31,3 +31,7 @@ class SolveError(ClaimEvalError):
 
 class UnavailableError(ClaimEvalError):
     """The database, or another part that the work needs, cannot be reached."""
+
+
+class ConflictError(StateError):
+    """The thing has changed since the caller last saw it. Nothing was changed."""

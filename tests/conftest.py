@@ -38,6 +38,7 @@ KEYS = {
     "Atom": "category",
     "Change": "category",
     "Job": "id",
+    "Alias": "key",
 }
 
 hypothesis.settings.register_profile("claimeval", derandomize=True, deadline=None, max_examples=50)

@@ -1,52 +1,121 @@
 """The stance stage of an evaluation. Where every stance is given, it reads and imports next to nothing."""
 
-from collections import defaultdict
-from collections.abc import Sequence
-from itertools import compress
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
-
-import numpy as np
 
 from claimeval import progress
 from claimeval.corpus import EVIDENCE, STANCES, Corpus, Model
 from claimeval.errors import InputError, StateError, UnavailableError
 from claimeval.models.catalog import reads_passages
+from claimeval.reading.judges import JUDGES
+from claimeval.reading.judges.judge import Passage, Prediction
+from claimeval.store import stances
 from claimeval.store.categories import read_category, read_fitted, remember, write_fitted
-from claimeval.store.stances import any_unjudged, write_predictions
+from claimeval.store.stances import StoredPrediction
 from claimeval.store.store import Store
 
 if TYPE_CHECKING:
-    from claimeval.reading.stance import Judgement
+    from claimeval.reading.judging import Judged
 
-METHODS = ("auto", "svm", "nli", "given")
+Method = str | Callable[[str, str], object]
+"""One of `METHODS`, or a function of a claim and a text."""
+METHODS = ("auto", "svm", *JUDGES, "given")
 CLASSIFIER = "stance-svm"
 
 
 def judge_stances(
-    store: Store, corpus: Corpus, model: Model, method: str | None = None, write: bool = True
+    store: Store, corpus: Corpus, model: Model, method: Method | None = None, write: bool = True
 ) -> Corpus:
     """Give a side to each passage that has no stance, for `model` to use. Call it under the category's lock.
 
-    With no `method`, the category's last is used, or else `auto`.
+    With no `method`, the category's last is used, or else `auto`. A function is not remembered.
     """
     state = read_category(store, corpus.category)
     chosen, last = check_method(method or state.get("stance") or "auto"), state.get("stance_taken")
     # Until a prediction has been stored, only a passage that takes no side can lack a stance.
-    if last or (not corpus.side.all() and any_unjudged(store, corpus.category)):
-        stored = corpus.reader.fitted(CLASSIFIER)
+    if last or (not corpus.side.all() and stances.any_unjudged(store, corpus.category)):
+        from claimeval.reading.judging import Judged, Judging, with_predictions
+
+        judging = Judging(corpus, corpus.reader.fitted(CLASSIFIER), reads_passages(model))
         try:
-            judgement = _judge(corpus, chosen, stored, last, reads_passages(model))
+            judged = judging.judge(chosen, last, chosen=method is not None)
         except UnavailableError as error:
             if chosen != "auto":
                 raise
             progress.note(f"No new stances were judged, so the evaluation uses those that it has. {error}")
-        else:
-            if write:
-                _store(store, corpus, judgement, last)
-            corpus = judgement.corpus
-    if write and method and method != state.get("stance"):
+            judged = Judged(last, corpus.side[:0], [])
+        if write:
+            _store(store, corpus, judged, last)
+        corpus = with_predictions(corpus, judged)
+    if write and isinstance(method, str) and method != state.get("stance"):
         remember(store, corpus.category, stance=method)
     return corpus
+
+
+def judge_claims(store: Store, category: str, claim_ids: Sequence[str], method: Method | None = None) -> None:
+    """Judge and store the passages of these claims alone. It needs no lock, and the method is not remembered."""
+    from claimeval.reading.judging import is_current, signature_of, statement_of
+
+    judge = _judge_in_use(store, category, method)
+    if judge == "given":
+        return
+    signature = "svm" if judge == "svm" else signature_of(judge)
+    waiting = stances.read_waiting(store, category, claim_ids)
+    due = {row.claim_id for row in waiting if not is_current(row.predicted_by, signature, method is not None)}
+    waiting = [row for row in waiting if row.claim_id in due]
+    if not waiting:
+        return
+    passages = [
+        Passage(row.claim if judge == "svm" else statement_of(row.claim, row.query), *row.passage)
+        for row in waiting
+    ]
+    predictions = predict_in(store, category, passages, judge)
+    if not read_category(store, category).get("stance_taken"):
+        remember(store, category, stance_taken=signature.split()[0])
+    rows = [
+        _stored(row.id, prediction, signature) for row, prediction in zip(waiting, predictions, strict=True)
+    ]
+    stances.write_predictions(store, category, rows)
+
+
+def claims_to_judge(store: Store, category: str, method: str | None = None) -> list[str]:
+    """The claims that `judge_claims` has work on. There are none where labels may lead to `svm`, which is quick."""
+    from claimeval.reading.judging import is_current, signature_of
+
+    state = read_category(store, category)
+    judge = _judge_in_use(store, category, method)
+    undecided = (method or state.get("stance") or "auto") == "auto" and not state.get("stance_taken")
+    if judge not in JUDGES or (undecided and stances.has_both_labels(store, category)):
+        return []
+    signature, stored = signature_of(judge), stances.read_signatures(store, category)
+    return [
+        key
+        for key, found in stored.items()
+        if not all(is_current(by or None, signature, bool(method)) for by in found)
+    ]
+
+
+def predict_in(
+    store: Store, category: str, passages: Sequence[Passage], method: Method | None = None
+) -> list[Prediction]:
+    """What the category's judge makes of passages that need not be its own. Nothing is stored."""
+    judge = _judge_in_use(store, category, method)
+    if judge == "given" or not passages:
+        return [Prediction()] * len(passages)
+    if judge != "svm":
+        from claimeval.reading.stance import predict
+
+        return predict(passages, judge)
+    from claimeval.reading.judges.svm import Classifier
+
+    if not (stored := read_fitted(store, category, CLASSIFIER)):
+        raise StateError(f"Category {category!r} has no stance classifier. Evaluate it with the stance svm.")
+    judgements = Classifier.from_bytes(stored).judge([(passage.claim, passage.alone) for passage in passages])
+    return [Prediction(judgement.side) for judgement in judgements]
+
+
+def judge_pairs(store: Store, category: str, pairs: Sequence[tuple[str, str]]) -> list[str]:
+    return [STANCES[found.side] for found in predict_in(store, category, [Passage(*pair) for pair in pairs])]
 
 
 def stance_method(store: Store, category: str) -> str:
@@ -55,57 +124,45 @@ def stance_method(store: Store, category: str) -> str:
     return str(state.get("stance_taken") or state.get("stance") or "auto")
 
 
-def judge_pairs(
-    store: Store, category: str, pairs: Sequence[tuple[str, str]], method: str | None = None
-) -> list[str]:
-    """The stance of each claim and passage, by the category's method. Nothing is stored."""
-    chosen = check_method(method or stance_method(store, category))
-    readable = np.array([bool(passage and passage.strip()) for _, passage in pairs], dtype=bool)
-    sides = np.zeros(len(pairs), dtype=np.int64)
-    if chosen != "given" and readable.any():
-        from claimeval.reading.judges.nli import entailment_sides
-        from claimeval.reading.judges.svm import Classifier
-
-        judge = entailment_sides
-        if chosen == "svm":
-            if not (stored := read_fitted(store, category, CLASSIFIER)):
-                raise StateError(
-                    f"Category {category!r} has no stance classifier. Evaluate it with --stance svm."
-                )
-            judge = Classifier.from_bytes(stored).sides
-        sides[readable] = judge(list(compress(pairs, readable)))
-    return [STANCES[side] for side in sides.tolist()]
-
-
-def check_method(method: str) -> str:
-    if method not in METHODS:
+def check_method(method: Method) -> Method:
+    if not callable(method) and method not in METHODS:
         raise InputError(f"There is no stance method {method!r}. Choose from {', '.join(METHODS)}.")
     return method
 
 
-def _judge(
-    corpus: Corpus, method: str, stored: bytes | None, last: str | None, model_reads: bool
-) -> "Judgement":
-    from claimeval.reading.stance import Judge
+def _judge_in_use(store: Store, category: str, method: Method | None) -> Method:
+    """The method, with `auto` settled as the last evaluation settled it."""
+    state = read_category(store, category)
+    chosen = check_method(method or state.get("stance") or "auto")
+    if chosen != "auto":
+        return chosen
+    return "svm" if state.get("stance_taken") == "svm" else "nli"
 
-    return Judge(corpus, stored, model_reads).judge(method, last)
+
+def _stored(key: str, prediction: Prediction, signature: str | None) -> StoredPrediction:
+    stance = STANCES[prediction.side] if signature else None
+    return StoredPrediction(key, stance, prediction.confidence, prediction.quote, signature)
 
 
-def _store(store: Store, corpus: Corpus, judgement: "Judgement", last: str | None) -> None:
-    category, rows, sides = corpus.category, judgement.rows, judgement.corpus.side
-    ids, predicted = corpus.keys(EVIDENCE), corpus.column(EVIDENCE, "predicted_stance")
-    changes = defaultdict(list)
-    for row in rows[np.argsort(corpus.evidence_claim[rows], kind="stable")].tolist():
-        stance = STANCES[sides[row]] if judgement.method else None
-        if stance != predicted[row] or sides[row] != corpus.side[row]:
-            changes[stance].append(ids[row])
+def _store(store: Store, corpus: Corpus, judged: "Judged", last: str | None) -> None:
+    category, ids = corpus.category, corpus.keys(EVIDENCE)
+    names = ("predicted_stance", "predicted_confidence", "predicted_by")
+    stance, confidence, by = (corpus.column(EVIDENCE, name) for name in names)
+    changes = []
+    for row, prediction in zip(judged.rows.tolist(), judged.predictions, strict=True):
+        new = _stored(ids[row], prediction, judged.signature)
+        same = (new.stance, new.confidence, new.by) == (stance[row], confidence[row], by[row])
+        if not same or prediction.side != corpus.side[row]:
+            changes.append((corpus.evidence_claim[row], new))
     if changes:
         # First, so that the next evaluation looks at every passage even if this one is cut short.
-        remember(store, category, stance_taken=judgement.method or last, stale=True)
-        write_predictions(store, category, changes)
-    if classifier := judgement.classifier:
+        remember(store, category, stance_taken=judged.method or last, stale=True)
+        stances.write_predictions(
+            store, category, [new for _, new in sorted(changes, key=lambda pair: pair[0])]
+        )
+    if classifier := judged.classifier:
         store.transact(
             lambda transaction: write_fitted(transaction, category, CLASSIFIER, classifier.to_bytes())
         )
-    if judgement.method != last:
-        remember(store, category, stance_taken=judgement.method)
+    if judged.method != last:
+        remember(store, category, stance_taken=judged.method)

@@ -1,160 +1,128 @@
 """Chooses the passages of a claim's pages that speak of the claim."""
 
 import hashlib
-import logging
-import math
-import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import groupby, zip_longest
 from typing import NamedTuple
 
-import bm25s
-import numpy as np
-import Stemmer
+from claimeval.reading.checkable import is_phrase
+from claimeval.reading.documents.document import Block, Document
+from claimeval.reading.excerpts import excerpt
+from claimeval.reading.language import content_stems, language_of, stems, tokens
+from claimeval.reading.outline import Outline, Sentence, outline_of
+from claimeval.reading.relevance import Claim, Match
+from claimeval.reading.rulings import rulings
 
-from claimeval.reading.language import ENGLISH, language_of, stop_words, tokens
-
-PHRASE_WORDS = 2
-PHRASE_WORDS_IN_TEMPLATE = 6
 DRAWN_PARAGRAPHS = 60
 PARAGRAPH_CHARACTERS = 1200
 
 PASSAGE_CHARACTERS = 400
 PASSAGES_PER_PAGE = 3
-PASSAGES_PER_CLAIM = 20
-SHARE_OF_CLAIM = 0.5
-ENOUGH_IN_PASSAGE = 5
-
-# Not after an initial or a short capitalised word such as "Dr." or "U.S.".
-_SENTENCE_END = re.compile(r"""(?<![\s.][A-Z])(?<!\b[A-Z][a-z])(?<!\bMrs)[.!?؟]["'”’)]*\s|[。！？]""")
-
-# bm25s turns its own debugging on.
-logging.getLogger("bm25s").setLevel(logging.WARNING)
+PASSAGES_PER_CLAIM = 30
+LEAST_PAGE_SHARE = 0.3
+"""A page with less of the claim's words than this is on another subject."""
+LEAST_CLOSENESS = 0.4
+NEARLY_AS_CLOSE = 0.8
+"""A page's further passages are at least this close, as a share of its best."""
 
 
-class Passage(NamedTuple):
+class Selected(NamedTuple):
     page: int
+    block: int | None
+    """None for the page's title or its ClaimReview."""
     text: str
-
-
-class Index:
-    """BM25 over stemmed words, each text in its own language."""
-
-    def __init__(self, texts: Sequence[str]) -> None:
-        self._model = _bm25([_stems(text, language_of(text)) for text in texts])
-
-    def ranked(self, query: str, language: str) -> list[int]:
-        """The rows of the texts that share a word with the query, the best first."""
-        return _ranked(self._model, _terms(query, language))
+    context: str | None
+    """The excerpt of the page that a judge reads with it."""
 
 
 def select(
-    claim: str, pages: Sequence[Sequence[str]], language: str, *, templated: bool = False, seed: int = 0
-) -> list[Passage]:
-    """Passages from pages, which are lists of paragraphs. There are none from pages on another subject.
+    claim: str, documents: Sequence[Document], language: str, *, templated: bool = False, seed: int = 0
+) -> list[Selected]:
+    """Passages from a claim's pages. There are none from pages on another subject.
 
-    A claim of a word or two names a member of a category, and so does a longer one that a query template
-    completes. It gets the paper's way, unless no page has the phrase.
+    A claim that is only a phrase gets the paper's way, a draw of the paragraphs that hold it, unless none does.
     """
-    short = len(claim.split()) <= (PHRASE_WORDS_IN_TEMPLATE if templated else PHRASE_WORDS)
-    holding = _holding_phrase(claim, pages, language, seed) if short else []
-    return holding or _most_relevant(claim, pages, language)
-
-
-def _holding_phrase(claim: str, pages: Sequence[Sequence[str]], language: str, seed: int) -> list[Passage]:
-    phrase = f" {' '.join(_stems(claim, language))} "
-    holding = [
-        passage
-        for passage in _passages(pages, PARAGRAPH_CHARACTERS)
-        if phrase.strip() and phrase in f" {' '.join(_stems(passage.text, language))} "
-    ]
-    # Drawing by hash keeps the draw when pages change places, or one of them is missing.
-    holding.sort(key=lambda passage: hashlib.sha256(f"{seed} {passage.text}".encode()).digest())
-    return holding[:DRAWN_PARAGRAPHS]
-
-
-def _most_relevant(claim: str, pages: Sequence[Sequence[str]], language: str) -> list[Passage]:
-    terms = _terms(claim, language)
-    passages = list(_passages(pages, PASSAGE_CHARACTERS))
-    stems = [_stems(passage.text, language) for passage in passages]
-    on_subject = _on_subject(set(terms), passages, stems)
-    if not any(on_subject):
-        return []
-    taken: Counter[int] = Counter()
-    turns = []
-    for row in _ranked(_bm25(stems), terms):
-        page = passages[row].page
-        if on_subject[row] and taken[page] < PASSAGES_PER_PAGE:
-            taken[page] += 1
-            turns.append((taken[page], passages[row]))
+    documents = [d if isinstance(d, Document) else Document(tuple(map(Block, d))) for d in documents]
+    outlines = [outline_of(document) for document in documents]
+    if is_phrase(claim, templated) and (holding := _holding_phrase(claim, outlines, language, seed)):
+        return holding
+    wanted = Claim.of(claim, language)
+    matches = {
+        page: Match(wanted, outline)
+        for page, outline in enumerate(outlines)
+        if wanted.share(outline.stems) >= LEAST_PAGE_SHARE
+    }
+    by_page = [_passages(page, match) for page, match in matches.items()]
     # Every page's best passage comes before any page's second.
-    turns.sort(key=lambda turn: turn[0])
-    return [passage for _, passage in turns[:PASSAGES_PER_CLAIM]]
+    return [passage for turn in zip_longest(*by_page) for passage in turn if passage][:PASSAGES_PER_CLAIM]
 
 
-def _on_subject(terms: set[str], passages: list[Passage], stems: list[list[str]]) -> list[bool]:
-    """BM25 always has a best passage, so it is the share of the claim's words that decides."""
-    shared = [terms.intersection(words) for words in stems]
-    in_page: dict[int, set[str]] = {}
-    for passage, words in zip(passages, shared, strict=True):
-        in_page.setdefault(passage.page, set()).update(words)
-    least = max(min(2, len(terms)), min(ENOUGH_IN_PASSAGE, math.ceil(SHARE_OF_CLAIM * len(terms))), 1)
-    return [
-        len(words) >= least and len(in_page[passage.page]) >= SHARE_OF_CLAIM * len(terms)
-        for passage, words in zip(passages, shared, strict=True)
-    ]
-
-
-def _passages(pages: Sequence[Sequence[str]], length: int) -> Iterator[Passage]:
-    for page, paragraphs in enumerate(pages):
-        for text in dict.fromkeys(piece for paragraph in paragraphs for piece in _pieces(paragraph, length)):
-            yield Passage(page, text)
-
-
-def _pieces(paragraph: str, length: int) -> Iterator[str]:
-    """Runs of whole sentences. Only a sentence of over twice the length is itself cut."""
-    start = 0
-    while len(paragraph) - start > length:
-        window = paragraph[start : start + 2 * length]
-        ends = [match.end() for match in _SENTENCE_END.finditer(window)]
-        if len(window) < 2 * length:
-            ends.append(len(window))
-        unended = window.rfind(" ") + 1 or len(window)
-        end = max((end for end in ends if end <= length), default=ends[0] if ends else unended)
-        yield window[:end].strip()
-        start += end
-    if rest := paragraph[start:].strip():
-        yield rest
-
-
-def _terms(text: str, language: str) -> list[str]:
-    dropped = stop_words(language)
-    return list(dict.fromkeys(_stemmed([word for word in tokens(text) if word not in dropped], language)))
-
-
-def _stems(text: str, language: str) -> list[str]:
-    return _stemmed(tokens(text), language)
-
-
-def _stemmed(words: list[str], language: str) -> list[str]:
-    # Threads may not share a stemmer, and making one is cheap.
-    try:
-        stemmer = Stemmer.Stemmer(language, 0)
-    except KeyError:
-        stemmer = Stemmer.Stemmer(ENGLISH, 0)
-    return list(stemmer.stemWords(words))
-
-
-def _bm25(texts: list[list[str]]) -> bm25s.BM25 | None:
-    if not any(texts):
-        return None
-    model = bm25s.BM25()
-    model.index(texts, show_progress=False)
-    return model
-
-
-def _ranked(model: bm25s.BM25 | None, terms: list[str]) -> list[int]:
-    if model is None or not terms:
+def _passages(page: int, match: Match) -> list[Selected]:
+    """The page's verdict on the claim and its corrections, if it has any, and its closest sentences."""
+    best = max(match.closeness.values(), default=0)
+    if best < LEAST_CLOSENESS:
         return []
-    scores = model.get_scores(terms)
-    return [int(row) for row in np.argsort(-scores, kind="stable") if scores[row] > 0]
+    outline, context = match.outline, excerpt(match)
+    close = [s for s in match.ranked if match.closeness[s] >= NEARLY_AS_CLOSE * best]
+    # A title mostly repeats the text, which makes the better quote.
+    close.sort(key=lambda sentence: sentence.block.kind == "heading")
+    verdicts = [ruling.verdict for ruling in rulings(match)[:1]]
+    runs: list[Sequence[Sentence]] = []
+    for sentence in [*verdicts, *close[:1], *outline.corrections[:1], *close[1:]]:
+        if len(runs) < PASSAGES_PER_PAGE and not any(sentence in run for run in runs):
+            runs.append(_around(outline, sentence, {taken for run in runs for taken in run}))
+    blocks = {_text(run): run[0].block_number for run in runs}
+    return [Selected(page, block if block >= 0 else None, text, context) for text, block in blocks.items()]
+
+
+def _around(outline: Outline, sentence: Sentence, taken: set[Sentence]) -> Sequence[Sentence]:
+    """The sentence, with as much of the rest of its block as a passage holds."""
+    first = last = sentence.number
+    for step in (1, -1, 1, -1):
+        run = outline.sentences[max(0, first + min(step, 0)) : last + max(step, 0) + 1]
+        if run[0].block_number == run[-1].block_number and taken.isdisjoint(run):
+            if run[-1].end - run[0].start <= PASSAGE_CHARACTERS:
+                first, last = run[0].number, run[-1].number
+    return outline.sentences[first : last + 1]
+
+
+def _text(run: Sequence[Sentence]) -> str:
+    return run[0].block.text[run[0].start : run[-1].end]
+
+
+def _holding_phrase(claim: str, outlines: Sequence[Outline], language: str, seed: int) -> list[Selected]:
+    def spelled(text: str) -> str:
+        return f" {' '.join(stems(tokens(text), language))} "
+
+    phrase = spelled(claim)
+    holding = {
+        (page, _text(run)): Selected(page, run[0].block_number, _text(run), None)
+        for page, outline in enumerate(outlines)
+        for run in _paragraphs(outline)
+        if phrase.strip() and phrase in spelled(_text(run))
+    }
+    # Drawing by hash keeps the draw when pages change places, or one of them is missing.
+    drawn = sorted(
+        holding.values(), key=lambda passage: hashlib.sha256(f"{seed} {passage.text}".encode()).digest()
+    )
+    return drawn[:DRAWN_PARAGRAPHS]
+
+
+def _paragraphs(outline: Outline) -> Iterator[list[Sentence]]:
+    """The body's blocks. A long one is cut between sentences."""
+    body = (sentence for sentence in outline.sentences if sentence.block_number >= 0)
+    for _, run in groupby(
+        body, lambda sentence: (sentence.block_number, sentence.end // PARAGRAPH_CHARACTERS)
+    ):
+        yield list(run)
+
+
+class Index:
+    """Texts by the number of a query's words that they share."""
+
+    def __init__(self, texts: Sequence[str]) -> None:
+        self._stems = [set(content_stems(text, language_of(text))) for text in texts]
+
+    def ranked(self, query: str, language: str) -> list[int]:
+        shared = [len(found.intersection(content_stems(query, language))) for found in self._stems]
+        return sorted((row for row, count in enumerate(shared) if count), key=lambda row: -shared[row])

@@ -14,6 +14,7 @@ class TextSettings(Section):
     multilingual_embedding_model: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
     nli_model: str = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
     multilingual_nli_model: str = "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli"
+    reranking_model: str = "cross-encoder/ms-marco-MiniLM-L6-v2"
     model_runtime: Literal["auto", "onnx", "torch"] = "auto"
     model_threads: NonNegativeInt = 0
     """0 uses every core."""

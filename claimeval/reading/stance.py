@@ -1,138 +1,103 @@
-"""Judges the passages that have no given stance, and chooses the method when the user has not."""
+"""Gives passages a stance: each page is judged as a whole, and its deciding passages take its side."""
 
+import datetime
+import re
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
-from statistics import median
+from dataclasses import replace
+from functools import cache
+from importlib import import_module
 
-import numpy as np
+from claimeval.errors import InputError
+from claimeval.reading.checkable import uncheckable
+from claimeval.reading.documents.document import Document
+from claimeval.reading.documents.text import read_text
+from claimeval.reading.excerpts import read_excerpt
+from claimeval.reading.judges import JUDGES
+from claimeval.reading.judges.function import Function, FunctionJudge
+from claimeval.reading.judges.judge import Judge, Judgement, Passage, Prediction
 
-from claimeval import progress
-from claimeval.corpus import CLAIM, EVIDENCE, Corpus, Ints
-from claimeval.errors import StateError, UnavailableError
-from claimeval.reading.judges.nli import entailment_sides
-from claimeval.reading.judges.svm import Classifier, Examples
-from claimeval.reading.networks.cache import Pair
+LEAST_CONFIDENCE = 0.05
+__all__ = ["Passage", "Prediction", "load_judge", "predict"]
+OUTDATED_DAYS = 365
+QUOTED_FROM = 500
+"""Of a passage with more characters than this, the deciding words are kept as its quote."""
 
-MANY_PASSAGES = 2_000
-"""Past this, the entailment model needs minutes on a CPU."""
-MANY_LABELS = 200
-"""With so many labelled claims, a model that reads passages itself can do without good stances."""
-PHRASE_WORDS = 2
-"""A claim this short asserts nothing that a passage could entail."""
-COMPLETED_WORDS = 6
-"""A claim up to this long is read as the search query that was made of it."""
-
-
-@dataclass(frozen=True)
-class Judgement:
-    method: str | None
-    """None if nothing was predicted."""
-    corpus: Corpus
-    """With the new sides."""
-    rows: Ints
-    """The passages that were judged."""
-    classifier: Classifier | None = None
-    """A new one, to be stored."""
+_PRESENT = re.compile(
+    r"\b(?:is|are|has|have|does|do|can|cannot|still|now|currently|[a-z]+[^s\W]s (?:in|at|for|an?|the|\W?\d+))\b"
+)
+_PAST = re.compile(r"\b(?:was|were|had|did|1\d{3}|20\d\d)\b|^(?:\S+ ){1,4}(?<!is )(?<!are )[a-z]+ed\b")
 
 
-class Judge:
-    """`stored` is an earlier classifier, which is used again if the labels have barely changed.
+def load_judge(judge: str | Function) -> Judge:
+    if callable(judge):
+        return FunctionJudge(judge)
+    if judge not in JUDGES:
+        raise InputError(
+            f"There is no judge {judge!r} that needs no labels. Choose from {', '.join(JUDGES)}."
+        )
+    module, name = JUDGES[judge].split(".")
+    return getattr(import_module(f"claimeval.reading.judges.{module}"), name)()
 
-    `model_reads` says that the model which will use the stances also learns from the passages' words.
-    """
 
-    def __init__(self, corpus: Corpus, stored: bytes | None = None, model_reads: bool = False) -> None:
-        self._corpus, self._stored, self._model_reads = corpus, stored, model_reads
-        self._claims = [text or "" for text in corpus.column(CLAIM, "text")]
-        self._passages = corpus.passage_texts()
-        stances = corpus.column(EVIDENCE, "stance")
-        self._given = np.array([stance is not None for stance in stances], dtype=bool)
-        self._readable = corpus.present(EVIDENCE) & np.array(list(map(bool, self._passages)), dtype=bool)
-        self._waiting = np.flatnonzero(self._readable & ~self._given)
-        self._fresh: Classifier | None = None
-
-    def judge(self, method: str, last: str | None = None) -> Judgement:
-        """`last` is the method that made the predictions now in the graph."""
-        if method == "given":
-            return self._judgement(None, np.flatnonzero(~self._given), 0)
-        if not len(self._waiting):
-            return self._judgement(last if (~self._given).any() else None, self._waiting, 0)
-        if method != "auto":
-            return self._by_svm("as chosen") if method == "svm" else self._by_nli("as chosen")
-        if reason := self._reason_for_svm(last):
-            return self._by_svm(reason)
-        try:
-            return self._by_nli("which needs no labels")
-        except UnavailableError as error:
-            if last == "nli" or self._classifier is None or not self._classifier.convincing:
-                raise
-            progress.note(str(error))
-            return self._by_svm("since nli cannot run")
-
-    def _reason_for_svm(self, last: str | None) -> str | None:
-        claims = np.unique(self._corpus.evidence_claim[self._waiting])
-        if median(len(self._claims[claim].split()) for claim in claims) <= PHRASE_WORDS:
-            return "since the claims are short phrases" if self._classifier else None
-        new = len(self._waiting)
-        if last == "nli":
-            predicted = self._corpus.column(EVIDENCE, "predicted_stance")
-            new = sum(predicted[row] is None for row in self._waiting.tolist())
-        if new <= MANY_PASSAGES or self._classifier is None:
-            return None
-        if self._classifier.convincing:
-            return "since they are many and the labels are enough to learn from"
-        if self._model_reads and len(self._classifier.claims) >= MANY_LABELS:
-            return "since they are many, though it is little better than chance here (--stance nli is slower)"
-        return None
-
-    def _announce(self, method: str, reason: str) -> None:
-        progress.note(f"Judging the stance of {len(self._waiting):,} passages by {method}, {reason}.")
-
-    def _by_svm(self, reason: str) -> Judgement:
-        if self._classifier is None:
-            raise StateError(
-                "Stance by svm needs passages with text on two claims labelled true and two labelled false. "
-                "Label more claims, or evaluate with --stance auto."
-            )
-        self._announce("svm", reason)
-        sides = self._classifier.sides(self._pairs(self._waiting, self._claims))
-        return replace(self._judgement("svm", self._waiting, sides), classifier=self._fresh)
-
-    def _by_nli(self, reason: str) -> Judgement:
-        self._announce("nli", reason)
-        # "Broccoli" asserts nothing; the query that was made of it, "broccoli healthy food", does.
-        statements = [
-            query if query and claim in query and len(claim.split()) <= COMPLETED_WORDS else claim
-            for claim, query in zip(self._claims, self._corpus.column(CLAIM, "search_query"), strict=True)
+def predict(passages: Sequence[Passage], judge: str | Function = "nli") -> list[Prediction]:
+    """A prediction for each passage. Give all of a claim's passages together, since their dates matter."""
+    refused = cache(uncheckable)
+    pages: dict[tuple[str, Document], list[int]] = defaultdict(list)
+    for row, passage in enumerate(passages):
+        if (passage.text or passage.title).strip() and not refused(passage.claim):
+            pages[passage.claim, _document(passage)].append(row)
+    chosen = load_judge(judge)
+    judgements = dict(zip(pages, chosen.judge(list(pages)) if pages else [], strict=True))
+    predictions = [Prediction()] * len(passages)
+    for page, judgement in _current(judgements).items():
+        quoted = [
+            row for row in pages[page] if any(_overlap(passages[row].text, q) for q in judgement.quotes)
         ]
-        return self._judgement("nli", self._waiting, entailment_sides(self._pairs(self._waiting, statements)))
-
-    def _judgement(self, method: str | None, rows: Ints, sides: Ints | int) -> Judgement:
-        side = self._corpus.side.copy()
-        side[rows] = sides
-        return Judgement(method, replace(self._corpus, side=side), rows)
-
-    @cached_property
-    def _classifier(self) -> Classifier | None:
-        """A passage's side in training is its given stance, or else its claim's label."""
-        corpus = self._corpus
-        by_label = np.nan_to_num(2 * corpus.label - 1).astype(np.int64)[corpus.evidence_claim]
-        sides = np.where(self._given, corpus.side, by_label)
-        rows = np.flatnonzero(self._readable & (sides != 0))
-        examples = Examples.of(self._pairs(rows, self._claims), sides[rows])
-        if not examples.suffice:
-            return None
-        if self._stored and (stored := Classifier.from_bytes(self._stored)).serves(examples):
-            return stored
-        self._fresh = Classifier.fit(examples)
-        return self._fresh
-
-    def _pairs(self, rows: Ints, claims: Sequence[str]) -> list[Pair]:
-        places = zip(self._corpus.evidence_claim[rows].tolist(), rows.tolist(), strict=True)
-        return [(claims[claim], self._passages[row]) for claim, row in places]
+        for row in (
+            quoted or pages[page][: 1 if judgement.quotes and passages[pages[page][0]].context else None]
+        ):
+            predictions[row] = _prediction(judgement, passages[row].text, row in quoted)
+    return predictions
 
 
-def rejudge(corpus: Corpus, method: str | None = None, model_reads: bool = False) -> Corpus:
-    """The sides as they would be if only `corpus.label` were known. Nothing fitted earlier is used."""
-    return Judge(corpus, None, model_reads).judge(method or "auto").corpus
+def _document(passage: Passage) -> Document:
+    if passage.context:
+        return read_excerpt(passage.context, passage.date)
+    document = read_text(passage.text)
+    title = " ".join(passage.title.split()) or document.title
+    return replace(document, title=title, date=passage.date or document.date)
+
+
+def _overlap(text: str, quote: str) -> bool:
+    text = " ".join(text.split())
+    return quote in text or text in quote
+
+
+def _prediction(judgement: Judgement, text: str, holds_quote: bool) -> Prediction:
+    if not judgement.side:
+        return Prediction()
+    confidence = round(max(2 * judgement.chance - 1, LEAST_CONFIDENCE), 3)
+    shows_it = holds_quote and len(text) <= QUOTED_FROM
+    return Prediction(judgement.side, confidence, None if shows_it else " … ".join(judgement.quotes) or None)
+
+
+def _current(judgements: dict[tuple[str, Document], Judgement]) -> dict[tuple[str, Document], Judgement]:
+    """Without the pages that a much newer one contradicts, on a claim about the present."""
+    newest: dict[tuple[str, int], datetime.date] = {}
+    for (claim, document), judgement in judgements.items():
+        if document.date and judgement.chance >= 0.75:
+            day = _day(document.date)
+            newest[claim, judgement.side] = max(day, newest.get((claim, judgement.side), day))
+
+    def outdated(claim: str, document: Document, side: int) -> bool:
+        opposed = newest.get((claim, -side))
+        if not (opposed and document.date) or not _PRESENT.search(claim) or _PAST.search(claim):
+            return False
+        return (opposed - _day(document.date)).days > OUTDATED_DAYS
+
+    return {page: judgement for page, judgement in judgements.items() if not outdated(*page, judgement.side)}
+
+
+def _day(date: str) -> datetime.date:
+    return datetime.date.fromisoformat(f"{date}-01-01"[:10])

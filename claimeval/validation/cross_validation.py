@@ -12,7 +12,7 @@ from claimeval.corpus import EVIDENCE, Corpus, Mask, Model
 from claimeval.errors import InputError, SolveError, StateError
 from claimeval.models.catalog import needs_stance, reads_passages
 from claimeval.models.held_out import as_if_new
-from claimeval.reading.stance import rejudge
+from claimeval.reading.judging import rejudge
 from claimeval.rules import Program
 from claimeval.rules.pattern import Pattern
 from claimeval.rules.predicates import Predicate, Property, Relationship

@@ -15,7 +15,9 @@ from scipy import sparse
 
 from claimeval import progress
 from claimeval.corpus import Floats, Ints
+from claimeval.reading.documents.document import Document
 from claimeval.reading.hashing import Hashes, combine, hash_words, with_pairs
+from claimeval.reading.judges.judge import Judgement
 from claimeval.reading.networks.cache import Pair, digest
 
 FOLDS = 5
@@ -89,6 +91,16 @@ class Classifier:
         changed = np.setxor1d(self.examples, examples.keys, assume_unique=True)
         tolerated = REFIT_SHARE * len(self.examples) if len(self.examples) > QUICK_FIT_EXAMPLES else 0
         return len(changed) <= tolerated
+
+    @property
+    def version(self) -> str:
+        return digest(self.examples.tobytes().hex()).hex()
+
+    def judge(self, pairs: Sequence[tuple[str, Document]]) -> list[Judgement]:
+        """It always takes a side, unless there is no text."""
+        texts = [(claim, " ".join(block.text for block in page.blocks).strip()) for claim, page in pairs]
+        sides = zip(self.sides(texts).tolist(), texts, strict=True)
+        return [Judgement(side > 0, side < 0) if text else Judgement() for side, (_, text) in sides]
 
     def sides(self, pairs: Sequence[Pair]) -> Ints:
         """1 or -1 for each pair. A claim that no fold has seen gets the mean of them all."""

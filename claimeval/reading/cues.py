@@ -1,0 +1,187 @@
+"""The words by which a page shows that a sentence is not its own assertion, or gives its verdict on one.
+
+They are English, apart from the commonest words for a false story in a few other languages.
+"""
+
+import re
+
+
+def _cue(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern, re.IGNORECASE)
+
+
+_STORY = (
+    r"(?:claims?|stor(?:y|ies)|rumou?rs?|reports?|posts?|messages?|videos?|photos?|images?|pictures?|clips?|tweets?"
+    r"|memes?|statements?|assertions?|allegations?|accusations?|quotes?|letters?|articles?|news|tales?|ideas?"
+    r"|theor(?:y|ies)|beliefs?|notions?|warnings?|alerts?|notices?|announcements?|figures?|headlines?|footage"
+    r"|screenshots?|leaflets?|e-?mails?|whole thing|scare|account|legend)"
+)
+_UNTRUE = (
+    r"(?:false|untrue|fake[d]?|hoax(?:es)?|myths?|bogus|baseless|unfounded|groundless|fabricat\w+|debunk\w*"
+    r"|incorrect|inaccurate|wrong|mistaken|misconceptions?|nonsense|made[- ]up|invented|fiction(?:al)?|fictitious"
+    r"|(?:a )?lies|a lie|prank|doctored|forge(?:d|ry)|photoshopped|staged|scam|disprove[dn]|refuted|discredited"
+    r"|urban legend|old wives. tale|misinformation|disinformation|phony|satire|a joke|false alarm"
+    r"|(?:not|n.t|never) (?:\w+ )?(?:true|real|correct|accurate|right|genuine|the case|so|happen(?:ed)?)"
+    r"|without (?:any )?(?:foundation|basis))"
+)
+_FOREIGN_UNTRUE = (
+    r"(?:falsch|falschmeldung|stimmt (?:so )?nicht|erfunden|faux|fausse|canular|infox|fals[oa]|bulo|boato|bufala"
+    r"|no es (?:cierto|verdad)|onwaar|klopt niet|nepnieuws|fałsz\w*|nieprawda|фейк|неправда|ложь|كاذب\w?|زائف\w?"
+    r"|غير صحيح\w?|مفبرك\w?)"
+)
+_TRUE = r"(?:true|correct|accurate|confirmed|genuine|real|right)"
+_ANAPHOR = rf"(?:this|that|it|they|these|all of (?:this|it|that)|(?:the|this|that|these|those|such) (?:\S+ ){{0,3}}?{_STORY})"
+_IS = (
+    r"(?:.s|.re|,? (?:however, |though, )?(?:is|was|are|were|has|have|had|did|does|proved?|turn(?:s|ed) out|appears?"
+    r"|seems?))(?: (?:all|just|simply|completely|entirely|totally|plainly|clearly|quite|actually|in fact|also"
+    r"|absolutely|wholly|utterly|pure|complete|total|nothing but|since|now|long|later|been|to be|to have been"
+    r"|shown|found|proven|proved|exposed as|revealed as|an?|elaborate|mostly|flat|dead))*"
+)
+_RATED = r"(?:(?:our |the )?(?:rating|verdict|ruling|conclusion|status|result|(?:short )?answer|fact[- ]?check)\W*(?:is\W+)?)?"
+
+UNTRUE = _cue(rf"\b(?:{_UNTRUE}|{_FOREIGN_UNTRUE})\b")
+"""Any word that calls something untrue."""
+DENIAL = _cue(
+    r"\b(?:den(?:y|ies|ied|ying|ial)|dismiss\w+|reject\w+|disput\w+|refut\w+|no (?:evidence|proof|truth|record|sign))\b"
+)
+NEGATION = _cue(r"\b(?:no|not|never|none|neither|nor|cannot|without|nobody|nothing)\b|n['’]t\b")
+
+FALSE_RATING = _cue(
+    rf"^\W*{_RATED}(?:(?:mostly|completely|totally|entirely) )?(?:{_UNTRUE}|{_FOREIGN_UNTRUE}|pants on fire|no|nope|nein|non"
+    r"|fake news|busted|(?:four|three) pinocchios|not (?:at all|really))\W*$"
+    rf"|\bwe (?:\w+ )?(?:rate|rule|find|judge)d? .{{0,40}}\b(?:{_UNTRUE}|pants on fire)\b"
+    r"|\banswer(?: is|:) (?:a \w+ )?\W?no\b|^\W*(?:in (?:a word|short)\W+)?(?:no|nope)[,:;—–]"
+)
+"""A whole sentence such as "Rating: False"."""
+TRUE_RATING = _cue(
+    rf"^\W*{_RATED}(?:{_TRUE}|yes|correct attribution|wahr|richtig|vrai|verdadero|ja|oui|s[ií])\W*$"
+    rf"|\bwe (?:\w+ )?(?:rate|rule)d? (?:it|this|that|the \w+|this \w+)(?: as)? \W?{_TRUE}\b|\banswer(?: is|:) (?:a \w+ )?\W?yes\b"
+    r"|^\W*(?:in (?:a word|short)\W+)?yes[,:;—–](?! but)"
+)
+UNSURE_RATING = _cue(
+    rf"^\W*{_RATED}(?:(?:half|partly|partially|mostly)[- ](?:true|right)|partly false|mixture|mixed|misleading|unproven"
+    r"|unverified|unsupported|unclear|missing context|needs context|outdated|maybe|we don.t know)\W*$"
+)
+ANSWER = _cue(
+    r"^\W*(?:in (?:a word|short)\W+)?(?:no|nope|yes|not at all|not really|nein|non|ja|oui|s[ií])\b|\banswer\b"
+)
+"""The rating is an answer, and so needs a question."""
+SUPPOSES = _cue(r"\b(?:if|whether|unless|may|might|could|possibl\w+|thought|assumed|feared|hoped|at first)\b")
+CALLS_FALSE = _cue(
+    rf"\b{_ANAPHOR}{_IS} ?{_UNTRUE}(?! (?:that|to|for) )\b|\b(?:it|this|that) never happened|\bno truth (?:to|in)\b"
+    rf"|\b(?:none|not a word|not one|neither|nothing) (?:of|in) (?:\w+ ){{1,3}}(?:{_TRUE}|happened)\b"
+    rf"|\bno such (?:\w+ ){{1,3}}(?:happened|took place|exists?|occurred)|\bnothing of the (?:kind|sort)"
+    rf"|\b(?:debunk|disprov)\w+ (?:it|this|(?:the|this|that) {_STORY})\b|\b{_ANAPHOR} (?:has|have) no basis"
+    rf"|^\W*(?:but |except |only |sadly, )?(?:it|he|she|they) (?:is|was|did|does|do|are|were|has|have|wo|will) ?(?:not|n.t)\W*$"
+    rf"|^\W*(?:das|c.est|esto|eso|isso|questo|dat|to|это|هذا)\b.{{0,30}}\b{_FOREIGN_UNTRUE}\b"
+)
+"""A sentence that calls an earlier one untrue without repeating it."""
+CALLS_TRUE = _cue(
+    rf"\b{_ANAPHOR}{_IS} (?:indeed )?{_TRUE}\b(?! that| for| of)|\b(?:every one|all|each) of them (?:is|are) true"
+)
+OPEN_QUESTION = _cue(r"\b(?:true|real|right|really|so|answer|truth|happen\w*|stack up|hold up)\W*\?")
+"""Such as "Is it true?", which is about what came before."""
+OWN_STORY = _cue(
+    rf"\b{_STORY}(?: \w+ing)? (?:that|about|of|saying|claiming) ((?:\S+ ){{2,12}}?)(?:is|was|are|were|turned|has|have)\b"
+)
+"""A story that the sentence spells out itself."""
+NAMES_STORY = _cue(rf"\b{_STORY}\b")
+OTHER_STORY = _cue(
+    r"\b(?:separate(?:ly)?|another|other|different|unrelated|second|similar|earlier|previous)\b"
+)
+INTERESTED_PARTY = _cue(
+    r"\b(?:lawyers?|attorneys?|solicitors?|defence|defense|insist\w+|critics|opponents|sceptics|skeptics)\b"
+)
+
+REPORTED = _cue(
+    r"\b(?:alleg\w+|rumou?r\w*|unconfirmed|unverified|unproven|purported\w*|reportedly|supposedly|speculat\w+"
+    r"|accus(?:es?|ed|ing|ations?)|claim(?:s|ed|ing)?(?= that|,|\.| (?!responsibility|the li|\w+ li[fv]e|victory|a |its |his |her |their |to the))"
+    r"|(?:is|are|was|were) (?:said|believed|thought|suspected|feared) to|suspects? that|suspected of|on suspicion of"
+    r"|charged with|conspiracy|whether|hypothes\w+ that|(?:legend|folklore|word) has it|hearsay|gossip"
+    r"|(?:some|many|people|locals|residents|critics|campaigners|users)(?: \w+){0,2} (?:believe|think|fear|insist|swear|assume)"
+    r"|(?:some|critics|campaigners|opponents)(?: people)? say|you may have (?:heard|read|seen)|(?:widely|commonly|often|once) (?:believed|said|thought)"
+    r"|(?:posts?|messages?|memes?|tweets?|leaflets?|blog\w*|lawsuit|prosecutors?|chain \w+)(?: \S+){0,6} (?:say|says|said|saying|states?|stating|warn\w*|suggest\w*|assert\w*)"
+    r"|according to (?:\S+ ){0,3}(?:messages?|posts?|blog\w*|charges?|lawsuit|suit|complaint|indictment|prosecut\w+|legend|meme|tweet|social media|tabloids?|hoax)"
+    r"|angeblich|gerücht\w*|prétendu\w*|rumeurs?|supuestamente|presunt\w+|شائع\w+)\b"
+    r"|^\W*(?:if|suppose|imagine|what if)\b"
+)
+"""The sentence passes on what someone else holds, or only supposes it."""
+HEDGE = _cue(
+    r"\b(?:report(?:s|ed)?|according to|sources?|apparently|may|might|could|possibl\w+|likely|appears?|seems?|suggest\w*"
+    r"|believed?|citing|not (?:yet )?(?:been )?(?:confirm|verif)\w+|unclear)\b"
+)
+QUESTION = _cue(r"[?？؟]['\"”’)]*$")
+
+_MYTH = r"(?:myths?|misconceptions?|hoax(?:es)?|false(?:hoods?| claims?| rumou?rs?| statements?)?|fake(?: news)?|fiction|lies|urban legends?|debunked|old wives. tales?)"
+_CLAIM = r"(?:claims?|claimed|rumou?rs?|allegations?|question|q|statement|quote|what .{0,20}\b(?:said|say|says|saying|claimed|claims?|heard))"
+MYTH_LABEL = _cue(rf"^\W*(?:the |common )?{_MYTH}(?: (?:no\. ?|#)?\w{{1,5}})?\s*(?:[:.—–-]|$)")
+"""Such as "Myth 2:", at the start of a sentence or as a whole heading."""
+CLAIM_LABEL = _cue(rf"^\W*(?:the |viral )?{_CLAIM}(?: (?:#?\d+|reviewed|checked))?\s*(?:[:—–]|$)")
+FACT_LABEL = _cue(r"^\W*(?:the |in )?(?:facts?|truth|reality|actually|true)\b")
+MYTHS = _cue(
+    r"\b(?:myths|misconceptions|hoaxes|falsehoods|urban legends|old wives. tales|(?:false|fake|debunked|untrue) \w+s"
+    r"|(?:biggest|common|\d+) lies|(?:aren|isn).t true|not true|gets? wrong|true or false|rumou?rs|allegations|theories)\b"
+)
+"""In a title or a heading: what is listed under it may be untrue."""
+ALL_FALSE = _cue(
+    r"\b(?:(?:all|these|following|below|they|them|each|every one)\b(?: \w+){0,4} (?:are|is|were) (?:all |simply )?(?:false|untrue|wrong|not true|myths?)"
+    r"|(?:none|not one) (?:of )?(?:\w+ ){1,3}true)\b"
+    r"|^\W*(?:\w+ ){0,4}(?:myths|misconceptions|hoaxes|(?:false|debunked) \w+s)\b(?: (?!and|vs|or)\w+){0,6}:$"
+)
+"""In a lead-in: everything that follows is untrue."""
+CLAIMS = _cue(r"\b(?:claims|rumou?rs|allegations|theories|predictions|proposals|questions)\b")
+VERDICT_HEADING = _cue(
+    r"\b(?:ratings?|verdicts?|rulings?|conclusions?|facts?|truth|reality|analysis|evidence|answers?|found|findings?"
+    r"|background|origins?|summary|happened|know|check\w*)\b"
+)
+CORRECTION = _cue(
+    r"^\W*(?:correction|corrected|update[d]?|clarification|erratum|editor.?s.? note|note from the editor)\b[^:.—–]{0,40}[:.—–]|^correction\W*$"
+)
+EARLIER_VERSION = _cue(
+    r"\b(?:earlier|previous|original|first) version\b|\b(?:incorrectly|wrongly|mistakenly|erroneously|falsely) "
+    r"(?:said|says?|stat\w+|report\w+|claim\w*|suggest\w+|wrote|believ\w+)"
+)
+
+_SELF = r"(?:this|the (?:following|above)|our|all (?:of )?(?:our|the)) (?:\w+ )?(?:article|paper|study|story|stories|page|post|piece|report|site|website|content|guidance|document|work|publication|advice)s?"
+_WITHDRAWN = r"(?:retracted|withdrawn|superseded)"
+_FICTION = r"(?:satire|satirical|parody|spoof|fiction(?:al)?|fictitious|made[- ]up|april fool\w*|humou?r)"
+VOID_TITLE = _cue(
+    rf"^\W*(?:{_WITHDRAWN}(?: article| paper)?|retraction|satire|parody|fiction|short story|humou?r|april fool\W?s?\W?)\s*(?:[:\])|—–-]|$)"
+    rf"|[\[(|—–-] ?(?:{_WITHDRAWN}|satire|parody|fiction)\W*$"
+)
+"""A title, a heading or a tag that takes the whole page back."""
+VOID_NOTICE = _cue(
+    rf"\b{_SELF} (?:\w+ ){{0,3}}(?:is|are|was|were|been) (?:\w+ ){{0,3}}(?:{_WITHDRAWN}|{_FICTION}|a joke)\b"
+    rf"|\bthis (?:is|was) (?:\S+ ){{0,4}}{_FICTION}|\b(?:we|the \w+) ha(?:ve|s) {_WITHDRAWN} this\b|\bfor entertainment (?:purposes )?only"
+    rf"|\bwe (?:are|publish|write) (?:\w+ ){{0,2}}{_FICTION}|\bresemblance to (?:\w+ ){{1,6}}coincidental|^\W*(?:happy )?april fool"
+    rf"|\b{_SELF} is (?:out of date|outdated|no longer (?:valid|current|accurate|in force))"
+)
+"""A sentence by which a page takes itself back."""
+SATIRE_SITE = _cue(
+    rf"^\W*(?:\w+: )?(.{{3,50}}?) is (?:\w+ ){{1,3}}(?:{_FICTION}) (?:\w+ )?(?:publication|site|website|newspaper|magazine|blog|outlet|paper)"
+)
+"""It names a site of satire, which may be the page's own or one that the page exposes."""
+NOTICE_STEMS = frozenset(
+    [
+        "retract",
+        "withdrawn",
+        "supersed",
+        "satir",
+        "parodi",
+        "spoof",
+        "fiction",
+        "fictiti",
+        "made",
+        "fool",
+        "humor",
+        "humour",
+        "joke",
+        "entertain",
+        "coincident",
+        "outdat",
+        "date",
+        "longer",
+        "stori",
+    ]
+)
+"""Every notice has one of these, which spares searching most sentences."""

@@ -1,0 +1,105 @@
+"""What a page itself asserts on a claim, written out as a short text for an entailment model."""
+
+import datetime
+import re
+from collections.abc import Iterable, Sequence
+
+from dateutil.relativedelta import relativedelta
+
+from claimeval.reading import cues
+from claimeval.reading.outline import Role, Sentence
+from claimeval.reading.quantities import SCALES, quantities
+from claimeval.reading.relevance import Match
+
+DIGEST_CHARACTERS = 800
+LEAST_CLOSENESS = 0.2
+
+_SITE_NAME = re.compile(r" [|·•] .*")
+_IN_SCALE = re.compile(rf"(?:\bin |\()(?:\S+ )?({'|'.join(SCALES)})s?\b(?! of (?:\w+ ){{2}})", re.IGNORECASE)
+_FIGURE = re.compile(
+    rf"(?<![\w.,])(?!(?:19|20)\d\d\b)\d+(?:[.,]\d+)*\b(?![.,]?\d| ?(?:%|per ?cent|{'|'.join(SCALES)}))"
+)
+_RELATIVE = re.compile(
+    r"\b(?:(last|this|next) (year|month)|(yesterday|today|tomorrow)|(\w+) years ago)\b(?!['’]s)",
+    re.IGNORECASE,
+)
+_STEPS = {"last": -1, "this": 0, "next": 1, "yesterday": -1, "today": 0, "tomorrow": 1}
+_FORMS = {"year": "in {:%Y}", "month": "in {:%B %Y}", "day": "on {0.day} {0:%B %Y}"}
+
+
+def asserted(match: Match) -> list[Sentence]:
+    """The sentences to read, the best first. A rumour is kept only in a sentence that also denies something."""
+    usable = [sentence for sentence in match.ranked if _is_own(match, sentence)]
+    close = [sentence for sentence in usable if match.closeness[sentence] >= LEAST_CLOSENESS] or usable[:1]
+    chosen = match.covering(_distinct(close), DIGEST_CHARACTERS)
+    room = DIGEST_CHARACTERS - sum(len(sentence.text) for sentence in chosen)
+    # The text around the closest sentence names its subject, or takes it back.
+    for sentence in usable:
+        beside = abs(sentence.number - match.ranked[0].number) <= 2 and sentence.block.kind == "paragraph"
+        if beside and sentence not in chosen and len(sentence.text) <= room:
+            chosen.append(sentence)
+            room -= len(sentence.text)
+    return chosen
+
+
+def written_out(match: Match, sentences: Sequence[Sentence], date: str | None) -> str:
+    """The sentences in the page's order, each after its lead-in and the headings that name its subject."""
+    said: set[str] = set()
+    parts = []
+    for sentence in sorted(sentences, key=lambda sentence: sentence.number):
+        for governor in sentence.governors[-2:]:
+            adds = match.claim.share(governor.stems - sentence.stems - said) > 0
+            leads = governor is sentence.lead_in and (
+                governor.text.endswith(":") or governor.block.kind == "caption"
+            )
+            if governor not in sentences and match.role(governor) == Role.ASSERTED and (adds or leads):
+                parts.append(f"{_text(governor).rstrip(':.')}:")
+                said |= governor.stems
+        text = _text(sentence)
+        parts.append(text if re.search(r"[^\w%)]$", text) else f"{text}.")
+        said |= sentence.stems
+    text = " ".join(parts)
+    names_date = any(quantity.is_year for quantity in quantities(match.claim.text))
+    return _dated(text, date) if date and names_date else text
+
+
+def _is_own(match: Match, sentence: Sentence) -> bool:
+    role = match.role(sentence)
+    denies = any(cue.search(sentence.text) for cue in (cues.UNTRUE, cues.DENIAL, cues.NEGATION))
+    return role == Role.ASSERTED or (role == Role.REPORTED and denies)
+
+
+def _distinct(sentences: Iterable[Sentence]) -> list[Sentence]:
+    first = {_text(sentence): sentence for sentence in reversed(list(sentences))}
+    return list(reversed(first.values()))
+
+
+def _text(sentence: Sentence) -> str:
+    """A title loses its site's name, and a table's figures get the scale of its caption or their column."""
+    if sentence.block.kind == "heading":
+        return _SITE_NAME.sub("", sentence.text)
+    if sentence.block.kind != "row":
+        return sentence.text
+    caption = " ".join(governor.text for governor in sentence.governors[-1:])
+    cells = []
+    for cell in sentence.text.split("; "):
+        scale = _IN_SCALE.search(cell) or _IN_SCALE.search(caption)
+        cells.append(_FIGURE.sub(rf"\g<0> {scale[1].lower()}", cell) if scale else cell)
+    return "; ".join(cells)
+
+
+def _dated(text: str, date: str) -> str:
+    """With "last year" and the like as dates."""
+    published = datetime.date.fromisoformat(f"{date}-01-01"[:10])
+
+    def spelled(found: re.Match[str]) -> str:
+        unit = "year" if found[4] else (found[2] or "day").lower()
+        ago = [
+            -int(quantity.value) for quantity in quantities(found[4] or "") if quantity.value < published.year
+        ]
+        steps = ago if found[4] else [_STEPS[(found[1] or found[3]).lower()]]
+        if not steps or (unit != "year" and len(date) < len("2000-01-01")):
+            return found[0]
+        return _FORMS[unit].format(published + relativedelta(**{f"{unit}s": steps[0]}))  # type: ignore[arg-type]
+
+    return _RELATIVE.sub(spelled, text)
