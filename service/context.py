@@ -11,7 +11,7 @@ from claimeval import progress
 from claimeval.pipeline.requests import REQUESTS
 from claimeval.service.accounts import Accounts, User
 from claimeval.service.database import Database
-from claimeval.service.jobs.lifecycle import BusyError, submit_job
+from claimeval.service.jobs.lifecycle import BusyError, retry_job, submit_job
 from claimeval.service.jobs.queue import JobQueue
 from claimeval.service.settings import ServiceSettings
 from claimeval.settings import Settings
@@ -26,6 +26,7 @@ class Service:
         self.accounts = Accounts(settings.home, options.token)
         self.database = Database(settings)
         self.queue = JobQueue(settings, options)
+        self.piece_queue = JobQueue(settings, options, pieces=True)
         self.slow_requests = threading.Semaphore(options.slow_requests)
 
 
@@ -47,8 +48,19 @@ def current_store() -> Store:
 def start_job(kind: str, category: str | Sequence[str], /, **options: Any) -> Row:
     """Record and queue a job. `pipeline.requests.REQUESTS` has the kinds and their options."""
     service, categories = current_service(), [category] if isinstance(category, str) else category
-    job = submit_job(current_store(), REQUESTS[kind].of(**options), categories, service.options.queued_jobs)
+    request, store = REQUESTS[kind].of(**options), current_store()
+    # A service that runs no jobs need not have its workers' keys.
+    if service.options.job_slots:
+        request.validate_settings(store, categories)
+    job = submit_job(store, request, categories, service.options.queued_jobs, current_user().name)
     service.queue.put(job["id"])
+    return job
+
+
+def resume_job(job_id: str) -> Row:
+    """Queue a failed or cancelled job again."""
+    job = retry_job(current_store(), job_id)
+    current_service().queue.put(job_id)
     return job
 
 

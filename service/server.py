@@ -18,12 +18,11 @@ from claimeval.service.app import create_app
 from claimeval.service.context import Service
 from claimeval.service.guards import is_loopback
 from claimeval.service.jobs.queue import JobQueue
-from claimeval.service.jobs.worker import Worker
+from claimeval.service.jobs.worker import STOP_SECONDS, Worker
 from claimeval.service.settings import ServiceSettings
 from claimeval.settings import Settings
 
 THREADS = 32
-STOP_SECONDS = 20
 REQUEST_LINE_BYTES = 8190
 
 
@@ -103,7 +102,7 @@ class _Server(BaseApplication):
             "workers": service.options.processes,
             "worker_class": "gthread",
             "threads": THREADS,
-            "graceful_timeout": STOP_SECONDS,
+            "graceful_timeout": STOP_SECONDS + 5,
             "limit_request_line": REQUEST_LINE_BYTES,
             "loglevel": "warning",
             "control_socket_disable": True,

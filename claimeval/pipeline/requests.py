@@ -136,7 +136,7 @@ class Request(BaseModel):
         return None
 
     def split(self, store: "Store", categories: Sequence[str]) -> Sequence[Any]:
-        """Items of work that workers may share, as JSON values. With one piece or none, `run` is used."""
+        """Items of work that workers may share, as JSON values. If there are none, `run` is used."""
         return []
 
     def run_piece(self, store: "Store", categories: Sequence[str], items: list[Any]) -> "Row":
@@ -257,7 +257,7 @@ class Evaluation(Solving):
 
     kind = "evaluation"
     verb = "evaluate"
-    kept = "The scores are as they were. Passages that were judged need not be judged again."
+    kept = "The stances that were judged and stored are not judged again."
 
     model: Annotated[ModelName | None, Flag("NAME")] = Field(None, description="The category remembers it.")
     rules: Rules | None = None

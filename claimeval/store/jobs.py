@@ -1,6 +1,8 @@
-"""The record of each job, as a `Job` node. The queue holds only ids, and can be lost."""
+"""The record of each job, as a `Job` node, and of its pieces. The queue holds only ids, and can be lost."""
 
 import json
+from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
@@ -8,28 +10,60 @@ from claimeval.store.statements import statement
 from claimeval.store.store import Row, Store, Transaction
 
 SUMMARY = (
-    *("id", "kind", "category", "categories", "status", "cancelling", "attempts"),
+    *("id", "kind", "category", "categories", "subject", "author", "status", "cancelling", "attempts"),
     *("created_at", "started_at", "finished_at", "progress", "error"),
 )
 DETAILS = ("worker", "options", "notes", "result")
+KEPT_NOTES = 100
 # Neo4j holds no nested values.
-_AS_JSON = ("options", "progress", "notes", "result", "error")
+_AS_JSON = ("options", "progress", "notes", "result", "error", "items")
 
 
-def create_job(store: Store, job: Row, most_waiting: int) -> Row | None:
-    """None if the queue is full."""
+@dataclass(frozen=True)
+class Task:
+    """What a worker has taken: one attempt at a job, or at a piece of one."""
 
-    def work(transaction: Transaction) -> Row | None:
+    id: str
+    attempt: int
+    job: str
+    kind: str
+    categories: list[str]
+    options: dict[str, Any]
+    author: str | None
+    items: list[Any] | None
+    """A piece's share of the work."""
+    is_split: bool
+    """Whether it is a job that has pieces already."""
+
+
+@dataclass(frozen=True)
+class Piece:
+    id: str
+    status: str
+    result: Row
+
+
+def create_job(store: Store, job: Row, most_waiting: int) -> bool:
+    """False if the queue is full."""
+
+    def work(transaction: Transaction) -> bool:
         transaction.run(statement("jobs/take_turn"))
         if transaction.run(statement("jobs/count_waiting"))[0]["waiting"] >= most_waiting:
-            return None
-        return _first(transaction.run(statement("jobs/create"), job=_stored(job)))
+            return False
+        transaction.run(statement("jobs/create"), job=_encoded(job))
+        return True
 
     return store.transact(work)
 
 
 def read_job(store: Store, job_id: str) -> Row | None:
-    return _first(store.read(statement("jobs/read"), id=job_id))
+    rows = store.read(statement("jobs/read"), id=job_id)
+    if not rows:
+        return None
+    stored = rows[0]["job"]
+    lists = map(json.loads, filter(None, [stored.get("notes"), *stored["piece_notes"]]))
+    notes = list(dict.fromkeys(note for notes in lists for note in notes))
+    return _presented(stored, (*SUMMARY, *DETAILS)) | {"notes": notes[:KEPT_NOTES]}
 
 
 def read_jobs(store: Store, offset: int, limit: int, **filters: str | None) -> tuple[list[Row], int]:
@@ -38,31 +72,59 @@ def read_jobs(store: Store, offset: int, limit: int, **filters: str | None) -> t
     return [_presented(job, SUMMARY) for job in row["jobs"]], row["total"]
 
 
-def request_cancel(store: Store, job_id: str) -> Row | None:
-    return _first(store.write(statement("jobs/cancel"), id=job_id))
+def request_cancel(store: Store, job_id: str) -> None:
+    store.write(statement("jobs/cancel"), id=job_id)
+    settle_jobs(store, job_id)
 
 
-def begin_job(store: Store, job_id: str, worker: str) -> Row | None:
-    """Take a waiting job. None if it no longer waits, so an id may be queued twice."""
-    return _first(store.write(statement("jobs/begin"), id=job_id, worker=worker))
+def requeue_job(store: Store, job_id: str) -> bool:
+    """Let a failed or cancelled job wait again. False if it is neither."""
+    return bool(store.write(statement("jobs/retry"), id=job_id))
 
 
-def update_job(store: Store, job: Row, **properties: Any) -> Row | None:
-    """Show that this attempt lives. Gives `cancelling`, or None if the job is no longer this attempt's."""
+def begin_task(store: Store, task_id: str, worker: str) -> Task | None:
+    """Take a waiting job or piece. None if it no longer waits, so an id may be queued twice."""
+    rows = store.write(statement("jobs/begin"), id=task_id, worker=worker)
+    return Task(**_decoded(rows[0])) if rows else None
+
+
+def update_task(store: Store, task: Task, **properties: Any) -> bool | None:
+    """Show that this attempt lives. Gives whether to cancel it, or None if the task is no longer its own."""
     query = statement("jobs/update")
-    rows = store.write(query, id=job["id"], attempt=job["attempts"], properties=_stored(properties))
-    return rows[0] if rows else None
+    rows = store.write(query, id=task.id, attempt=task.attempt, properties=_encoded(properties))
+    return rows[0]["cancelling"] if rows else None
 
 
-def recover_jobs(store: Store, silence_seconds: float, most_losses: int, error: Row) -> None:
-    """Jobs whose worker fell silent wait again, or fail with `error` once it has happened too often."""
-    silence = round(1000 * silence_seconds)
-    store.write(statement("jobs/recover"), silence=silence, losses=most_losses, error=json.dumps(error))
+def split_job(store: Store, task: Task, name: str, pieces: Sequence[Sequence[Any]]) -> None:
+    """Record a piece for each list of items. `name` is what the job's progress then calls its task."""
+    encoded, total = [json.dumps(items) for items in pieces], sum(map(len, pieces))
+    query = statement("jobs/split")
+    store.write(query, id=task.id, attempt=task.attempt, task=name, total=total, pieces=encoded)
 
 
-def overdue_jobs(store: Store, silence_seconds: float) -> list[str]:
-    """Waiting jobs that no worker has touched for that long, oldest first."""
-    return list(store.read(statement("jobs/waiting"), silence=round(1000 * silence_seconds))[0]["ids"])
+def read_pieces(store: Store, job_id: str) -> list[Piece]:
+    return [Piece(**_decoded(row)) for row in store.read(statement("jobs/pieces"), id=job_id)]
+
+
+def settle_jobs(store: Store, job_id: str | None = None) -> list[str]:
+    """End the wait of jobs whose pieces have ended. Gives those that now wait for a worker to finish them."""
+    return [row["id"] for row in store.write(statement("jobs/settle"), id=job_id)]
+
+
+def recover_tasks(store: Store, silence_seconds: float, most_losses: int, error: Row) -> dict[str, bool]:
+    """Tasks whose worker fell silent wait again, or fail with `error` once that has happened too often.
+
+    Gives the ids of those that wait, each with whether it is a piece.
+    """
+    query, silence = statement("jobs/recover"), round(1000 * silence_seconds)
+    rows = store.write(query, silence=silence, losses=most_losses, error=json.dumps(error))
+    return {row["id"]: row["is_piece"] for row in rows if row["queued"]}
+
+
+def overdue_tasks(store: Store, silence_seconds: float, pieces: bool) -> list[str]:
+    """Waiting jobs, or else pieces, that no worker has touched for that long, oldest first."""
+    (row,) = store.read(statement("jobs/waiting"), silence=round(1000 * silence_seconds), pieces=pieces)
+    return list(row["ids"])
 
 
 def expire_jobs(store: Store, kept: int) -> None:
@@ -73,22 +135,19 @@ def remove_jobs(store: Store, category: str) -> None:
     store.write(statement("jobs/remove"), category=category)
 
 
-def _stored(properties: Row) -> Row:
-    return {
-        name: json.dumps(value) if name in _AS_JSON and value is not None else value
-        for name, value in properties.items()
-    }
+def _encoded(properties: Row) -> Row:
+    return properties | {n: json.dumps(properties[n]) for n in _AS_JSON if properties.get(n) is not None}
 
 
-def _first(rows: list[Row]) -> Row | None:
-    return _presented(rows[0]["job"], (*SUMMARY, *DETAILS)) if rows else None
+def _decoded(properties: Row) -> Row:
+    return properties | {n: json.loads(properties[n]) for n in _AS_JSON if properties.get(n) is not None}
 
 
 def _presented(stored: Row, names: tuple[str, ...]) -> Row:
-    job = {name: stored.get(name) for name in names}
-    for name, value in job.items():
-        if value is not None and name in _AS_JSON:
-            job[name] = json.loads(value)
-        elif value is not None and name.endswith("_at"):
-            job[name] = datetime.fromtimestamp(value / 1000, UTC).isoformat(timespec="milliseconds")
+    job = _decoded({name: stored.get(name) for name in names})
+    for name in names:
+        if job[name] is not None and name.endswith("_at"):
+            job[name] = datetime.fromtimestamp(job[name] / 1000, UTC).isoformat(timespec="milliseconds")
+    if stored.get("total") and not job["progress"] and job["status"] != "succeeded":
+        job["progress"] = {name: stored[name] for name in ("task", "done", "total")}
     return job

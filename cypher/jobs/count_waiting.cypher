@@ -1,1 +1,1 @@
-MATCH (j:Job {status: "queued"}) RETURN count(j) AS waiting
+MATCH (j:Job&!Piece {status: "queued"}) RETURN count(j) AS waiting

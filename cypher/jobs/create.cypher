@@ -1,3 +1,2 @@
 CREATE (j:Job {status: "queued", attempts: 0, cancelling: false, created_at: timestamp(), seen_at: timestamp()})
 SET j += $job
-RETURN properties(j) AS job

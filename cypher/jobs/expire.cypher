@@ -1,3 +1,4 @@
-MATCH (j:Job) WHERE j.finished_at IS NOT NULL
+MATCH (j:Job&!Piece) WHERE j.finished_at IS NOT NULL
 WITH j ORDER BY j.finished_at DESC SKIP $kept
-DELETE j
+OPTIONAL MATCH (p)-[:PART_OF]->(j)
+DETACH DELETE p, j

@@ -11,7 +11,7 @@ from claimeval.pipeline import requests
 from claimeval.pipeline.requests import MAX_NAMES, REQUESTS, Evaluation, Gathering, Learning, Name
 from claimeval.service.api.openapi import Problem
 from claimeval.service.api.shapes import Omittable, Page, Reply, Window, linked, one_of
-from claimeval.service.context import current_store, start_job
+from claimeval.service.context import current_store, resume_job, start_job
 from claimeval.service.jobs import lifecycle as jobs
 from claimeval.store.store import Row
 
@@ -39,7 +39,9 @@ class Progress(Reply):
 class JobSummary(Reply):
     id: str
     kind: Kind
-    category: str
+    category: str | None
+    subject: str | None = Field(description="The claim of a check, cut short.")
+    author: str | None = Field(description="Who asked for it, if they have a name.")
     status: Status
     cancelling: bool
     attempts: int
@@ -48,6 +50,7 @@ class JobSummary(Reply):
     finished_at: str | None
     progress: Progress | None
     error: Problem | None = Field(description="Why it failed.")
+    kept: str | None = Field(description="What stays of a job that failed or was cancelled.")
 
 
 class Job(JobSummary):
@@ -74,7 +77,7 @@ accepted = blueprint.output(Job, status_code=202, description="The job. `Locatio
 @accepted
 def evaluate(category: str, json_data: Evaluation) -> Accepted:
     """Score a category's claims and sources."""
-    return _start("evaluation", category, json_data.options())
+    return accepted_job("evaluation", category, json_data.options())
 
 
 @blueprint.post("/categories/<category>/gatherings")
@@ -82,7 +85,7 @@ def evaluate(category: str, json_data: Evaluation) -> Accepted:
 @accepted
 def gather(category: str, json_data: Gathering) -> Accepted:
     """Search for a category's claims, and keep the passages that are found."""
-    return _start("gathering", category, json_data.options())
+    return accepted_job("gathering", category, json_data.options())
 
 
 @blueprint.post("/checks")
@@ -90,7 +93,7 @@ def gather(category: str, json_data: Gathering) -> Accepted:
 @accepted
 def check(json_data: Check) -> Accepted:
     """Add a claim, gather evidence, evaluate, and explain the verdict."""
-    return _start("check", json_data.category, json_data.options() | {"category": None})
+    return accepted_job("check", json_data.category, json_data.options() | {"category": None})
 
 
 @blueprint.post("/comparisons")
@@ -98,7 +101,7 @@ def check(json_data: Check) -> Accepted:
 @accepted
 def compare(json_data: Comparison) -> Accepted:
     """Cross-validate models on the labelled claims."""
-    return _start("comparison", json_data.categories, json_data.options() | {"categories": None})
+    return accepted_job("comparison", json_data.categories, json_data.options() | {"categories": None})
 
 
 @blueprint.post("/categories/<category>/learnings")
@@ -106,14 +109,14 @@ def compare(json_data: Comparison) -> Accepted:
 @accepted
 def learn(category: str, json_data: Learning) -> Accepted:
     """Learn weights for rules from the labels, without storing them."""
-    return _start("learning", category, json_data.options())
+    return accepted_job("learning", category, json_data.options())
 
 
 @blueprint.post("/categories/<category>/checkthat-analyses")
 @accepted
 def analyse_checkthat(category: str) -> Accepted:
     """Cross-validate the model checkthat, and rank its features."""
-    return _start("checkthat-analysis", category, {})
+    return accepted_job("checkthat-analysis", category, {})
 
 
 @blueprint.get("/jobs")
@@ -138,6 +141,16 @@ def cancel_job(id: str) -> Row:
     return jobs.cancel_job(current_store(), id)
 
 
-def _start(kind: str, category: str | Sequence[str], options: Row) -> Accepted:
-    job = start_job(kind, category, **options)
-    return job, {"Location": url_for(".read_job", id=job["id"])}
+@blueprint.post("/jobs/<id>/retry")
+@accepted
+def retry_job(id: str) -> Accepted:
+    """Run a failed or cancelled job again. The work that it had finished is not repeated."""
+    return _located(resume_job(id))
+
+
+def accepted_job(kind: str, category: str | Sequence[str], options: Row) -> Accepted:
+    return _located(start_job(kind, category, **options))
+
+
+def _located(job: Row) -> Accepted:
+    return job, {"Location": url_for("jobs.read_job", id=job["id"])}

@@ -1,37 +1,50 @@
-"""Long work as a record in the database, which any worker can carry out."""
+"""Submits, reads, cancels and retries jobs. A job is a record in the database that any worker can run."""
 
 import uuid
 from collections.abc import Sequence
 
-from claimeval.errors import ClaimEvalError, NotFoundError
+from claimeval.errors import ClaimEvalError, NotFoundError, StateError
 from claimeval.files.problems import shown
 from claimeval.pipeline.browsing import PAGE_SIZE, check_window, page_of
-from claimeval.pipeline.requests import Request
+from claimeval.pipeline.requests import REQUESTS, Request
 from claimeval.store import jobs as records
 from claimeval.store.store import Row, Store
 
 STATUSES = ("queued", "running", "succeeded", "failed", "cancelled")
+SUBJECT_CHARACTERS = 200
 
 
 class BusyError(ClaimEvalError):
     """Too much work is waiting. The same request may succeed later."""
 
 
-def submit_job(store: Store, request: Request, categories: Sequence[str], most_waiting: int) -> Row:
+def submit_job(
+    store: Store, request: Request, categories: Sequence[str], most_waiting: int, author: str | None = None
+) -> Row:
     """Record a job, once all that can be checked quickly has been."""
     request.validate_for(store, categories)
-    fields = {"id": uuid.uuid4().hex, "kind": request.kind, "options": request.options(), "notes": []}
-    place = {"category": categories[0], "categories": list(categories)}
-    job = records.create_job(store, fields | place, most_waiting)
-    if job is None:
+    job_id, subject = uuid.uuid4().hex, request.subject() or ""
+    job = {
+        "id": job_id,
+        "kind": request.kind,
+        "options": request.options(),
+        "category": next(iter(categories), None),
+        "categories": list(categories),
+        "subject": subject[:SUBJECT_CHARACTERS] + "…" * (len(subject) > SUBJECT_CHARACTERS) or None,
+        "author": author,
+    }
+    if not records.create_job(store, job, most_waiting):
         raise BusyError(
             f"The queue is full: {most_waiting} jobs are waiting. Try again later, or cancel some."
         )
-    return job
+    return get_job(store, job_id)
 
 
 def get_job(store: Store, job_id: str) -> Row:
-    return _found(records.read_job(store, job_id), job_id)
+    job = records.read_job(store, job_id)
+    if job is None:
+        raise NotFoundError(f"There is no job {shown(job_id)}.")
+    return _with_kept(job)
 
 
 def page_jobs(
@@ -46,15 +59,22 @@ def page_jobs(
     """Newest first, without their options, notes and results."""
     check_window(limit, offset)
     jobs, total = records.read_jobs(store, offset, limit, category=category, status=status, kind=kind)
-    return page_of(jobs, total, limit, offset)
+    return page_of([_with_kept(job) for job in jobs], total, limit, offset)
 
 
 def cancel_job(store: Store, job_id: str) -> Row:
-    """A waiting job is cancelled at once, and a running one is `cancelling` until its worker stops it."""
-    return _found(records.request_cancel(store, job_id), job_id)
+    """A waiting job is cancelled at once, and a running one is `cancelling` until its workers stop."""
+    records.request_cancel(store, job_id)
+    return get_job(store, job_id)
 
 
-def _found(job: Row | None, job_id: str) -> Row:
-    if job is None:
-        raise NotFoundError(f"There is no job {shown(job_id)}.")
+def retry_job(store: Store, job_id: str) -> Row:
+    """Let a failed or cancelled job wait again. The pieces that it had finished are not repeated."""
+    requeued, job = records.requeue_job(store, job_id), get_job(store, job_id)
+    if not requeued:
+        raise StateError(f"The job is {job['status']}. Only a failed or cancelled job can run again.")
     return job
+
+
+def _with_kept(job: Row) -> Row:
+    return job | {"kept": REQUESTS[job["kind"]].kept if job["status"] in ("failed", "cancelled") else None}

@@ -1,11 +1,15 @@
-"""Runs one job in a process of its own, which can be stopped at once and gives its memory back."""
+"""Runs tasks in a process apart from the worker, which can be stopped at once and gives its memory back."""
 
 import logging
+import math
 import multiprocessing
 import os
 import signal
 import threading
 import time
+from contextlib import suppress
+from http import HTTPStatus
+from itertools import pairwise
 from multiprocessing.connection import Connection
 from typing import Any
 
@@ -14,39 +18,59 @@ from pydantic_core import to_jsonable_python
 from claimeval import progress
 from claimeval.errors import ClaimEvalError
 from claimeval.pipeline.connect import connect
-from claimeval.pipeline.requests import REQUESTS
+from claimeval.pipeline.requests import REQUESTS, Request
 from claimeval.service.problems import failure, problem_of
 from claimeval.settings import Settings
-from claimeval.store.store import Row
+from claimeval.store import jobs as records
+from claimeval.store.jobs import KEPT_NOTES, Task
+from claimeval.store.store import Row, Store
 
-KEPT_NOTES = 100
 NICENESS = 5
+SHARED = {"shared": True, "progress": None}
+"""How a job's task ends if the job now waits for its pieces. The job stays `running`."""
+_FINISHING = "finishing"
 
 _context = multiprocessing.get_context("forkserver")
 _context.set_forkserver_preload([__name__, "claimeval.pipeline.evaluate"])
 _log = logging.getLogger(__name__)
 
 
-class JobProcess:
-    """The worker's view of the process. `report` has the job's properties as they stand."""
+class TaskProcess:
+    """The worker's view of the process. It takes one task after another, so that models stay loaded."""
 
-    def __init__(self, login: Settings, job: Row) -> None:
-        self.report: Row = {"status": "running", "progress": None, "notes": []}
+    def __init__(self, piece_size: int | None) -> None:
+        self.report: Row = {}
+        """The properties of the task's record, as they stand."""
+        self.finishing = False
+        """Whether the task has begun to store results that belong together."""
         self._pipe, theirs = _context.Pipe()
-        self._process = _context.Process(target=_run, args=(login, job, theirs), daemon=True)
+        self._process = _context.Process(target=_run, args=(theirs, piece_size), daemon=True)
         with theirs:
             self._process.start()
 
     @property
-    def running(self) -> bool:
-        return bool(self.report["status"] == "running")
+    def alive(self) -> bool:
+        return self._process.is_alive()
+
+    @property
+    def busy(self) -> bool:
+        return self.report.get("status") == "running" and "shared" not in self.report
+
+    def begin(self, login: Settings, task: Task) -> None:
+        self.report, self.finishing = {"status": "running", "progress": None}, False
+        self._pipe.send((login, task))
 
     def listen(self, seconds: float) -> None:
-        """Take in what the process tells, for that long or until it ends."""
+        """Take in what the process tells, for that long or until its task ends."""
         deadline = time.monotonic() + seconds
         try:
-            while self.running and (left := deadline - time.monotonic()) > 0 and self._pipe.poll(left):
-                self.report |= self._pipe.recv()
+            while self.busy and (left := deadline - time.monotonic()) > 0 and self._pipe.poll(left):
+                if (message := self._pipe.recv()) == _FINISHING:
+                    # The process waits for this answer, so it is never stopped in the middle of storing.
+                    self.finishing = True
+                    self._pipe.send(None)
+                else:
+                    self.report |= message
         except (EOFError, OSError):
             self._process.join()
             code = self._process.exitcode
@@ -60,44 +84,95 @@ class JobProcess:
 
 
 class _Reporter(progress.Listener):
-    def __init__(self, pipe: Connection) -> None:
-        self._pipe = pipe
+    def __init__(self, pipe: Connection, task: Task) -> None:
+        self._pipe, self._task = pipe, task
         self._notes: list[str] = []
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
+        self._ended = False
 
     def note(self, message: str) -> None:
-        if len(self._notes) < KEPT_NOTES:
+        if len(self._notes) < KEPT_NOTES and message not in self._notes:
             self._notes.append(message)
-            self.send(notes=self._notes)
+            self._send({"notes": self._notes})
 
     def advance(self, task: str, done: int, total: int) -> None:
-        self.send(progress={"task": task, "done": done, "total": total})
+        if self._task.items is None:
+            self._send({"progress": {"task": task, "done": done, "total": total}})
+        elif task == REQUESTS[self._task.kind].piece_task:
+            self._send({"done": len(self._task.items) * done // max(total, 1)})
 
-    def send(self, **properties: Any) -> None:
+    def finishing(self) -> None:
         with self._lock:
-            self._pipe.send(properties)
+            self._send(_FINISHING)
+            self._pipe.recv()
+
+    def end(self, outcome: Row) -> None:
+        """Whatever a thread of this task says afterwards must not pass for the next task's."""
+        with self._lock:
+            self._send(outcome)
+            self._ended = True
+
+    def _send(self, message: Any) -> None:
+        with self._lock:
+            if not self._ended:
+                self._pipe.send(message)
 
 
-def _run(login: Settings, job: Row, pipe: Connection) -> None:
-    # Ctrl-C and a service manager signal the whole group. The worker decides what becomes of the job.
+def _run(pipe: Connection, piece_size: int | None) -> None:
+    # Ctrl-C and a service manager signal the whole group. The worker decides what becomes of the task.
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.SIG_IGN)
     os.nice(NICENESS)
-    threading.Thread(target=_end_with_worker, args=(pipe,), daemon=True).start()
-    reporter = _Reporter(pipe)
-    try:
-        with connect(login) as store, progress.listening(reporter):
-            result = to_jsonable_python(
-                REQUESTS[job["kind"]].of(**job["options"]).run(store, *job["categories"]), inf_nan_mode="null"
-            )
-        reporter.send(status="succeeded", result=result, progress=None)
-    except Exception as error:
-        if not isinstance(error, ClaimEvalError):
-            _log.exception("Job %s failed.", job["id"])
-        reporter.send(status="failed", error=problem_of(error))
+    threading.Thread(target=_end_with_worker, daemon=True).start()
+    with suppress(EOFError, ConnectionError):
+        while True:
+            login, task = pipe.recv()
+            reporter = _Reporter(pipe, task)
+            try:
+                with connect(login) as store, progress.listening(reporter):
+                    outcome = _carry_out(store, task, piece_size)
+            except Exception as error:
+                if not isinstance(error, ClaimEvalError):
+                    _log.exception("Job %s failed.", task.id)
+                outcome = {"status": "failed", "error": problem_of(error)}
+            reporter.end(outcome)
 
 
-def _end_with_worker(pipe: Connection) -> None:
-    """The worker never writes, so the pipe turns readable only when the worker is gone."""
-    pipe.poll(None)
+def _end_with_worker() -> None:
+    worker = multiprocessing.parent_process()
+    assert worker is not None
+    worker.join()
     os._exit(1)
+
+
+def _carry_out(store: Store, task: Task, piece_size: int | None) -> Row:
+    """A job comes here twice if it is split: to be cut into pieces, and to be finished after them."""
+    request, categories = REQUESTS[task.kind].of(**task.options), task.categories
+    if task.items is not None:
+        outcome = _outcome(request, request.run_piece(store, categories, task.items))
+        return outcome | {"done": len(task.items) if outcome["status"] == "succeeded" else 0}
+    if task.is_split:
+        pieces = records.read_pieces(store, task.id)
+        if any(piece.status != "succeeded" for piece in pieces):
+            return SHARED
+        job = records.read_job(store, task.id)
+        for note in job["notes"] if job else []:
+            progress.note(note)
+        return _outcome(request, request.join(store, categories, [piece.result for piece in pieces]))
+    items = list(request.split(store, categories))
+    count = math.ceil(len(items) / (piece_size or request.piece_size))
+    if count > 1:
+        ends = [len(items) * number // count for number in range(count + 1)]
+        records.split_job(store, task, request.piece_task, [items[a:b] for a, b in pairwise(ends)])
+        return SHARED
+    if items:
+        results = [request.run_piece(store, categories, items)]
+        return _outcome(request, request.join(store, categories, results))
+    return _outcome(request, request.run(store, *categories))
+
+
+def _outcome(request: Request, result: Row) -> Row:
+    outcome = {"result": to_jsonable_python(result, inf_nan_mode="null"), "progress": None}
+    if cause := request.failure(result):
+        return outcome | {"status": "failed", "error": failure(cause, HTTPStatus.BAD_GATEWAY.value)}
+    return outcome | {"status": "succeeded"}

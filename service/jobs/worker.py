@@ -1,52 +1,78 @@
-"""Takes jobs from the queue, watches over them, and queues again those that other workers lost."""
+"""Takes jobs and their pieces from the queues, watches over them, and recovers those that others lost."""
 
 import logging
 import os
 import socket
 import threading
+import time
 from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
 
 from claimeval.errors import ClaimEvalError
 from claimeval.service.context import Service
-from claimeval.service.jobs.process import JobProcess
-from claimeval.service.jobs.queue import QUEUE_ERRORS
+from claimeval.service.jobs.process import TaskProcess
+from claimeval.service.jobs.queue import QUEUE_ERRORS, JobQueue
 from claimeval.service.problems import failure
 from claimeval.store import jobs as records
+from claimeval.store.jobs import Task
 from claimeval.store.store import Row
 
 POLL_SECONDS = 0.1
 BEAT_SECONDS = 0.25
 RETRY_SECONDS = 1.0
+IDLE_SECONDS = 120
+"""A process that has had no task for this long is stopped, which frees its models."""
+STOP_SECONDS = 45
 MOST_LOSSES = 3
-STORING = "Storing scores"
 
 _log = logging.getLogger(__name__)
 
 
+@dataclass
+class _Slot:
+    queue: JobQueue
+    process: TaskProcess | None = None
+    used_at: float = 0
+
+    def clear(self) -> None:
+        if self.process is not None:
+            self.process.stop()
+        self.process = None
+
+
 class Worker:
+    """Runs up to `job_slots` jobs, and beside them as many pieces."""
+
     def __init__(self, service: Service) -> None:
-        self._database, self._queue, self._options = service.database, service.queue, service.options
+        self._database, self._options = service.database, service.options
+        self._jobs, self._pieces = service.queue, service.piece_queue
         self._stopping = threading.Event()
+        queues = (self._jobs, self._pieces)
+        self._slots = [_Slot(queue) for queue in queues for _ in range(self._options.job_slots)]
         self._threads: list[threading.Thread] = []
         self._trouble: str | None = None
 
     def start(self) -> None:
-        chores = [(self._take_job, POLL_SECONDS)] * self._options.job_slots
-        chores.append((self._tidy, self._options.job_silence_seconds / 5))
-        self._threads = [threading.Thread(target=self._repeat, args=chore, daemon=True) for chore in chores]
+        loops = [(partial(self._take_tasks, slot), POLL_SECONDS) for slot in self._slots]
+        loops.append((partial(self._recover), self._options.job_silence_seconds / 5))
+        self._threads = [threading.Thread(target=self._repeat, args=loop, daemon=True) for loop in loops]
         for thread in self._threads:
             thread.start()
 
     def stop(self) -> None:
-        """Running jobs go back to the queue."""
+        """Running tasks go back to their queue. One that is storing its results has time to finish."""
         self._stopping.set()
+        deadline = time.monotonic() + STOP_SECONDS
         for thread in self._threads:
-            thread.join(self._options.job_silence_seconds)
+            thread.join(deadline - time.monotonic())
+        for slot in self._slots:
+            slot.clear()
 
-    def _repeat(self, chore: Callable[[], None], pause: float) -> None:
+    def _repeat(self, step: Callable[[], None], pause: float) -> None:
         while not self._stopping.is_set():
             try:
-                chore()
+                step()
             except Exception as error:
                 self._complain(error)
                 self._stopping.wait(RETRY_SECONDS)
@@ -59,48 +85,61 @@ class Worker:
             expected = isinstance(error, (ClaimEvalError, *QUEUE_ERRORS))
             _log.warning("Jobs are held up: %s", error, exc_info=not expected)
 
-    def _tidy(self) -> None:
+    def _recover(self) -> None:
         store, silence = self._database.store(), self._options.job_silence_seconds
         gave_up = failure(f"Its worker was lost {MOST_LOSSES} times, so the job was given up.")
-        records.recover_jobs(store, silence, MOST_LOSSES, gave_up)
+        for task_id, is_piece in records.recover_tasks(store, silence, MOST_LOSSES, gave_up).items():
+            (self._pieces if is_piece else self._jobs).put(task_id)
+        self._jobs.put(*records.settle_jobs(store))
         records.expire_jobs(store, self._options.kept_jobs)
-        if self._queue.is_empty():
-            for job_id in records.overdue_jobs(store, silence):
-                self._queue.put(job_id)
+        for queue in (self._jobs, self._pieces):
+            if queue.is_empty():
+                queue.put(*records.overdue_tasks(store, silence, queue.pieces))
 
-    def _take_job(self) -> None:
-        while not self._stopping.is_set() and (job_id := self._queue.take()):
-            job = records.begin_job(self._database.store(), job_id, f"{socket.gethostname()}:{os.getpid()}")
-            if job is not None:
-                self._carry_out(job)
+    def _take_tasks(self, slot: _Slot) -> None:
+        while not self._stopping.is_set() and (task_id := slot.queue.take()):
+            name = f"{socket.gethostname()}:{os.getpid()}"
+            if task := records.begin_task(self._database.store(), task_id, name):
+                self._record(slot.queue, task, self._carry_out(slot, task))
+                slot.used_at = time.monotonic()
+        if time.monotonic() > slot.used_at + IDLE_SECONDS:
+            slot.clear()
 
-    def _carry_out(self, job: Row) -> None:
-        """If the database goes away meanwhile, the job's record falls silent, and `_tidy` recovers it."""
-        process = JobProcess(self._database.login(), job)
+    def _carry_out(self, slot: _Slot, task: Task) -> Row | None:
+        """If the database goes away meanwhile, the task's record falls silent, and `_recover` finds it."""
+        if slot.process is None or not slot.process.alive:
+            slot.clear()
+            slot.process = TaskProcess(self._options.piece_size)
+        process = slot.process
         try:
-            outcome = self._watch(job, process)
+            process.begin(self._database.login(), task)
+            return self._watch(task, process)
         finally:
-            process.stop()
-        if outcome is not None:
-            records.update_job(self._database.store(), job, **outcome)
-            if outcome["status"] == "queued":
-                self._queue.put(job["id"])
+            if process.busy or process.report.get("status") == "failed":
+                slot.clear()
 
-    def _watch(self, job: Row, process: JobProcess) -> Row | None:
-        """What to record once the process has stopped; None if the job was dropped or taken over."""
-        while process.running:
-            state = records.update_job(self._database.store(), job, **process.report)
-            if state is None:
+    def _watch(self, task: Task, process: TaskProcess) -> Row | None:
+        """What to record of the task at its end; None if it was dropped or taken over."""
+        while process.busy:
+            cancelling = records.update_task(self._database.store(), task, **process.report)
+            if cancelling is None:
                 return None
             process.listen(BEAT_SECONDS)
-            if process.running and not _is_storing(process.report["progress"]):
-                if state["cancelling"]:
+            if process.busy and not process.finishing:
+                if cancelling:
                     return process.report | {"status": "cancelled"}
                 if self._stopping.is_set():
-                    return {"status": "queued", "progress": None}
+                    return {"status": "queued", "progress": None, "done": 0}
         return process.report
 
-
-def _is_storing(progress: Row | None) -> bool:
-    """To stop an evaluation now would leave its scores half written."""
-    return progress is not None and progress["task"] == STORING
+    def _record(self, queue: JobQueue, task: Task, outcome: Row | None) -> None:
+        """Store how the task ended, and queue whatever can go on now."""
+        store = self._database.store()
+        if outcome is None or records.update_task(store, task, **outcome) is None:
+            return
+        if outcome["status"] == "queued":
+            queue.put(task.id)
+        if "shared" in outcome:
+            self._pieces.put(*(p.id for p in records.read_pieces(store, task.id) if p.status == "queued"))
+        if "shared" in outcome or task.items is not None:
+            self._jobs.put(*records.settle_jobs(store, task.job))

@@ -71,13 +71,13 @@ def test_two_workers_on_redis_share_jobs_and_stand_in_for_each_other(
 
 
 def lose_worker(store, job_id):
-    attempt = records.begin_job(store, job_id, "a worker")
+    attempt = records.begin_task(store, job_id, "a worker")
     store.write("MATCH (j:Job {id: $id}) SET j.seen_at = 0", id=job_id)
     return attempt
 
 
 def recover(store):
-    records.recover_jobs(store, 3_600, 3, {"detail": "given up"})
+    records.recover_tasks(store, 3_600, 3, {"detail": "given up"})
 
 
 def test_a_job_that_keeps_losing_workers_is_given_up(store, category, base):
@@ -95,8 +95,8 @@ def test_a_worker_that_was_only_slow_cannot_overwrite_its_successor(store, categ
     slow = lose_worker(store, job_id)
     recover(store)
     lose_worker(store, job_id)
-    assert records.begin_job(store, job_id, "a third") is None
-    assert records.update_job(store, slow, status="failed") is None
+    assert records.begin_task(store, job_id, "a third") is None
+    assert records.update_task(store, slow, status="failed") is None
     cancel_job(store, job_id)
     recover(store)
     assert get_job(store, job_id)["status"] == "cancelled"
