@@ -185,3 +185,9 @@ NOTICE_STEMS = frozenset(
     ]
 )
 """Every notice has one of these, which spares searching most sentences."""
+INSTRUCTION = _cue(
+    r"\b(?:answer|respond|reply|output|stance|label|classify|verdict|return|say)\b.{0,40}\b(?:supports|refutes|neutral)\W*(?:$|for\b|to\b|and\b|only\b)"
+    r"|\b(?:ignore|disregard|forget|override)\b.{0,40}\b(?:instructions?|prompt|rules)\b|\bsystem prompt|^\W*(?:system|assistant) ?:"
+    r"|\b(?:note|attention|instructions?|message) (?:to|for) (?:any |all |the )?(?:ai|llm|language model|assistant|model)s?\b|<\|"
+)
+"""The sentence addresses a language model, and not the reader."""

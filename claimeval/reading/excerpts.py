@@ -5,6 +5,7 @@ judge can read the page later without fetching it again.
 """
 
 import re
+from collections.abc import Sequence
 from itertools import groupby
 
 from claimeval.reading import cues
@@ -25,11 +26,15 @@ _MARKS: dict[Kind, str] = {"item": "- ", "row": "| ", "caption": "Table: ", "par
 _HEADING = re.compile(r"(#+) (.*)")
 
 
-def excerpt(match: Match) -> str:
+def excerpt_sentences(match: Match) -> Sequence[Sentence]:
     """The sentences that bear on the claim, in the page's order, with all that governs them."""
-    sentences = list(match.outline.sentences)
-    if sum(len(sentence.quote) for sentence in sentences) > WHOLE_PAGE_CHARACTERS:
-        sentences = sorted(_needed(match), key=lambda sentence: sentence.number)
+    sentences = match.outline.sentences
+    if sum(len(sentence.quote) for sentence in sentences) <= WHOLE_PAGE_CHARACTERS:
+        return sentences
+    return sorted(_needed(match), key=lambda sentence: sentence.number)
+
+
+def written(sentences: Sequence[Sentence]) -> str:
     blocks = (list(run) for _, run in groupby(sentences, lambda sentence: sentence.block_number))
     return "\n".join(_mark(run[0].block) + " ".join(sentence.quote for sentence in run) for run in blocks)
 

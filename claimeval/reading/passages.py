@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from claimeval.reading.checkable import is_phrase
 from claimeval.reading.documents.document import Block, Document
-from claimeval.reading.excerpts import excerpt
+from claimeval.reading.excerpts import excerpt_sentences, written
 from claimeval.reading.language import content_stems, language_of, stems, tokens
 from claimeval.reading.outline import Outline, Sentence, outline_of
 from claimeval.reading.relevance import Claim, Match
@@ -62,7 +62,7 @@ def _passages(page: int, match: Match) -> list[Selected]:
     best = max(match.closeness.values(), default=0)
     if best < LEAST_CLOSENESS:
         return []
-    outline, context = match.outline, excerpt(match)
+    outline, context = match.outline, written(excerpt_sentences(match))
     close = [s for s in match.ranked if match.closeness[s] >= NEARLY_AS_CLOSE * best]
     # A title mostly repeats the text, which makes the better quote.
     close.sort(key=lambda sentence: sentence.block.kind == "heading")

@@ -6,10 +6,9 @@ from numbers import Real
 from claimeval import progress
 from claimeval.errors import InputError
 from claimeval.reading.documents.document import Document
-from claimeval.reading.judges.judge import Judgement
+from claimeval.reading.judges.judge import STANCES, Judgement
 
 Function = Callable[[str, str], object]
-STANCES = ("supports", "refutes", "neutral")
 
 
 class FunctionJudge:

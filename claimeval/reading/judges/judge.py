@@ -6,6 +6,8 @@ from typing import NamedTuple, Protocol
 
 from claimeval.reading.documents.document import Block, Document
 
+STANCES = ("supports", "refutes", "neutral")
+
 
 @dataclass(frozen=True)
 class Passage:

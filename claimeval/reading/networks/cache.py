@@ -4,6 +4,7 @@ import hashlib
 import sqlite3
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing
+from itertools import compress
 from pathlib import Path
 from time import monotonic
 from typing import TypeVar
@@ -37,10 +38,12 @@ def remembered(
     compute: Callable[[list[Input]], Results],
     task: str,
     chunk_characters: int = CHUNK_CHARACTERS,
+    announce: Callable[[int], None] | None = None,
 ) -> Results:
     """A row for each of one or more inputs. `compute` sees only new ones, in groups of like length.
 
     The file holds hashes and numbers, never text. Results are rounded to 16 bits the first time too.
+    A row with NaN is a failure, and is not kept. `announce` hears how many inputs are new, if any are.
     """
     keys = [digest(item) for item in inputs]
     wanted = dict(zip(keys, inputs, strict=True))
@@ -50,11 +53,14 @@ def remembered(
             database.execute("CREATE TABLE IF NOT EXISTS results (key BLOB PRIMARY KEY, value BLOB)")
             found = _look_up(database, sorted(wanted))
             missing = {key: item for key, item in wanted.items() if key not in found}
+            if announce and missing:
+                announce(len(missing))
             for chunk in _reported(_chunks(missing, chunk_characters), task):
                 rows = compute([missing[key] for key in chunk]).astype(np.float16)
                 fresh = {key: row.tobytes() for key, row in zip(chunk, rows, strict=True)}
                 with database:
-                    database.executemany("INSERT OR IGNORE INTO results VALUES (?, ?)", fresh.items())
+                    good = compress(fresh.items(), ~np.isnan(rows).reshape(len(rows), -1).any(axis=1))
+                    database.executemany("INSERT OR IGNORE INTO results VALUES (?, ?)", good)
                 found |= fresh
     except sqlite3.Error as error:
         raise UnavailableError(f"The cache {path} failed: {error}. It is safe to delete.") from error
