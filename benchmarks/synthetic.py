@@ -22,10 +22,17 @@ class Shape:
     """The share of pages on one site."""
     giant_claim: int = 0
     """Extra passages on one claim."""
+    accuracy: tuple[float, float] = (4, 2)
+    """The Beta distribution of the rates at which sites are right."""
+    flipped: float | None = None
+    """If given, each page takes one side, and this share of its passages take the other."""
+    words: int = 0
+    """Random words added to each passage's text."""
 
 
 SHAPES = {
     "paper": Shape(),
+    "flipped": Shape(accuracy=(3, 2), flipped=0.15, words=12),
     # Few labels, no large sites, soft edges, and pages that each speak of many claims.
     "tangled": Shape(
         30, 2, labelled=0.02, sites_per_claim=0.2, zipf_exponent=0.3, soft=True, claims_per_page=8
@@ -49,7 +56,12 @@ def generate(folder: Path, claims: int, shape: Shape = SHAPES["paper"], seed: in
     claim_of_visit = np.minimum(np.arange(visits) // shape.pages_per_claim, claims - 1)
     page_of_visit = np.arange(visits) if shape.claims_per_page == 1 else random.integers(pages, size=visits)
     claim, page = (np.repeat(column, shape.passages_per_page) for column in (claim_of_visit, page_of_visit))
-    right = random.random(len(page)) < random.beta(4, 2, sites)[site_of_page[page]]
+    draws, accuracy = random.random(len(page)), random.beta(*shape.accuracy, sites)[site_of_page[page]]
+    right = draws < accuracy
+    if shape.flipped is not None:
+        right = (np.repeat(random.random(visits), shape.passages_per_page) < accuracy) ^ (
+            draws < shape.flipped
+        )
     stance = np.where(right == truth[claim], "supports", "refutes")
     strength = random.uniform(0.5, 1, len(page)).round(3) if shape.soft else np.ones(len(page), dtype=int)
 
@@ -60,9 +72,19 @@ def generate(folder: Path, claims: int, shape: Shape = SHAPES["paper"], seed: in
         "id,text,label",
         ((f"c{n}", f"Claim {n}", label) for n, label in enumerate(labels)),
     )
+    words = (
+        "".join(f" w{word}" for word in row.tolist())
+        for row in random.integers(5_000, size=(len(page), shape.words))
+    )
     columns = (column.tolist() for column in (claim, site_of_page[page], page, stance, strength))
     rows = (
-        (f"c{c}", f"https://site-{s}.example/page-{p}", f"Passage {n} on claim {c}", side, weight)
+        (
+            f"c{c}",
+            f"https://site-{s}.example/page-{p}",
+            f"Passage {n} on claim {c}{next(words)}",
+            side,
+            weight,
+        )
         for n, (c, s, p, side, weight) in enumerate(zip(*columns, strict=True))
     )
     _write(folder / "evidence.csv", "claim_id,url,text,stance,strength", rows)
