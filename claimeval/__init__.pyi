@@ -36,6 +36,7 @@ from .pipeline.review import next_to_label as next_to_label
 from .pipeline.review import read_threshold as read_threshold
 from .pipeline.review import set_threshold as set_threshold
 from .pipeline.rules import show_rules as show_rules
+from .pipeline.similar import similar_claims as similar_claims
 from .pipeline.weigh import weigh as weigh
 from .store.report import Report as Report
 from .store.store import Store as Store

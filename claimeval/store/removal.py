@@ -19,6 +19,7 @@ OWNED = {
     EVIDENCE: "n.id IS NOT NULL",
     WEBPAGE: "n.url IS NOT NULL",
     CLAIM: "n.id IS NOT NULL",
+    "Document": "n.id IS NOT NULL",
     "Atom": "true",
     "Run": "n.number IS NOT NULL",
     "Fitted": "n.name IS NOT NULL",

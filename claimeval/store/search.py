@@ -1,7 +1,7 @@
-"""Finds the claims that hold every word of a query, in any order and spelling.
+"""Finds claims by their words: those with every word of a query, or those most like a text.
 
-The index is kept in memory, so a search costs no round trip to the database. Neo4j's full-text index could
-not serve here: none of its analysers merges both accents and Arabic spellings.
+The first search has an index in memory, and so costs no round trip to the database. Neo4j's full-text index
+serves only the second, since none of its analysers merges both accents and Arabic spellings.
 """
 
 import re
@@ -20,7 +20,9 @@ from claimeval.store.statements import statement
 from claimeval.store.store import Row, Store
 
 KEPT_CATEGORIES = 8
+MOST_QUERY_WORDS = 100
 
+_QUERY_WORD = regex.compile(r"\w{1,40}(?:[.,']\w{1,40}){0,5}")
 _SILENT = regex.compile(r"[\p{Mn}\p{Cf}\u0640’‘ʼʻ`']+")
 _SEPARATORS = regex.compile(r"[^\p{L}\p{M}\p{N}]+")
 _ASCII_SEPARATORS = re.compile(r"[^a-z0-9]+")
@@ -93,3 +95,26 @@ def matching_claims(store: Store, state: Row, query: str) -> list[int]:
         _indexes[key] = claims, index, nodes
     found = [claims["nodes"][row] for row in index.find(query)]
     return list(dict.fromkeys([nodes[query], *found])) if query in nodes else found
+
+
+def word_scores(store: Store, category: str, text: str, limit: int) -> dict[int, float]:
+    """By node id, the BM25 scores of the claims that best match any of the text's words.
+
+    This reads Neo4j's own index, so a new process need not read the category first.
+    """
+    # Lower-case letters and digits mean nothing in Lucene's query syntax.
+    words = list(dict.fromkeys(_QUERY_WORD.findall(text.lower().replace("’", "'"))))[:MOST_QUERY_WORDS]
+    if not words:
+        return {}
+    (row,) = store.read(statement("search/by_words"), category=category, words=" ".join(words), limit=limit)
+    return dict(row["scores"])
+
+
+def first_wordings(store: Store, category: str, limit: int) -> Row:
+    """The `nodes` and `texts` of up to `limit` claims, each text with its title."""
+    return store.read(statement("search/wordings"), category=category, limit=limit)[0]
+
+
+def all_wordings(store: Store, state: Row) -> Row:
+    """As `first_wordings`, for every claim. Callers share the result until the category changes."""
+    return scan(store, state, statement("search/wordings"), limit=2**31 - 1)[0]

@@ -2,6 +2,8 @@ CREATE CONSTRAINT format_product IF NOT EXISTS FOR (n:Format) REQUIRE n.product 
 CREATE CONSTRAINT lock_category IF NOT EXISTS FOR (n:Lock) REQUIRE n.category IS UNIQUE;
 CREATE CONSTRAINT category_name IF NOT EXISTS FOR (n:Category) REQUIRE n.name IS UNIQUE;
 CREATE CONSTRAINT claim_key IF NOT EXISTS FOR (n:Claim) REQUIRE (n.category, n.id) IS UNIQUE;
+CREATE FULLTEXT INDEX claim_words IF NOT EXISTS FOR (n:Claim) ON EACH [n.text, n.title] OPTIONS {indexConfig: {`fulltext.analyzer`: "english"}};
+CREATE CONSTRAINT document_key IF NOT EXISTS FOR (n:Document) REQUIRE (n.category, n.id) IS UNIQUE;
 CREATE CONSTRAINT evidence_key IF NOT EXISTS FOR (n:Evidence) REQUIRE (n.category, n.id) IS UNIQUE;
 CREATE CONSTRAINT webpage_key IF NOT EXISTS FOR (n:Webpage) REQUIRE (n.category, n.url) IS UNIQUE;
 CREATE CONSTRAINT domain_key IF NOT EXISTS FOR (n:Domain) REQUIRE (n.category, n.name) IS UNIQUE;

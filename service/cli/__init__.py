@@ -10,6 +10,7 @@ from claimeval.service.cli import (
     evaluate,
     gather,
     serve,
+    similar,
     users,
 )
 from claimeval.service.cli.group import main
@@ -25,5 +26,6 @@ __all__ = [
     "gather",
     "main",
     "serve",
+    "similar",
     "users",
 ]
