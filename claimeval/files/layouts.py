@@ -13,7 +13,7 @@ from claimeval.files.cells import as_text
 
 # Properties that ClaimEval keeps for itself. Exports leave them out, and imports ignore them.
 INTERNAL = (
-    *("edited", "held", "imported_label"),
+    *("edited", "held", "imported_label", "confirmed_label", "predicted_by", "inherited"),
     *("search_key", "searched_with", "found_with", "documents_stamp", "refreshing"),
 )
 
@@ -82,7 +82,7 @@ CLAIMS = Layout(
         *("search_status", "search_detail", "searched_at", "unread_urls", "unread_reasons"),
         *("held_out", "score_before_rules", "moved_by", "probability_false", "probability_half_true"),
         *("signal_wording", "signal_length", "signal_speaker", "signal_passages", "signal_phrasing"),
-        *("signal_sites", "signal_results", "signal_half_true"),
+        *("signal_sites", "signal_results", "signal_half_true", "decided_by", "same_as", "opposite_of"),
     ),
 )
 EVIDENCE = Layout(

@@ -21,7 +21,7 @@ _SHARED_STRING = re.compile(rb"<(?:\w+:)?si[\s>/]")
 
 def workbook_table(name: str, path: Path, archive: ZipFile, layout: Layout) -> tuple[Table, Header]:
     """The sheet that is named for the layout, or else the only one with its header."""
-    _check_size(name, archive)
+    check_size(name, archive)
     try:
         with path.open("rb") as file:
             workbook = CalamineWorkbook.from_filelike(file)
@@ -59,7 +59,7 @@ def _rows(sheet: CalamineSheet) -> Iterator[Cells]:
         yield [cell.value if isinstance(cell, CellError) else cell for cell in row]
 
 
-def _check_size(name: str, archive: ZipFile) -> None:
+def check_size(name: str, archive: ZipFile) -> None:
     """The library allocates a sheet's whole rectangle, and copies a shared string into each use."""
     parts = [member for member in archive.namelist() if member.lower().endswith("sharedstrings.xml")]
     lengths = [len(text) for part in parts for text in _SHARED_STRING.split(archive.read(part))[1:]]

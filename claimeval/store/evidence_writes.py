@@ -18,7 +18,7 @@ from claimeval.store.writer import Writer
 
 # These columns become edges, not properties of the passage.
 LINKS = ("claim_id", "url", "strength")
-PREDICTION = ("predicted_stance", "predicted_confidence", "predicted_quote")
+PREDICTION = ("predicted_stance", "predicted_confidence", "predicted_quote", "predicted_by")
 
 
 def read_evidence(writer: Writer, ids: list[str]) -> dict[str, Row]:
@@ -73,7 +73,7 @@ def _updates(records: list[Record], stored: dict[str, Row], report: Report) -> l
 
 
 def _update(passage: Row, changes: Record) -> Row:
-    if "claim_id" in changes or "page_context" in changes or reworded(passage, changes):
+    if changes.keys() & {"claim_id", "title", "date", "page_context"} or reworded(passage, changes):
         changes = {**changes, **dict.fromkeys(PREDICTION)}
     if reworded(passage, changes):
         changes = {"page_context": None, **changes}

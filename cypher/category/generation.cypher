@@ -1,1 +1,2 @@
-MATCH (k:Category {name: $category}) RETURN k.generation AS generation
+MATCH (k:Category {name: $category}) WHERE k.generation IS NOT NULL
+RETURN k.generation AS generation

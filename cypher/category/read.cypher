@@ -1,1 +1,2 @@
-MATCH (k:Category {name: $category}) RETURN properties(k) AS properties
+MATCH (k:Category {name: $category}) WHERE k.generation IS NOT NULL
+RETURN properties(k) AS properties

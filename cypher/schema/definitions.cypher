@@ -15,3 +15,4 @@ CREATE INDEX atom_category IF NOT EXISTS FOR (n:Atom) ON (n.category);
 CREATE CONSTRAINT listing_key IF NOT EXISTS FOR (n:Listing) REQUIRE (n.category, n.kind, n.shard) IS UNIQUE;
 CREATE INDEX change_time IF NOT EXISTS FOR (n:Change) ON (n.category, n.at);
 CREATE INDEX change_subject IF NOT EXISTS FOR (n:Change) ON (n.category, n.key);
+CREATE INDEX claim_group IF NOT EXISTS FOR (n:Claim) ON (n.category, n.group);

@@ -44,7 +44,7 @@ def read_docx(body: bytes) -> Document:
 def read_xlsx(body: bytes) -> Document:
     from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
-    from claimeval.files.workbook import _check_size as check_size
+    from claimeval.files.workbook import check_size
 
     with _archive(body) as archive:
         try:
