@@ -15,8 +15,7 @@ import claimeval
 from benchmarks.fault_tasks import STATES, Task
 from benchmarks.tripwire import Tripwire
 from claimeval.errors import StateError, UnavailableError
-from claimeval.localdb.home import Home
-from claimeval.localdb.server import running_server
+from claimeval.localdb.home import Home, running_server
 from claimeval.pipeline.requests import REQUESTS
 from claimeval.service.cli import main
 from claimeval.service.jobs.lifecycle import get_job, submit_job

@@ -1,19 +1,29 @@
-"""Copies the local database to a file and back, with Neo4j's admin tool."""
+"""Copies the local database to a file and back, with Neo4j's admin tool.
 
+The file is a ZIP archive of Neo4j's dump and a note of the versions that wrote it.
+"""
+
+import errno
+import json
+import os
 import shutil
 import tempfile
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
+from zipfile import BadZipFile, ZipFile
 
 from claimeval import progress
-from claimeval.errors import InputError
-from claimeval.localdb import archive
+from claimeval.errors import InputError, StateError
 from claimeval.localdb.control import Control
-from claimeval.localdb.home import DATABASE, Home
+from claimeval.localdb.home import DATABASE, Home, running_server
+from claimeval.localdb.jars import NEO4J_VERSION
 from claimeval.localdb.java import AdminError, run_admin
-from claimeval.localdb.server import running_server
+
+DUMP = f"{DATABASE}.dump"
+VERSIONS = "claimeval.json"
 
 
 def write_backup(control: Control, file: Path, format_version: int) -> None:
@@ -21,19 +31,64 @@ def write_backup(control: Control, file: Path, format_version: int) -> None:
     with _scratch(control.home) as scratch:
         progress.note(f"Writing {file}.")
         run_admin(control.home, control.jars, "database", "dump", f"--to-path={scratch.root}", DATABASE)
-        archive.pack(scratch.root, file, format_version)
+        pack(scratch.root, file, format_version)
 
 
 def restore_backup(control: Control, file: Path, newest_format: int) -> Path | None:
     """Serve the file's data. Returns the folder to which the present data was moved, if there was any."""
     with _scratch(control.home) as scratch:
-        archive.unpack(file, scratch.root, newest_format)
+        unpack(file, scratch.root, newest_format)
         progress.note(f"Loading {file}.")
         try:
             run_admin(scratch, control.jars, "database", "load", "--from-path=.", DATABASE)
         except AdminError as error:
             raise InputError(f"{file} could not be loaded, and nothing was changed. {error}") from error
         return _swap(control, scratch.data)
+
+
+def pack(folder: Path, file: Path, format_version: int) -> None:
+    """Write the dump in `folder` to `file`, which appears whole or not at all, for its owner alone."""
+    draft = file.with_name(f".{file.name}.partial")
+    try:
+        draft.unlink(missing_ok=True)
+        draft.touch(mode=0o600, exist_ok=False)
+        with draft.open("wb") as stream:
+            with ZipFile(stream, "w") as archive:
+                archive.writestr(VERSIONS, json.dumps({"format": format_version, "neo4j": NEO4J_VERSION}))
+                archive.write(folder / DUMP, DUMP)
+            stream.flush()
+            os.fsync(stream.fileno())
+        draft.replace(file)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def unpack(file: Path, folder: Path, newest_format: int) -> None:
+    """Put the dump into `folder`, unless the file is damaged or too new."""
+    try:
+        with ZipFile(file) as archive:
+            version = json.loads(archive.read(VERSIONS))["format"]
+            if version > newest_format:
+                raise StateError(
+                    f"{file} has format version {version}, and this ClaimEval reads up to {newest_format}. "
+                    "Upgrade ClaimEval. Nothing was changed."
+                )
+            archive.extract(DUMP, folder)
+    except (FileNotFoundError, IsADirectoryError) as error:
+        raise InputError(f"There is no file {file}.") from error
+    except (BadZipFile, EOFError, KeyError, RuntimeError, TypeError, ValueError, zlib.error) as error:
+        raise _damaged(file, error) from error
+    except OSError as error:
+        # A damaged offset makes zipfile seek to before the file's start.
+        if error.errno == errno.EINVAL:
+            raise _damaged(file, error) from error
+        raise
+
+
+def _damaged(file: Path, cause: Exception) -> InputError:
+    return InputError(
+        f"{file} is damaged, or was not written by `claimeval db backup` ({cause}). Nothing was changed."
+    )
 
 
 def _swap(control: Control, loaded: Path) -> Path | None:

@@ -38,7 +38,7 @@ def examples() -> dict[str, str]:
 
 def guide() -> str:
     slides = "".join(_slide(name, text) for name, text in examples().items())
-    pick = escape(_read("pick_parameters.cypher").strip())
+    pick = escape(Template(_read("pick_parameters.cypher")).substitute(category="null").strip())
     return Template(_read("guide.html")).substitute(slides=slides, pick=pick)
 
 

@@ -15,12 +15,17 @@ from claimeval import progress
 from claimeval.errors import StateError, UnavailableError
 from claimeval.localdb.browser import install_browser
 from claimeval.localdb.config import MEGABYTE, ServerSettings, free_ports, write_config
-from claimeval.localdb.damage import DamagedLogError, ran_out_of_room
-from claimeval.localdb.home import Home, Server
+from claimeval.localdb.home import Home, Server, running_server, serves
 from claimeval.localdb.jars import ensure_jars
-from claimeval.localdb.java import run_admin, spawn_server
-from claimeval.localdb.readiness import POLL_SECONDS, PortTakenError, has_failed, wait_until_ready
-from claimeval.localdb.server import running_server, serves
+from claimeval.localdb.java import run_admin, server_processes, spawn_server
+from claimeval.localdb.readiness import (
+    POLL_SECONDS,
+    DamagedLogError,
+    PortTakenError,
+    has_failed,
+    ran_out_of_room,
+    wait_until_ready,
+)
 from claimeval.settings import Settings
 
 PORT_RETRIES = 2
@@ -64,13 +69,13 @@ class Control:
         return self._launch_on_free_ports(self.options.model_copy(update={"repair_log": True}))
 
     def stop(self) -> bool:
-        """Stop the server and wait for it; false if there was none."""
+        """Stop the server, even if its home was moved while it ran. False if there was none."""
         self.home.record.unlink(missing_ok=True)
-        pids = [pid for pid in psutil.pids() if serves(pid, self.home)]
-        for pid in pids:
+        ours = [one for one in server_processes() if self.home.root in (one.started_in, one.folder)]
+        for server in ours:
             with suppress(psutil.NoSuchProcess):
-                self._end(psutil.Process(pid))
-        return bool(pids)
+                _end(psutil.Process(server.pid), Home(server.started_in))
+        return bool(ours)
 
     def _require_room(self) -> None:
         # On a full disk a starting server neither answers nor exits.
@@ -80,15 +85,6 @@ class Control:
                 f"The disk of {self.home.root} has {free_mb} MB free, and Neo4j needs {LEAST_ROOM_MB} MB to "
                 "start. Free some space and run the command again."
             )
-
-    def _end(self, process: psutil.Process) -> None:
-        process.terminate()
-        deadline = time.monotonic() + STOP_SECONDS
-        while serves(process.pid, self.home):
-            if time.monotonic() > deadline:
-                # Commits are in the transaction log, which the next start replays.
-                process.kill()
-            time.sleep(POLL_SECONDS)
 
     def _launch_on_free_ports(self, options: ServerSettings) -> Server:
         for _ in range(PORT_RETRIES):
@@ -123,6 +119,16 @@ class Control:
         elif not file.exists():
             raise StateError(f"{file} is missing. Write the local Neo4j's password into it.")
         return self.home.read_password()
+
+
+def _end(process: psutil.Process, home: Home) -> None:
+    process.terminate()
+    deadline = time.monotonic() + STOP_SECONDS
+    while serves(process.pid, home):
+        if time.monotonic() > deadline:
+            # Commits are in the transaction log, which the next start replays.
+            process.kill()
+        time.sleep(POLL_SECONDS)
 
 
 @contextmanager

@@ -1,15 +1,18 @@
-"""The local server's folder, and the record of the process that serves it."""
+"""The local server's folder, and the process that serves it."""
 
 import json
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
+import psutil
+
 from claimeval.settings import Settings
 
 HOST = "127.0.0.1"
 USERNAME = "neo4j"
 DATABASE = "neo4j"
+HOME_OPTION = "--home-dir="
 
 
 @dataclass(frozen=True)
@@ -48,7 +51,7 @@ class Home:
         self.ports = self.root / "ports.json"
         self.record = self.root / "server.json"
         """Exists from the moment that the server is ready until it is told to stop."""
-        self.argument = f"--home-dir={self.root}"
+        self.argument = f"{HOME_OPTION}{self.root}"
         """Marks the server's process. A pid alone may have passed to another program."""
 
     @classmethod
@@ -82,3 +85,16 @@ class Home:
             return dict(json.loads(self.ports.read_bytes()))
         except (FileNotFoundError, json.JSONDecodeError):
             return {}
+
+
+def running_server(home: Home) -> Server | None:
+    server = home.read_record()
+    return server if server and serves(server.pid, home) else None
+
+
+def serves(pid: int, home: Home) -> bool:
+    """Whether the process is alive, and is this home's server."""
+    try:
+        return home.argument in psutil.Process(pid).cmdline()
+    except psutil.Error:
+        return False

@@ -1,4 +1,4 @@
-"""Whether a server runs queries: one that has just been spawned, or one that seems to have failed."""
+"""Whether a server runs queries and, if it does not, what its logs give as the cause."""
 
 import base64
 import json
@@ -11,12 +11,23 @@ from http.client import HTTPConnection, HTTPException
 import psutil
 
 from claimeval.errors import UnavailableError
-from claimeval.localdb.damage import DamagedLogError, found_damage
 from claimeval.localdb.home import DATABASE, HOST, Home, Server
 from claimeval.localdb.java import last_words
 
 POLL_SECONDS = 0.1
 QUERY_SECONDS = 30
+_START = b"======== Neo4j "
+_DAMAGED = b"Error reading transaction logs"
+_FULL = b"No space left on device"
+
+
+class DamagedLogError(UnavailableError):
+    def __init__(self, home: Home) -> None:
+        super().__init__(
+            f"Neo4j cannot read its transaction log; see {home.debug_log}. Restore a backup, or copy "
+            f"{home.root} and run `CLAIMEVAL_REPAIR_LOG=1 claimeval db start`. That drops what follows the "
+            "damage, which after a full disk is only the write that failed."
+        )
 
 
 class PortTakenError(UnavailableError):
@@ -44,6 +55,25 @@ def wait_until_ready(process: subprocess.Popen[bytes], server: Server, home: Hom
 def has_failed(server: Server) -> bool:
     """Whether the server says that its database is out of service. One that is slow to say has not failed."""
     return _ask(server) == HTTPStatus.INTERNAL_SERVER_ERROR
+
+
+def found_damage(home: Home) -> bool:
+    """Whether the latest start could not read the transaction log."""
+    return _DAMAGED in _starts(home)[-1]
+
+
+def ran_out_of_room(home: Home) -> bool:
+    """Whether the last server that could read its transaction log met a full disk.
+
+    A write that a full disk cuts short can leave a broken end. Neo4j commits nothing after that, so cutting
+    the end off loses nothing that was acknowledged. Damage from any other cause may lie anywhere.
+    """
+    sound = [output for output in _starts(home) if _DAMAGED not in output]
+    return bool(sound) and _FULL in sound[-1]
+
+
+def _starts(home: Home) -> list[bytes]:
+    return (home.debug_log.read_bytes() if home.debug_log.exists() else b"").split(_START)
 
 
 def _listens(server: Server) -> bool:

@@ -1,8 +1,6 @@
-"""Finds the local server. Every command comes this way, so starting one is imported only when needed."""
+"""Gives the local server. Every command comes this way, so starting one is imported only when needed."""
 
-import psutil
-
-from claimeval.localdb.home import Home, Server
+from claimeval.localdb.home import Home, Server, running_server
 from claimeval.settings import Settings
 
 
@@ -17,16 +15,3 @@ def start_server(settings: Settings) -> Server:
 
     with take_control(settings) as control:
         return control.start()
-
-
-def running_server(home: Home) -> Server | None:
-    server = home.read_record()
-    return server if server and serves(server.pid, home) else None
-
-
-def serves(pid: int, home: Home) -> bool:
-    """Whether the process is alive, and is this home's server."""
-    try:
-        return home.argument in psutil.Process(pid).cmdline()
-    except psutil.Error:
-        return False

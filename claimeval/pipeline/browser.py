@@ -1,11 +1,10 @@
-"""Links that open a claim or a source in Neo4j Browser."""
+"""Links that open a claim, a source or a category in Neo4j Browser."""
 
 import re
 from string import Template
 from urllib.parse import quote
 
-from claimeval.localdb.home import Home
-from claimeval.localdb.server import running_server
+from claimeval.localdb.home import Home, running_server
 from claimeval.settings import Section, Settings
 from claimeval.store.statements import statement
 
@@ -29,18 +28,23 @@ def browser_address(settings: Settings | None = None) -> str | None:
 
 def claim_link(browser: str, category: str, claim_id: str) -> str:
     """Opens `browser` with a query in the editor that draws the claim and its sources."""
-    return _link(browser, "claim_graph", category=category, claim=claim_id)
+    return _link(browser, statement("examples/claim_graph"), category=category, claim=claim_id)
 
 
 def source_link(browser: str, category: str, domain: str) -> str:
     """Opens `browser` with a query in the editor that draws the source and its claims."""
-    return _link(browser, "source_graph", category=category, domain=domain)
+    return _link(browser, statement("examples/source_graph"), category=category, domain=domain)
 
 
-def _link(browser: str, example: str, **parameters: str) -> str:
+def guide_link(browser: str, category: str) -> str:
+    """Opens `browser` with a command in the editor that points the guide's queries at the category."""
+    return _link(browser, statement("browser/pick_parameters"), category=category)
+
+
+def _link(browser: str, text: str, **parameters: str) -> str:
     # A link can carry a query but not its parameters.
     literals = {name: _literal(value) for name, value in parameters.items()}
-    query = Template(statement(f"examples/{example}")).substitute(literals).strip()
+    query = Template(text).substitute(literals).strip()
     return f"{browser}{'&' if '?' in browser else '?'}cmd=edit&arg={quote(query, safe='')}"
 
 

@@ -1,15 +1,17 @@
 """Starts, stops, backs up and restores the local Neo4j server."""
 
 import os
+import sys
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from claimeval import progress
 from claimeval.errors import InputError, StateError, UnavailableError
 from claimeval.localdb.backup import restore_backup, write_backup
-from claimeval.localdb.control import take_control
-from claimeval.localdb.home import Home, Server
-from claimeval.localdb.server import running_server
+from claimeval.localdb.control import Control, take_control
+from claimeval.localdb.home import Home, Server, running_server
+from claimeval.localdb.java import server_processes
 from claimeval.pipeline.browser import browser_address
 from claimeval.pipeline.connect import connect
 from claimeval.settings import Settings
@@ -45,10 +47,17 @@ def start_database(settings: Settings | None = None) -> DatabaseStatus:
 def stop_database(settings: Settings | None = None) -> bool:
     """Stop the local server; false if it was not running. A server at `NEO4J_URI` is left alone."""
     settings = settings or Settings.load()
-    if not Home.of(settings).root.exists():
-        return False
-    with take_control(settings) as control:
-        return control.stop()
+    # Taking control would create a home that is not there.
+    has_home = Home.of(settings).root.exists()
+    with take_control(settings) if has_home else nullcontext(Control(settings)) as control:
+        if control.stop():
+            return True
+    for other in server_processes():
+        progress.note(
+            f"Process {other.pid} is the Neo4j of another home. "
+            f"To stop that one, set CLAIMEVAL_HOME to {other.started_in.parent} for this command."
+        )
+    return False
 
 
 def database_status(settings: Settings | None = None) -> DatabaseStatus:
@@ -70,6 +79,11 @@ def database_status(settings: Settings | None = None) -> DatabaseStatus:
 def backup_database(file: str | Path, settings: Settings | None = None, *, overwrite: bool = False) -> None:
     """Write the whole local database to a file. The server is down meanwhile."""
     settings, file = _local(settings, "dump"), Path(file).expanduser()
+    if sys.platform == "win32":
+        raise StateError(
+            "Windows cannot stop Neo4j cleanly, which a backup needs. Run `claimeval db stop`, and copy the "
+            f"folder {Home.of(settings).root} instead."
+        )
     _check_target(file, overwrite)
     if not Home.of(settings).data.exists():
         raise StateError(f"There is no local database in {settings.home} to back up.")

@@ -13,7 +13,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pydantic_core import CoreSchema, PydanticCustomError, core_schema, to_jsonable_python
 
 import claimeval
-from claimeval.errors import InputError, LimitError
+from claimeval.errors import InputError, LimitError, UnavailableError
 
 if TYPE_CHECKING:
     from claimeval.store.store import Row, Store
@@ -258,6 +258,8 @@ class Evaluation(Solving):
     kind = "evaluation"
     verb = "evaluate"
     kept = "The stances that were judged and stored are not judged again."
+    piece_size = 20
+    piece_task = "Judging stance"
 
     model: Annotated[ModelName | None, Flag("NAME")] = Field(None, description="The category remembers it.")
     rules: Rules | None = None
@@ -267,6 +269,27 @@ class Evaluation(Solving):
     dry_run: Annotated[bool, Flag()] = Field(
         False, description="List the verdicts that would change, and store nothing."
     )
+
+    def split(self, store: "Store", categories: Sequence[str]) -> list[str]:
+        """The claims whose passages wait to be judged, which is most of the work."""
+        from claimeval.models.catalog import load_model, needs_stance
+        from claimeval.pipeline.stance import claims_to_judge
+
+        if self.dry_run or (self.model and not self.stance and not needs_stance(load_model(self.model))):
+            return []
+        return claims_to_judge(store, categories[0], self.stance)
+
+    def run_piece(self, store: "Store", categories: Sequence[str], items: list[str]) -> "Row":
+        from claimeval.pipeline.stance import judge_claims
+        from claimeval.store.categories import read_category
+
+        try:
+            judge_claims(store, categories[0], items, self.stance)
+        except UnavailableError:
+            # Under `auto`, the evaluation goes on without a judge that cannot be loaded, and says so.
+            if (self.stance or read_category(store, categories[0]).get("stance") or "auto") != "auto":
+                raise
+        return {}
 
 
 class Comparison(Solving):

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+import claimeval
 from claimeval.service.cli.group import main
 from claimeval.service.cli.output import print_json, printable
 
@@ -27,26 +28,31 @@ def db() -> None:
 @_login_option
 def start(as_json: bool) -> None:
     """Start the server, and leave it running."""
-    from claimeval.pipeline.database import start_database
-
-    _report(start_database(), as_json)
+    _report(claimeval.start_database(), as_json)
 
 
 @db.command()
 def stop() -> None:
     """Stop the server. Its data stays."""
-    from claimeval.pipeline.database import stop_database
-
-    click.echo("Stopped the local Neo4j." if stop_database() else "The local Neo4j was not running.")
+    click.echo(
+        "Stopped the local Neo4j." if claimeval.stop_database() else "The local Neo4j was not running."
+    )
 
 
 @db.command()
 @_login_option
 def status(as_json: bool) -> None:
     """Show how to reach the server. Exits with 3 if it does not answer."""
-    from claimeval.pipeline.database import database_status
+    _report(claimeval.database_status(), as_json)
 
-    _report(database_status(), as_json)
+
+@db.command()
+def password() -> None:
+    """Print the password that Neo4j Browser asks for."""
+    status = claimeval.database_status()
+    if status.password is None:
+        raise click.ClickException(str(status.problem))
+    click.echo(status.password)
 
 
 @db.command()
@@ -54,9 +60,7 @@ def status(as_json: bool) -> None:
 @click.option("--overwrite", is_flag=True, help="Replace FILE if it exists.")
 def backup(file: Path, overwrite: bool) -> None:
     """Write every category to FILE. The server is down meanwhile."""
-    from claimeval.pipeline.database import backup_database
-
-    backup_database(file, overwrite=overwrite)
+    claimeval.backup_database(file, overwrite=overwrite)
     click.echo(printable(f"Wrote {file}."))
 
 
@@ -64,9 +68,7 @@ def backup(file: Path, overwrite: bool) -> None:
 @click.argument("file", type=click.Path(path_type=Path))
 def restore(file: Path) -> None:
     """Go back to the backup in FILE. The present data is set aside, not deleted."""
-    from claimeval.pipeline.database import restore_database
-
-    kept = restore_database(file)
+    kept = claimeval.restore_database(file)
     click.echo(printable(f"Restored {file}."))
     if kept:
         click.echo(f"The data that it replaced is in {kept}. Delete that folder once you no longer need it.")
@@ -80,7 +82,9 @@ def _report(status: "DatabaseStatus", as_json: bool) -> None:
         if status.browser:
             click.echo(f"Browser:  {status.browser}")
         click.echo(f"Username: {status.username}")
-        click.echo(f"Password: in {status.password_file or 'NEO4J_PASSWORD'}")
+        click.echo(
+            f"Password: in {status.password_file or 'NEO4J_PASSWORD'}. `claimeval db password` prints it."
+        )
     else:
         click.echo(status.problem)
     if not status.running:

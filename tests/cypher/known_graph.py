@@ -29,7 +29,7 @@ PASSAGES = [
 
 
 def create_known_graph(store, category):
-    store.write("CREATE (:Category {name: $category, stale: false, writing: false})", category=category)
+    store.write(statement("category/create") + "SET k.stale = false", category=category)
     store.write(
         """UNWIND $rows AS row
         CREATE (c:Claim {category: $category, id: row[0], text: row[1], label: row[2]})

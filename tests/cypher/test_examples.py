@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 from claimeval.localdb.browser import examples
 from claimeval.pipeline.browser import browser_address, claim_link, source_link
+from claimeval.pipeline.browsing import get_domain
 from claimeval.store.statements import statement
 from tests.conftest import fresh_category
 from tests.cypher.known_graph import AGAINST, FOR, create_known_graph
@@ -31,7 +32,7 @@ ANSWERS = {
     "search_claims": [("bridge", "true"), ("otters", "insufficient")],
     "self_contradictions": [(BLOG, "comet")],
     "single_source_verdicts": [("library", "true", HERALD)],
-    "source_records": [(BLOG, 2, 1), (HERALD, 2, 0), (TABLOID, 0, 2)],
+    "source_records": [(HERALD, 2, 0), (TABLOID, 0, 2), (BLOG, 1, 0)],
     "verdict_counts": [("false", 2, 1), ("true", 2, 1), ("insufficient", 1, 0)],
     "who_contradicts_whom": [([HERALD, TABLOID], 3), ([BLOG, HERALD], 2), ([BLOG, TABLOID], 2)],
     "why_this_verdict": [(HERALD, 0.9, FOR), (BLOG, 0.4, FOR), (TABLOID, 0.1, AGAINST)],
@@ -61,6 +62,12 @@ def test_every_example_has_a_comment_a_test_and_a_place_in_the_cookbook():
 @pytest.mark.parametrize(("name", "answer"), ANSWERS.items())
 def test_example(store, known, name, answer):
     assert [tuple(row.values())[: len(answer[0])] for row in ask(store, known, name)] == answer
+
+
+def test_the_records_are_those_of_the_sources_screens(store, known):
+    for row in ask(store, known, "source_records"):
+        record = get_domain(store, known, row["source"])["record"]
+        assert (row["right"], row["wrong"]) == (record["right"], record["wrong"])
 
 
 def test_a_source_is_found_in_each_category(store, known):

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 import claimeval
 from claimeval.localdb.browser import examples
-from claimeval.pipeline.browser import claim_link
+from claimeval.pipeline.browser import claim_link, guide_link
 from tests.chromium import launched_chromium
 from tests.cypher.known_graph import create_known_graph
 
@@ -25,7 +25,10 @@ def chromium():
 def server(on_spare_server):
     with claimeval.connect() as store:
         store.write("MATCH (n) WHERE NOT n:Format DETACH DELETE n")
-        create_known_graph(store, CATEGORY)
+        for category in ("a", CATEGORY, "z"):
+            create_known_graph(store, category)
+        runs = "UNWIND [['a', '2020'], ['z', '2021']] AS run CREATE (:Run {category: run[0], at: run[1]})"
+        store.write(runs)
     return claimeval.database_status()
 
 
@@ -51,13 +54,23 @@ def page(chromium, server):
     assert elsewhere == []
 
 
-def test_browser_opens_a_link_with_our_style_and_guide(page, server, tmp_path):
-    page.goto(claim_link(server.browser, CATEGORY, "bridge"))
+def follow(page, server, link):
+    """Log in, and run what the link has put in the editor."""
+    page.goto(link)
     page.wait_for_selector("#monaco-main-editor")
     page.fill("[data-testid=password]", server.password)
     page.click("[data-testid=connect]")
     page.get_by_text("Claims, their evidence and its sources").wait_for()
     page.click("[data-testid=editor-Run]")
+
+
+def test_a_categorys_link_points_the_guide_at_it(page, server):
+    follow(page, server, guide_link(server.browser, CATEGORY))
+    expect(page.get_by_test_id("rawParamData")).to_contain_text("أخبار", timeout=120_000)
+
+
+def test_browser_opens_a_link_with_our_style_and_guide(page, server, tmp_path):
+    follow(page, server, claim_link(server.browser, CATEGORY, "bridge"))
     page.wait_for_selector(f'g.node circle[fill="{GREEN}"]')
     page.screenshot(path=tmp_path / "claim.png")
     expect(page.locator("g.node")).to_have_count(10)
@@ -69,7 +82,7 @@ def test_browser_opens_a_link_with_our_style_and_guide(page, server, tmp_path):
         page.click("[data-testid=editor-Run]")
 
     run_from_guide("=>")
-    page.get_by_test_id("rawParamData").get_by_text(".example").wait_for()
+    page.get_by_test_id("rawParamData").get_by_text('"category": "z"').wait_for()
     for _ in range(list(examples()).index("least_credible_sources") + 1):
         page.click("[data-testid=nextSlide] >> nth=0")
     run_from_guide("ORDER BY d.credibility")

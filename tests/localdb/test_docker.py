@@ -3,12 +3,14 @@
 import os
 import shutil
 import subprocess
+import tomllib
 from pathlib import Path
 
 import pytest
 import yaml
 
 from claimeval.localdb.jars import NEO4J_VERSION
+from claimeval.service.jobs.worker import STOP_SECONDS
 
 ROOT = Path(__file__).parents[2]
 COMPOSE = shutil.which("docker-compose")
@@ -74,6 +76,17 @@ def test_the_service_and_worker_share_a_queue_that_searxng_cannot_reach(services
         assert set(services[name]["networks"]) == {"default", "search"}
     assert set(services["searxng"]["networks"]) == {"search"}
     assert not any("networks" in services[name] for name in ("neo4j", "redis"))
+
+
+def test_the_containers_have_time_to_store_their_results(services):
+    assert {services[name]["stop_grace_period"] for name in ("service", "worker")} <= {"1m", "1m0s"}
+    assert STOP_SECONDS < 55
+
+
+def test_the_image_is_given_every_folder_of_the_wheel():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())
+    needed = {*project["tool"]["setuptools"]["package-dir"].values(), project["project"]["readme"]}
+    assert {f"!{name}" for name in needed} <= set((ROOT / ".dockerignore").read_text().splitlines())
 
 
 def test_searxng_answers_in_json():

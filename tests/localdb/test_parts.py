@@ -6,6 +6,7 @@ import os
 import socket
 import subprocess
 import sys
+from types import SimpleNamespace
 from zipfile import ZipFile
 
 import psutil
@@ -13,12 +14,13 @@ import pytest
 
 from claimeval import progress
 from claimeval.errors import InputError, StateError, UnavailableError
-from claimeval.localdb import archive, config, jars
+from claimeval.localdb import backup as archive
+from claimeval.localdb import config, jars
 from claimeval.localdb.config import ServerSettings, free_ports
 from claimeval.localdb.control import Control
-from claimeval.localdb.damage import found_damage, ran_out_of_room
-from claimeval.localdb.home import Home, Server
-from claimeval.localdb.server import running_server, serves
+from claimeval.localdb.home import Home, Server, running_server, serves
+from claimeval.localdb.java import SERVER_CLASS
+from claimeval.localdb.readiness import found_damage, ran_out_of_room
 from claimeval.settings import Settings
 from claimeval.store.schema import FORMAT_VERSION
 from tests.conftest import run_command
@@ -102,7 +104,8 @@ def test_a_pid_that_passed_to_another_program_is_neither_used_nor_stopped(home):
 def stand_in(home):
     """A process that is marked as the home's server."""
     program = "import time; print(flush=True); time.sleep(60)"
-    with subprocess.Popen([sys.executable, "-c", program, home.argument], stdout=subprocess.PIPE) as process:
+    command = [sys.executable, "-c", program, SERVER_CLASS, home.argument]
+    with subprocess.Popen(command, cwd=home.root, stdout=subprocess.PIPE) as process:
         process.stdout.readline()
         yield process
         process.kill()
@@ -112,6 +115,34 @@ def test_stop_finds_a_server_whose_starter_was_killed(home, stand_in):
     assert running_server(home) is None
     assert Control(Settings.load()).stop()
     assert stand_in.wait(5) != 0
+
+
+@pytest.mark.parametrize("named", ["moved", "home"], ids=["by its new name", "by its old name"])
+def test_stop_finds_a_server_whose_home_was_moved(home, stand_in, tmp_path, named):
+    home.root.parent.rename(tmp_path / "moved")
+    assert "Stopped" in run_command("db", "stop", env={"CLAIMEVAL_HOME": str(tmp_path / named)}).stdout
+    assert stand_in.wait(5) != 0
+    assert not home.root.exists()
+
+
+def test_stop_names_the_server_of_another_home_and_leaves_it(home, stand_in, tmp_path):
+    result = run_command("db", "stop", env={"CLAIMEVAL_HOME": str(tmp_path / "other")})
+    [line] = [line for line in result.stderr.splitlines() if f"Process {stand_in.pid} " in line]
+    assert str(home.root.parent) in line
+    assert stand_in.poll() is None
+
+
+def test_the_password_is_printed_on_request(cli):
+    assert cli("db", "password").stdout == os.environ["NEO4J_PASSWORD"] + "\n"
+
+
+def test_windows_is_refused_what_it_cannot_do_before_anything_stops(home, stand_in, tmp_path, monkeypatch):
+    monkeypatch.setattr("claimeval.pipeline.database.sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr("claimeval.service.cli.serve.CAN_SERVE", False)
+    for command in (["db", "backup", tmp_path / "backup.zip"], ["serve"], ["worker"]):
+        result = run_command(*command)
+        assert (result.exit_code, "Windows" in result.stderr) == (1, True)
+    assert stand_in.poll() is None
 
 
 def test_finding_a_running_server_imports_nothing_that_starts_one(home, stand_in):

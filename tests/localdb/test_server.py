@@ -10,9 +10,8 @@ import pytest
 
 import claimeval
 from claimeval.errors import InputError, UnavailableError
-from claimeval.localdb import archive
-from claimeval.localdb.home import Home
-from claimeval.localdb.server import serves
+from claimeval.localdb import backup as archive
+from claimeval.localdb.home import Home, serves
 from claimeval.settings import Settings
 from claimeval.store.categories import read_fitted, write_fitted
 from claimeval.store.locking import category_lock
