@@ -10,11 +10,11 @@ import numpy as np
 
 import claimeval
 from benchmarks import datasets
-from benchmarks.process import run_claimeval
 from claimeval.models.checkthat import score_features
 from claimeval.models.checkthat_features import extract_features
 from claimeval.models.verdicts import CLASSES
 from claimeval.validation.measures import measure
+from tests.process import run_claimeval
 
 NAME = "ranked-politifact"
 

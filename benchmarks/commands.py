@@ -5,8 +5,8 @@ Their scores are replaced. `benchmarks.synthetic` writes the files.
 
 import click
 
-from benchmarks.process import run_claimeval
 from claimeval.service.cli.output import print_table
+from tests.process import run_claimeval
 
 COMMANDS = (
     "evaluate {} --model paper",

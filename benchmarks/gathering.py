@@ -12,8 +12,8 @@ import uuid
 
 import claimeval
 from benchmarks.extraction import fetch_pages, stored_pages
-from benchmarks.process import run_claimeval
 from tests.loopback import Web
+from tests.process import run_claimeval
 
 DELAY_SECONDS = 0.3
 PAGES = 10

@@ -7,8 +7,8 @@ from pathlib import Path
 import click
 
 import claimeval
-from benchmarks.process import run_claimeval
 from benchmarks.synthetic import SHAPES, generate
+from tests.process import run_claimeval
 
 WARM_UP_CLAIMS = 2_000
 

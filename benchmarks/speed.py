@@ -14,13 +14,13 @@ import click
 import numpy as np
 
 import claimeval
-from benchmarks.optimum import KINDS, PaperLoss
-from benchmarks.process import run_claimeval
-from benchmarks.psl import run_psl
 from benchmarks.synthetic import SHAPES, generate
 from claimeval.corpus import CLAIM, EVIDENCE
 from claimeval.service.cli.output import print_table
 from claimeval.store.snapshot import read_corpus
+from tests.process import run_claimeval
+from tests.solvers.optimum import KINDS, PaperLoss
+from tests.solvers.psl import run_psl
 
 STAGES = ("ground", "solve", "write")
 RELABELLED = 5

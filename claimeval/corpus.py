@@ -5,13 +5,10 @@ Nodes are numbered by row within their kind. Row order follows the database and 
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, Protocol, Self
+from typing import Any, Protocol, Self
 
 import numpy as np
 from numpy.typing import NDArray
-
-if TYPE_CHECKING:
-    from claimeval.rules.predicates import Predicate
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
@@ -26,14 +23,38 @@ STANCES = {1: "supports", -1: "refutes", 0: "neutral"}
 """By side."""
 
 
+@dataclass(frozen=True)
+class Column:
+    name: str
+    expression: str
+    kind: str | None = None
+    """If it holds our nodes, their kind."""
+
+
+@dataclass(frozen=True)
+class Query:
+    """A pattern to match in the category's graph. `store.queries` writes it out as Cypher."""
+
+    start: Column | None
+    """A variable that ranges over the category's nodes of its kind."""
+    clauses: str
+    columns: tuple[Column, ...]
+    most_rows: int | None = None
+    parameters: Mapping[str, str] = field(default_factory=dict, hash=False)
+    explanatory: tuple[Column, ...] = ()
+    """Further columns, for a person who runs the query."""
+
+
+class Graph(Protocol):
+    def match(self, query: Query) -> Sequence[NDArray[Any]] | None:
+        """The query's columns, with each node as its row or else -1. None if it has too many rows."""
+
+
 class Reader(Protocol):
     """The rest of a category, read on first use and then kept."""
 
     def column(self, kind: str, name: str) -> Sequence[Any]:
         """A property of every node of a kind, in row order; None where it is not set."""
-
-    def match(self, predicate: "Predicate") -> Sequence[Sequence[Any]]:
-        """The atoms of a relationship or pattern: a column for each term, nodes as rows, then the values."""
 
     def fitted(self, name: str) -> bytes | None:
         """What an earlier run stored under this name."""
@@ -61,6 +82,8 @@ class Corpus:
     """For each passage: left out of this what-if, as if it had never been imported."""
     last: Mapping[str, Floats] = field(default_factory=dict)
     """By kind, the stored score or credibility. It may speed a solve up, and must not change its answer."""
+    graph: Graph | None = None
+    """The database that holds these very nodes and edges. Without one, rules are joined in memory."""
 
     def count(self, kind: str) -> int:
         columns = {CLAIM: self.label, EVIDENCE: self.side, WEBPAGE: self.page_domain, DOMAIN: self.trust}

@@ -35,3 +35,7 @@ class UnavailableError(ClaimEvalError):
 
 class ConflictError(StateError):
     """The thing has changed since the caller last saw it. Nothing was changed."""
+
+
+class QueryError(ClaimEvalError):
+    """Neo4j refused a statement, or stopped it at its time limit."""

@@ -62,4 +62,5 @@ class Settings(Section):
     neo4j_uri: str | None = Field(None, validation_alias="neo4j_uri")
     neo4j_username: str = Field("neo4j", validation_alias="neo4j_username")
     neo4j_password: SecretStr = Field(SecretStr(""), validation_alias="neo4j_password")
-    neo4j_database: str = Field("neo4j", validation_alias="neo4j_database")
+    neo4j_database: str | None = Field(None, validation_alias="neo4j_database")
+    """None is the user's home database."""

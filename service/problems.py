@@ -7,7 +7,7 @@ from werkzeug.exceptions import HTTPException
 
 from claimeval import errors
 from claimeval.service.jobs.lifecycle import BusyError
-from claimeval.store.store import QueryError, Row
+from claimeval.store.store import Row
 
 MEDIA_TYPE = "application/problem+json"
 RETRY_SECONDS = 5
@@ -18,7 +18,7 @@ _STATUSES: dict[type[Exception], int] = {
     errors.StateError: 409,
     errors.UnavailableError: 503,
     BusyError: 429,
-    QueryError: 500,
+    errors.QueryError: 500,
     errors.ClaimEvalError: 422,
 }
 

@@ -1,6 +1,7 @@
 """Finds the values that a rule's variables can take together."""
 
 import operator
+from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -9,15 +10,97 @@ import numpy as np
 from numpy.typing import NDArray
 
 from claimeval.corpus import Floats, Ints, Mask
-from claimeval.grounding.facts import Facts, Observations
-from claimeval.grounding.joins import first_of_each, matching_rows
-from claimeval.grounding.names import UNKNOWN
-from claimeval.grounding.unknowns import Family, Mention, Unknowns
+from claimeval.errors import QueryError
+from claimeval.grounding.cypher import PLAIN_EDGES, Join, joins
+from claimeval.grounding.facts import UNKNOWN, Facts, Observations
+from claimeval.grounding.joins import distinct_rows, first_of_each, matching_rows, take
 from claimeval.rules.checks import Predicates, Typing
-from claimeval.rules.predicates import Kinds
-from claimeval.rules.syntax import Atom, Comparison, Conjunction, Constant, Rule
+from claimeval.rules.predicates import VALUE, Kinds, Relationship
+from claimeval.rules.syntax import Atom, Comparison, Conjunction, Constant, Rule, Term
 
 _COMPARE = {"==": operator.eq, "!=": operator.ne, "<": operator.lt, ">=": operator.ge}
+
+
+Family = tuple[str, Kinds]
+"""A predicate's key and the kinds of its terms."""
+
+
+@dataclass(frozen=True, eq=False)
+class Mention:
+    """Atoms of one family, as a rule uses them."""
+
+    family: Family
+    terms: tuple[Ints, ...]
+    size: int
+
+
+class Unknowns:
+    """The inferred atoms, and the number that each has among the solver's variables.
+
+    A predicate on one kind of node has an atom for each node, and one with a source has those it lists.
+    Any other has the atoms that rules mention, until a rule ranges over them; that closes the set.
+    """
+
+    def __init__(self, predicates: Predicates, observations: Observations) -> None:
+        self._predicates = predicates
+        self._observations = observations
+        self._mentions: dict[Family, list[Mention]] = defaultdict(list)
+        self._closed: dict[Family, Facts] = {}
+        self.layout: dict[Family, tuple[int, Facts]] = {}
+        """After `number`: each family's first variable, and its atoms in order."""
+        self.count = 0
+
+    def is_open(self, family: Family) -> bool:
+        predicate = self._predicates[family[0]]
+        return not predicate.dense and predicate.origin is None and family not in self._closed
+
+    def atoms(self, family: Family) -> Facts:
+        key, kinds = family
+        predicate = self._predicates[key]
+        if predicate.dense:
+            return self._observations.of(self._predicates[kinds[0].lower()], kinds)
+        if predicate.origin is not None:
+            return self._observations.of(predicate, kinds)
+        if family not in self._closed:
+            terms, size = _joined(self._mentions[family], len(kinds))
+            self._closed[family] = Facts(terms, np.ones(size)).take(first_of_each(terms, size))
+        return self._closed[family]
+
+    def mention(self, family: Family, terms: tuple[Ints, ...], size: int) -> Mention:
+        self._mentions[family].append(mention := Mention(family, terms, size))
+        return mention
+
+    def number(self) -> dict[Mention, Ints]:
+        """The variables of every mention."""
+        variables: dict[Mention, Ints] = {}
+        for family, mentions in self._mentions.items():
+            numbering = self._number_nodes if self._predicates[family[0]].dense else self._number_mentioned
+            atoms, numbers = numbering(family, mentions)
+            variables.update(zip(mentions, numbers, strict=True))
+            self.layout[family] = (self.count, atoms)
+            self.count += len(atoms.values)
+        return variables
+
+    def _number_nodes(self, family: Family, mentions: Sequence[Mention]) -> tuple[Facts, list[Ints]]:
+        size = self._observations.corpus.count(family[1][0])
+        columns = [mention.terms[0] for mention in mentions]
+        # Rules with one pattern share their columns, and so their variables.
+        distinct = {id(column): column for column in columns}
+        shifted = {key: column + self.count for key, column in distinct.items()}
+        return Facts.by_row(np.broadcast_to(1.0, size)), [shifted[id(column)] for column in columns]
+
+    def _number_mentioned(self, family: Family, mentions: Sequence[Mention]) -> tuple[Facts, list[Ints]]:
+        terms, size = _joined(mentions, len(family[1]))
+        first, numbers = distinct_rows(terms, size)
+        ends = np.cumsum([mention.size for mention in mentions], dtype=int)
+        return Facts(terms, np.ones(size)).take(first), np.split(numbers + self.count, ends)[:-1]
+
+
+def _joined(mentions: Sequence[Mention], arity: int) -> tuple[tuple[Ints, ...], int]:
+    empty = np.empty(0, dtype=np.int64)
+    columns = ([mention.terms[position] for mention in mentions] for position in range(arity))
+    terms = tuple(np.concatenate([empty, *parts]) for parts in columns)
+    return terms, sum(mention.size for mention in mentions)
 
 
 class TooEarlyError(Exception):
@@ -35,7 +118,7 @@ class Bindings:
         if rows.dtype == bool and rows.all():
             return self
         size = int(rows.sum()) if rows.dtype == bool else len(rows)
-        return Bindings({key: column[rows] for key, column in self.columns.items()}, size)
+        return Bindings({key: take(column, rows) for key, column in self.columns.items()}, size)
 
     def binds(self, atom: Atom) -> bool:
         return all(term in self.columns for term in atom.terms)
@@ -81,19 +164,21 @@ class Binder:
     def extend(self, table: Bindings, listed: Iterable[Atom], true: Collection[Atom] = ()) -> Bindings:
         """Keep the rows in which all these atoms exist, and those in `true` are not 0."""
         waiting = list(dict.fromkeys([*listed, *true]))
+        patterns = joins(waiting, self.predicates, self.typing) if self.observations.corpus.graph else []
+        matched = {join: rows for join in patterns if (rows := self._matched(join)) is not None}
         while waiting:
-            atom = min(waiting, key=lambda atom: self._cost(table, atom))
-            waiting.remove(atom)
-            if not self.inferred(atom):
-                facts = self._facts(atom)
-                if atom in true and not facts.values.all():
-                    facts = facts.take(facts.values != 0)
-                table = self._join(table, atom, facts)
-            elif self._is_listed(atom) or not table.binds(atom):
-                table = self._join(table, atom, self._targets(atom))
+            costs: dict[Atom | Join, tuple[int, ...]] = {
+                join: _cost_of_rows(table, join.terms, rows.size) for join, rows in matched.items()
+            }
+            covered = {atom for join in matched for atom in join.atoms}
+            costs |= {atom: self._cost(table, atom) for atom in waiting if atom not in covered}
+            step = min(costs, key=costs.__getitem__)
+            if isinstance(step, Join):
+                table = self._merge(table, matched.pop(step), step.terms)
+                waiting = [atom for atom in waiting if atom not in step.atoms or atom not in table.columns]
             else:
-                for constant in (term for term in atom.terms if isinstance(term, Constant)):
-                    table = table.take(table.columns[constant] != UNKNOWN)
+                waiting.remove(step)
+                table = self._with_atom(table, step, step in true)
         return table
 
     def satisfying(self, table: Bindings, way: Conjunction) -> Bindings:
@@ -151,15 +236,23 @@ class Binder:
         return self.unknowns.atoms(self._family(atom))
 
     def _cost(self, table: Bindings, atom: Atom) -> tuple[int, ...]:
-        """Checks come first, then joins on a bound variable, smallest first; unlisted inferred atoms last."""
-        unbound = sum(term not in table.columns for term in atom.terms)
+        """Unlisted inferred atoms come last."""
         if self.inferred(atom) and not self._is_listed(atom):
-            return 3, -unbound
-        linked = any(term in table.columns and not isinstance(term, Constant) for term in atom.terms)
-        size = len((self._targets(atom) if self.inferred(atom) else self._facts(atom)).values)
-        if not unbound:
-            return 0, size
-        return (1 if linked else 2), size
+            return 3, -sum(term not in table.columns for term in atom.terms)
+        atoms = self._targets(atom) if self.inferred(atom) else self._facts(atom)
+        return _cost_of_rows(table, atom.terms, len(atoms.values))
+
+    def _with_atom(self, table: Bindings, atom: Atom, true: bool) -> Bindings:
+        if not self.inferred(atom):
+            facts = self._facts(atom)
+            return self._join(
+                table, atom, facts.take(facts.values != 0) if true and not facts.values.all() else facts
+            )
+        if self._is_listed(atom) or not table.binds(atom):
+            return self._join(table, atom, self._targets(atom))
+        for constant in (term for term in atom.terms if isinstance(term, Constant)):
+            table = table.take(table.columns[constant] != UNKNOWN)
+        return table
 
     def _join(self, table: Bindings, atom: Atom, facts: Facts) -> Bindings:
         by_term = list(zip(atom.terms, facts.terms, strict=True))
@@ -167,12 +260,43 @@ class Binder:
         if len(set(atom.terms)) < len(atom.terms):
             repeats_agree = [offered.columns[term] == column for term, column in by_term]
             offered = offered.take(np.logical_and.reduce(repeats_agree))
+        return self._merge(table, offered, atom.terms)
+
+    def _matched(self, join: Join) -> Bindings | None:
+        """A pattern's rows from the graph, with the values of the atoms that need no more than their edge."""
+        graph, names = self.observations.corpus.graph, self.observations.names
+        try:
+            columns = graph and graph.match(join.query)
+        except QueryError as error:
+            raise self.rule.place.error(f"Neo4j could not ground this rule. {error}") from error
+        if not columns:
+            return None
+        kinds, size = [self.typing[term] for term in join.terms], len(columns[0])
+        codes, present = list(map(names.encode, kinds, columns)), np.ones(size, dtype=bool)
+        for kind, rows in zip(kinds, codes, strict=True):
+            if kind != VALUE:
+                present &= np.append(names.present(kind), False)[rows]
+        ones = {atom: np.broadcast_to(1.0, size) for atom in join.atoms if atom.predicate in PLAIN_EDGES}
+        table = Bindings({**dict(zip(join.terms, codes, strict=True)), **ones}, size).take(present)
+        # Users may draw one relationship twice.
+        drawn = any(isinstance(self.predicates[atom.predicate].origin, Relationship) for atom in join.atoms)
+        return table.distinct(join.terms) if drawn else table
+
+    def _merge(self, table: Bindings, offered: Bindings, terms: Sequence[Term]) -> Bindings:
         if table.size == 1 and not table.columns:
             self.allow(offered.size)
             return offered
-        shared = [term for term in atom.terms if term in table.columns]
+        shared = [term for term in terms if term in table.columns]
         left, right = matching_rows(
             self._columns(table, shared), table.size, self._columns(offered, shared), offered.size, self.allow
         )
         added = offered.only(key for key in offered.columns if key not in table.columns)
         return Bindings(table.take(left).columns | added.take(right).columns, len(left))
+
+
+def _cost_of_rows(table: Bindings, terms: Sequence[Term], size: int) -> tuple[int, int]:
+    """Checks come first, then joins on a bound variable, then the rest; of each sort the smallest first."""
+    if all(term in table.columns for term in terms):
+        return 0, size
+    linked = any(term in table.columns and not isinstance(term, Constant) for term in terms)
+    return (1 if linked else 2), size

@@ -2,19 +2,21 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from claimeval.corpus import DOMAIN, EVIDENCE, WEBPAGE, Corpus, Floats, Ints, Mask
-from claimeval.errors import RuleError
-from claimeval.grounding.joins import first_of_each
-from claimeval.grounding.names import Names
+from claimeval.errors import InputError, LimitError, QueryError, RuleError
+from claimeval.grounding.cypher import PATTERN_ROWS, predicate_query
+from claimeval.grounding.joins import first_of_each, take
 from claimeval.rules import Program
-from claimeval.rules.predicates import LABELS, VALUE, BuiltIn, File, Kinds, Predicate, Property, Signal
+from claimeval.rules.predicates import LABELS, SIDES, VALUE, BuiltIn, File, Kinds, Predicate, Property, Signal
+from claimeval.solvers.problem import compact
 
-_SIDES = {"supportsclaim": 1, "doesnotsupportclaim": -1, "mentionsclaim": 0}
+UNKNOWN = -1
 _TRUTHS = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
 
 
@@ -31,11 +33,72 @@ class Facts:
         return cls((np.arange(len(values)),), values)
 
     def take(self, rows: Ints | Mask) -> "Facts":
-        return Facts(tuple(column[rows] for column in self.terms), self.values[rows])
+        return Facts(tuple(column[rows] for column in self.terms), take(self.values, rows))
 
 
 Given = Mapping[tuple[str, Kinds], Facts]
 """Atoms that do not come from the corpus, by predicate key and kinds."""
+
+
+class Names:
+    """Terms as integers: a node is its corpus row, and any other value is its place in a vocabulary."""
+
+    def __init__(self, corpus: Corpus) -> None:
+        self._corpus = corpus
+        self._vocabulary: dict[Any, int] = {}
+        self.present = cache(corpus.present)
+        self._row_of_key = cache(lambda kind: {key: row for row, key in enumerate(corpus.keys(kind))})
+
+    def encode(self, kind: str, terms: NDArray[Any]) -> Ints:
+        if kind != VALUE:
+            return np.asarray(terms, dtype=np.int64)
+        if terms.dtype.kind in "iu":
+            distinct, places = np.unique(terms, return_inverse=True)
+            return self._codes(distinct)[places]
+        return self._codes(terms)
+
+    def decode(self, kind: str, codes: Ints) -> NDArray[Any]:
+        """The inverse of `encode`: rows stay rows."""
+        if kind != VALUE:
+            return codes
+        values = self._spellings(kind)[codes]
+        return values.astype(np.int64) if all(isinstance(value, int) for value in values) else values
+
+    def order(self, kind: str) -> Ints:
+        """Each term's place when sorted as text. An unknown one, at the end of this array, sorts first."""
+        texts = [*map(str, self._spellings(kind)), ""]
+        return np.argsort(sorted(range(len(texts)), key=texts.__getitem__))
+
+    def constant(self, kind: str, text: str) -> int:
+        if kind == VALUE:
+            return self._vocabulary.setdefault(text, len(self._vocabulary))
+        row = self.rows(kind, [text])[0]
+        return row if row != UNKNOWN and self.present(kind)[row] else UNKNOWN
+
+    def rows(self, kind: str, keys: Sequence[str]) -> list[int]:
+        """The rows of nodes as people name them: `https://www.News.example/` is the domain news.example."""
+        row_of = self._row_of_key(kind)
+        return [row_of[key] if key in row_of else row_of.get(_stored_key(kind, key), UNKNOWN) for key in keys]
+
+    def _codes(self, terms: NDArray[Any]) -> Ints:
+        vocabulary = self._vocabulary
+        codes = [vocabulary.setdefault(term, len(vocabulary)) for term in terms.tolist()]
+        return np.array(codes, dtype=np.int64)
+
+    def _spellings(self, kind: str) -> NDArray[Any]:
+        return np.array(list(self._vocabulary) if kind == VALUE else self._corpus.keys(kind), dtype=object)
+
+
+def _stored_key(kind: str, key: str) -> str:
+    if kind not in (DOMAIN, WEBPAGE):
+        return key
+    from claimeval.sources import locate
+
+    try:
+        location = locate(key)
+    except InputError:
+        return key
+    return location.domain if kind == DOMAIN else location.page
 
 
 class Observations:
@@ -72,8 +135,21 @@ class Observations:
             case File():
                 columns = self._file_columns(predicate, kinds)
             case _:
-                columns = self.corpus.reader.match(predicate)
+                columns = self._graph_columns(predicate)
         return self._checked(predicate, kinds, columns)
+
+    def _graph_columns(self, predicate: Predicate) -> Sequence[Any]:
+        if self.corpus.graph is None:
+            raise RuleError(f"{predicate.place}: {predicate.name} needs a stored category to read from.")
+        try:
+            columns = self.corpus.graph.match(predicate_query(predicate))
+        except QueryError as error:
+            raise RuleError(f"{predicate.place}: Neo4j could not find {predicate.name}. {error}") from error
+        if columns is None:
+            raise LimitError(
+                f"{predicate.place}: {predicate.name} matches more than the limit of {PATTERN_ROWS:,} rows."
+            )
+        return columns
 
     def _file_columns(self, predicate: Predicate, kinds: Kinds) -> Sequence[Sequence[Any]]:
         if predicate.key not in self._tables:
@@ -114,11 +190,12 @@ class Observations:
 
 def _built_in(key: str, kind: str, corpus: Corpus) -> Facts:
     def certain(*terms: NDArray[Any]) -> Facts:
-        return Facts(terms, np.ones(len(terms[0])))
+        return Facts(terms, np.broadcast_to(1.0, len(terms[0])))
 
-    if key in _SIDES:
-        rows = np.flatnonzero(corpus.side == _SIDES[key])
-        return Facts((rows, corpus.evidence_claim[rows]), corpus.strength[rows])
+    if key in SIDES:
+        rows = np.flatnonzero(corpus.side == SIDES[key])
+        strengths = np.broadcast_to(compact(corpus.strength), len(corpus.strength))
+        return Facts((rows, corpus.evidence_claim[rows]), take(strengths, rows))
     if key in LABELS:
         return certain(np.flatnonzero(corpus.label == LABELS[key]))
     if key == "haswebpage":

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from claimeval.corpus import CLAIM, EVIDENCE, Floats, Ints
-from claimeval.grounding.bind import Bound
+from claimeval.grounding.ground import Grounding
 from claimeval.solvers.problem import Entries, Terms
 
 _TIGHT = 1e-6
@@ -17,6 +17,8 @@ class Forces:
     """The ground terms of one rule that push on a claim."""
 
     rule: int
+    term: Ints
+    """Which of the rule's ground terms each push comes from."""
     claim: Ints
     passage: Ints
     """The passage whose credibility is in the same term, or -1."""
@@ -24,21 +26,21 @@ class Forces:
     """Minus the slope of the loss in the claim's score: positive toward true. NaN for a hard rule."""
 
 
-def forces(bound: Bound, values: Floats) -> Iterator[Forces]:
+def forces(grounding: Grounding, values: Floats) -> Iterator[Forces]:
     """A hard rule is listed wherever it holds with nothing to spare."""
-    for position, terms in zip(bound.rules, bound.problem.terms, strict=True):
+    for position, terms in zip(grounding.rules, grounding.problem.terms, strict=True):
         if position is None:
             continue
         slopes, passages = _slopes(terms, values), np.full(len(terms.offset), -1)
         for entries in terms.entries:
-            rows = _rows(bound, entries, ("credible", (EVIDENCE,)))
+            rows = _rows(grounding, entries, ("credible", (EVIDENCE,)))
             passages[_owners(entries)[rows >= 0]] = rows[rows >= 0]
         for entries in terms.entries:
-            claims, owners = _rows(bound, entries, ("correct", (CLAIM,))), _owners(entries)
+            claims, owners = _rows(grounding, entries, ("correct", (CLAIM,))), _owners(entries)
             push = -slopes[owners] * entries.coefficients
             felt = (claims >= 0) & ~(np.abs(push) < _TIGHT)
             if felt.any():
-                yield Forces(position, claims[felt], passages[owners[felt]], push[felt])
+                yield Forces(position, owners[felt], claims[felt], passages[owners[felt]], push[felt])
 
 
 def _slopes(terms: Terms, values: Floats) -> Floats:
@@ -56,10 +58,10 @@ def _owners(entries: Entries) -> Ints:
     return np.arange(len(entries.variables)) if entries.terms is None else entries.terms
 
 
-def _rows(bound: Bound, entries: Entries, family: tuple[str, tuple[str]]) -> Ints:
+def _rows(grounding: Grounding, entries: Entries, family: tuple[str, tuple[str]]) -> Ints:
     """The node of each entry that is of this family; -1 for the others."""
-    if family not in bound.layout:
+    if family not in grounding.layout:
         return np.full(len(entries.variables), -1)
-    first, atoms = bound.layout[family]
+    first, atoms = grounding.layout[family]
     rows = entries.variables - first
     return np.where((rows >= 0) & (rows < len(atoms.values)), rows, -1)

@@ -1,19 +1,23 @@
-"""Runs a program on a corpus: bind, solve, and read the answer back as atoms."""
+"""Runs a program on a corpus: ground, solve, and read the answer back as atoms."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from claimeval.corpus import CLAIM, DOMAIN, EVIDENCE, WEBPAGE, Corpus, Floats
 from claimeval.errors import SolveError
-from claimeval.grounding.bind import Bound, bind
+from claimeval.grounding.bindings import Family
 from claimeval.grounding.facts import Facts, Given, Observations
-from claimeval.grounding.unknowns import Family
+from claimeval.grounding.ground import Grounding, ground
 from claimeval.rules import Program
 from claimeval.rules.checks import Predicates
 from claimeval.solvers.problem import InfeasibleError, Solution
-from claimeval.solvers.solver import solve
+from claimeval.solvers.solver import SMALL, solve
+
+Signals = Mapping[Any, Facts]
+"""The atoms that a model computes, by a predicate's name or, for Credible, by its name and a kind."""
 
 _SHOWN_ATOMS = 6
 
@@ -22,12 +26,14 @@ _SHOWN_ATOMS = 6
 class Inference:
     program: Program
     corpus: Corpus
-    stages: tuple[tuple[Bound, Solution], ...]
+    stages: tuple[tuple[Grounding, Solution], ...]
     found: Mapping[Family, Facts]
 
     @property
     def solver(self) -> str:
-        return self.stages[-1][1].solver
+        """The solver that took the largest stage."""
+        _, solution = max(self.stages, key=lambda stage: sum(len(t.offset) for t in stage[0].problem.terms))
+        return solution.solver
 
     @property
     def objective(self) -> float:
@@ -37,8 +43,8 @@ class Inference:
     def groundings(self) -> list[int]:
         """The number of ground terms of each rule."""
         counts = [0] * len(self.program.rules)
-        for bound, _ in self.stages:
-            for position, terms in zip(bound.rules, bound.problem.terms, strict=True):
+        for grounding, _ in self.stages:
+            for position, terms in zip(grounding.rules, grounding.problem.terms, strict=True):
                 if position is not None:
                     counts[position] += len(terms.offset)
         return counts
@@ -47,8 +53,8 @@ class Inference:
     def losses(self) -> Floats:
         """Each rule's share of the objective."""
         losses = np.zeros(len(self.program.rules))
-        for bound, solution in self.stages:
-            for position, terms in zip(bound.rules, bound.problem.terms, strict=True):
+        for grounding, solution in self.stages:
+            for position, terms in zip(grounding.rules, grounding.problem.terms, strict=True):
                 if position is not None and terms.weight:
                     losses[position] += terms.weight * terms.penalty(solution.values)
         return losses
@@ -72,13 +78,13 @@ class Inference:
 
     def score_with_fewer_labels(self, corpus: Corpus) -> Floats:
         """The scores for the same corpus with some labels hidden. For programs without signals."""
-        bound, solution = self.stages[-1]
+        grounding, solution = self.stages[-1]
         if not solution.released or len(self.stages) > 1 or not self.program.only_holds_labels:
             return infer(self.program, corpus, solver=solution.solver).score
-        first, atoms = bound.layout["correct", (CLAIM,)]
+        first, atoms = grounding.layout["correct", (CLAIM,)]
         hidden = np.flatnonzero(self.corpus.labelled & ~corpus.labelled)
         span = slice(first, first + len(atoms.values))
-        return np.where(bound.mentioned[span], solution.released(first + hidden)[span], 0.5)
+        return np.where(grounding.mentioned[span], solution.released(first + hidden)[span], 0.5)
 
     @property
     def credibility(self) -> dict[str, Floats]:
@@ -94,12 +100,12 @@ class Inference:
 
 
 def quick_solver(program: Program, chosen: str | None = None) -> str | None:
-    """Newton's wherever it serves, unless the user chose: on a small problem cvxpy's set-up dominates."""
+    """For solves that are repeated many times: Newton's wherever it serves, unless the user chose."""
     return "newton" if program.smooth and chosen in (None, "auto") else chosen
 
 
 def settle(
-    program: Program, corpus: Corpus, signals: Mapping[str, Facts] | None = None, solver: str | None = None
+    program: Program, corpus: Corpus, signals: Signals | None = None, solver: str | None = None
 ) -> Inference:
     """Solve only the predicates that the program settles. Signals of later rules may be absent."""
     return _run_stage(Inference(program, corpus, (), {}), True, _given(program, signals), solver)
@@ -108,7 +114,7 @@ def settle(
 def infer(
     program: Program,
     corpus: Corpus,
-    signals: Mapping[str, Facts] | None = None,
+    signals: Signals | None = None,
     solver: str | None = None,
     settled: Inference | None = None,
 ) -> Inference:
@@ -127,9 +133,13 @@ def infer(
     return _run_stage(earlier, False, {**_given(program, signals), **held}, solver)
 
 
-def _given(program: Program, signals: Mapping[str, Facts] | None) -> Given:
-    declared = [(program.predicates.get(name.lower()), facts) for name, facts in (signals or {}).items()]
-    return {(predicate.key, predicate.signatures[0]): facts for predicate, facts in declared if predicate}
+def _given(program: Program, signals: Signals | None) -> Given:
+    given = {}
+    for key, facts in (signals or {}).items():
+        name, *kinds = (key,) if isinstance(key, str) else key
+        if predicate := program.predicates.get(name.lower()):
+            given[predicate.key, tuple(kinds) or predicate.signatures[0]] = facts
+    return given
 
 
 def _run_stage(earlier: Inference, first: bool, given: Given, solver: str | None) -> Inference:
@@ -138,24 +148,27 @@ def _run_stage(earlier: Inference, first: bool, given: Given, solver: str | None
     if not positions:
         return earlier
     rules = {position: program.rules[position] for position in positions}
-    bound = bind(rules, predicates, Observations(program, corpus, given))
+    grounding = ground(rules, predicates, Observations(program, corpus, given))
+    if corpus.count(EVIDENCE) > SMALL:
+        # One small stage of a large evaluation is not worth loading cvxpy for.
+        solver = quick_solver(program, solver)
     try:
-        solution = solve(bound.problem, solver, bound.start())
+        solution = solve(grounding.problem, solver, grounding.start())
     except InfeasibleError:
-        raise _name_conflict(bound, predicates) from None
-    found = {**earlier.found, **bound.atoms(solution.values)}
-    return Inference(program, corpus, (*earlier.stages, (bound, solution)), found)
+        raise _name_conflict(grounding, predicates) from None
+    found = {**earlier.found, **grounding.atoms(solution.values)}
+    return Inference(program, corpus, (*earlier.stages, (grounding, solution)), found)
 
 
-def _name_conflict(bound: Bound, predicates: Predicates) -> SolveError:
+def _name_conflict(grounding: Grounding, predicates: Predicates) -> SolveError:
     from claimeval.solvers.conflicts import smallest_conflict
 
-    conflict = smallest_conflict(bound.problem)
+    conflict = smallest_conflict(grounding.problem)
     if conflict is None:
         return SolveError(
             "The solver could not meet the hard rules, though they can be met. Try another --solver."
         )
-    atoms = ", ".join(bound.describe(int(v), predicates) for v in conflict.variables[:_SHOWN_ATOMS])
+    atoms = ", ".join(grounding.describe(int(v), predicates) for v in conflict.variables[:_SHOWN_ATOMS])
     listing = "".join(f"\n  {name}" for name in conflict.names)
     example = f", for one at {atoms}" if atoms else ""
     return SolveError(

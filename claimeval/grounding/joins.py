@@ -1,13 +1,22 @@
 """Joins and duplicates over columns of integers, -1 and up."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from claimeval.corpus import Ints
+from claimeval.corpus import Ints, Mask
 
 _DIRECT = 8
 """Keys index an array directly while it is at most this many times as long as they are."""
+
+
+def take(column: NDArray[Any], rows: Ints | Mask) -> NDArray[Any]:
+    """`column[rows]`, except that a column that is one broadcast number goes on taking no memory."""
+    if column.strides != (0,) or not len(column):
+        return column[rows]
+    return np.broadcast_to(column[0], np.count_nonzero(rows) if rows.dtype == bool else len(rows))
 
 
 def matching_rows(

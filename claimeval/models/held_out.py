@@ -11,7 +11,6 @@ from claimeval.models.calibration import Calibration, can_calibrate
 from claimeval.models.folds import stratified_folds
 from claimeval.models.verdicts import THRESHOLD_KEY
 from claimeval.rules.pattern import OUTCOMES
-from claimeval.rules.predicates import Predicate
 
 MANY_PASSAGES = 100_000
 ENOUGH_HELD_OUT = 400
@@ -56,9 +55,6 @@ class _Unevaluated:
     def column(self, kind: str, name: str) -> Sequence[Any]:
         values = self.reader.column(kind, name)
         return [None] * len(values) if name in OUTCOMES else values
-
-    def match(self, predicate: Predicate) -> Sequence[Sequence[Any]]:
-        return self.reader.match(predicate)
 
     def fitted(self, name: str) -> bytes | None:
         # No label went into the threshold.

@@ -8,9 +8,9 @@ import numpy as np
 
 from claimeval.corpus import CLAIM, DOMAIN, EVIDENCE, Corpus, Floats
 from claimeval.errors import SolveError
-from claimeval.grounding.bind import bind
 from claimeval.grounding.facts import Observations
 from claimeval.grounding.forces import forces
+from claimeval.grounding.ground import ground
 from claimeval.grounding.infer import infer, quick_solver
 from claimeval.models.account import Account, Outcome, number, outcome, pulls_by_domain
 from claimeval.models.verdicts import verdicts_by_score
@@ -33,7 +33,7 @@ def by_slopes(excerpt: Excerpt, corpus: Corpus, program: Program) -> Account:
     local = {at: rule for at, rule in on_claims.items() if _is_local(rule)}
     stored = {CLAIM: "score", DOMAIN: "credibility", EVIDENCE: "credibility"}
     corpus = replace(corpus, last={kind: excerpt.numbers(kind, name) for kind, name in stored.items()})
-    bound = bind(local, BUILT_IN, Observations(program, corpus, {}))
+    bound = ground(local, BUILT_IN, Observations(program, corpus, {}))
     by_rule, by_passage = defaultdict[int, float](float), np.zeros(corpus.count(EVIDENCE))
     for felt in forces(bound, bound.start()):
         ours = felt.claim == 0

@@ -23,8 +23,8 @@ def connect(settings: Settings | None = None) -> Store:
         return _open(server.uri, server.username, server.password)
 
 
-def _open(*login: str) -> Store:
-    store = Store(*login)
+def _open(uri: str, username: str, password: str, database: str | None = None) -> Store:
+    store = Store(uri, username, password, database)
     try:
         ensure_schema(store)
     except BaseException:

@@ -1,23 +1,34 @@
 """Shows a rule file, or the Cypher that grounds it."""
 
-import json
 from pathlib import Path
 
+from claimeval.grounding.cypher import compile_program
 from claimeval.models.rule_files import load_rules
 from claimeval.rules import Program
-from claimeval.store.compile import compile_program
+from claimeval.store.queries import for_reading
+
+_PARAMETER = 'In Browser, first name the category with  :param category => "NAME"'
+_SIDES = "SupportsClaim takes the rows with side 1, DoesNotSupportClaim -1, and MentionsClaim 0."
 
 
-def show_rules(name: str | Path | Program, *, cypher: bool = False) -> str:
-    """Check a shipped or user's rule file, and return its text or its queries. Needs no database."""
+def show_rules(name: str | Path | Program, *, cypher: bool = False, category: str | None = None) -> str:
+    """Check a shipped or user's rule file, and return its text or its queries. Needs no database.
+
+    The queries take the parameter `$category`, unless a `category` is given to be written into them.
+    """
     program = name if isinstance(name, Program) else load_rules(name)
     if not cypher:
         return program.text
     parts = []
     for query, rules in compile_program(program).items():
-        comments = [f"Grounds {rule}" for rule in rules] or ["Read for every model."]
-        if query.anchor:
-            comments.append(f"$ids: a chunk of the node ids of the category's {query.anchor} nodes.")
-        comments += [f"${name}: {json.dumps(value)}" for name, value in query.parameters.items()]
-        parts.append("".join(f"// {comment}\n" for comment in comments) + f"{query.text};\n")
+        comments = [_PARAMETER] if category is None and not parts else []
+        comments += [f"Grounds {rule}" for rule in rules] or ["Read for every model."]
+        if any(column.name == "side" for column in (*query.columns, *query.explanatory)):
+            comments.append(_SIDES)
+        parts.append("".join(map(_comment, comments)) + f"{for_reading(query, category)};\n")
     return "\n".join(parts)
+
+
+def _comment(text: str) -> str:
+    # Cypher expands \u escapes even in comments, where one could end the line.
+    return "// " + " ".join(text.splitlines()).replace("\\", "\\\\") + "\n"

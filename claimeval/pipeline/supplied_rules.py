@@ -10,10 +10,10 @@ from claimeval.rules.program import shipped_files
 
 def supplied_rules(rules: str, file: str = "rules.psl") -> Program:
     """`rules` is the name of a shipped rule file, or else the text of one. It is never a path."""
-    shipped = shipped_files()
-    if rules in shipped:
-        return load_rules(shipped[rules])
-    if "(" not in rules:
+    shipped, name = shipped_files(), rules.strip()
+    if name in shipped:
+        return load_rules(shipped[name])
+    if "(" not in rules and "include" not in rules.split():
         raise InputError(f"{shown(rules)} is neither the text of rules nor one of {', '.join(shipped)}.")
     program = parse(rules, file)
     for predicate in program.predicates.values():

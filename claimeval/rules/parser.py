@@ -1,5 +1,6 @@
 """Reads one rule file into its statements."""
 
+import re
 from dataclasses import dataclass
 
 from lark import Token
@@ -44,7 +45,7 @@ _HINTS = (
     Hint(
         r"(\A|\n)[^:\n]*[)\d]\s*",
         r"\s*(\Z|[\d.]+\s*:)",
-        "close every bracket, and give the rule a weight (`1: ...`) or a closing full stop.",
+        "give the rule a weight (`1: ...`) or a closing full stop.",
     ),
 )
 
@@ -64,7 +65,7 @@ Statement = Rule | Predicate | Directive
 def read_statements(text: str, file: str) -> list[Statement]:
     if len(text) > MAX_CHARACTERS:
         raise LimitError(f"{file} has {len(text):,} characters; a rule file may have {MAX_CHARACTERS:,}.")
-    source = Source(text, Place(file, 1, 1))
+    source = Source(re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff")), Place(file, 1, 1))
     reader = _Reader(source)
     return [statement for node in source.parse("rules", _HINTS).children for statement in reader.read(node)]
 

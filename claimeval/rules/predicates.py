@@ -12,6 +12,9 @@ VALUE = "value"
 LABELS = {"posclaim": 1.0, "halfclaim": 0.5, "negclaim": 0.0}
 """The predicates that read labels, by key, and the label that makes each true."""
 
+SIDES = {"supportsclaim": 1, "doesnotsupportclaim": -1, "mentionsclaim": 0}
+"""The predicates that read stances, by key, and the side that each lists."""
+
 Kinds = tuple[str, ...]
 
 

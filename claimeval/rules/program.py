@@ -125,5 +125,6 @@ def _expanded(text: str, file: str, included: set[str]) -> Iterator[Statement]:
             included.add(statement.name)
             path = _PACKAGE / "models" / f"{statement.name}.psl"
             if not path.exists():
-                raise statement.place.error(f"`include` takes `paper` or `default`, not `{statement.name}`.")
+                models = ", ".join(sorted(f"`{model.stem}`" for model in path.parent.glob("*.psl")))
+                raise statement.place.error(f"`include` takes one of {models}, not `{statement.name}`.")
             yield from _expanded(path.read_text(encoding="utf-8"), path.name, included)

@@ -12,8 +12,12 @@ from claimeval.settings import Settings
 
 MAX_DEPTH = 40
 _ESCAPES = {"t": "\t", "n": "\n", "r": "\r"}
+_CLOSING = {"(": ")", "[": "]", "{": "}"}
+_BRACKETS = r"""(?://|#).*|/\*[\s\S]*?\*/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`[^`]*`|/\*|[][(){}'"`]"""
+"""Comments and quoted text match whole, so that the brackets in them do not count."""
 _TERMINAL_WORDS = {
     "NAME": "a name",
+    "MODEL": "the name of a model",
     "NUMBER": "a number",
     "STRING": "a quoted constant",
     "WEIGHT": "a weight such as `1:`",
@@ -69,11 +73,29 @@ class Source:
         after = self.text[position : position + 200]
         found = f"unexpected `{after.split()[0][:20]}`" if after.strip() else "unexpected end"
         fitting = (h for h in hints if re.search(rf"(?:{h.before})\Z", before) and re.match(h.after, after))
-        advice = next((hint.advice for hint in fitting), None) or _expected(parser, error)
+        advice = (
+            self._unclosed(position) or next((h.advice for h in fitting), None) or _expected(parser, error)
+        )
         lead = before.rpartition("\n")[2][-80:].expandtabs(1)
         rest = after.partition("\n")[0][:60]
         caret = " " * len(lead) + "^"
         return f"{found}.\n  {lead}{rest}\n  {caret}\nHint: {advice}"
+
+    def _unclosed(self, position: int) -> str | None:
+        """Advice if a bracket is open at the failure, and nothing after it closes that bracket."""
+        opened: list[int] = []
+        for found in re.finditer(_BRACKETS, self.text):
+            if found[0] in _CLOSING:
+                opened.append(found.start())
+            elif opened and found[0] == _CLOSING[self.text[opened[-1]]]:
+                opened.pop()
+            elif found[0] in ("'", '"', "`", "/*"):
+                return None
+        if not (before := [start for start in opened if start < position]):
+            return None
+        place, bracket = self.place(before[-1]), self.text[before[-1]]
+        where = f"line {place.line}, column {place.column}"
+        return f"a `{_CLOSING[bracket]}` is missing, for the `{bracket}` at {where}."
 
     def _limit_depth(self, tree: Tree[Token]) -> None:
         level = [tree]

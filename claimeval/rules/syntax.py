@@ -118,6 +118,16 @@ class Arithmetic:
     def summed(self) -> frozenset[Variable]:
         return frozenset().union(*(summand.summed for summand in self.summands))
 
+    @property
+    def plain_atoms(self) -> tuple[Atom, ...]:
+        """Those that stand outside any sum."""
+        return tuple(atom for summand in self.summands if not summand.summed for atom in summand.atoms)
+
+    def filters_of(self, summand: Summand | None) -> list[Condition]:
+        """The filters on a sum's variables or, for None, on the variables that are not summed."""
+        chosen = summand.summed if summand else self.filters.keys() - self.summed
+        return [condition for variable, condition in self.filters.items() if variable in chosen]
+
     def conjunctions(self) -> Iterator[Conjunction]:
         yield from (Conjunction(summand.atoms) for summand in self.summands)
         for condition in self.filters.values():

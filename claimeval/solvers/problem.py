@@ -9,6 +9,14 @@ from claimeval.corpus import Floats, Ints
 from claimeval.errors import SolveError
 
 
+def compact(values: Floats | float) -> Floats | float:
+    """One number in place of a column that holds no other, which saves memory and passes over it."""
+    if not isinstance(values, np.ndarray) or not values.size:
+        return values
+    first = values.flat[0]
+    return float(first) if not any(values.strides) or (values == first).all() else values
+
+
 @dataclass(frozen=True)
 class Entries:
     """Variables and their coefficients in a rule's terms: one for each term, unless `terms` says which."""
@@ -34,7 +42,7 @@ class Terms:
     equality: bool = False
 
     def residuals(self, values: Floats) -> Floats:
-        residuals = self.offset.copy()
+        residuals = np.array(self.offset)
         for entries in self.entries:
             parts = entries.coefficients * values[entries.variables]
             residuals += parts if entries.terms is None else np.bincount(entries.terms, parts, len(residuals))

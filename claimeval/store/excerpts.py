@@ -9,10 +9,9 @@ from typing import Any
 import numpy as np
 
 from claimeval.corpus import CLAIM, DOMAIN, EVIDENCE, WEBPAGE, Corpus, Floats
-from claimeval.rules.predicates import Predicate
 from claimeval.store.categories import missing_category
-from claimeval.store.compile import SIDE_OF_EDGE
 from claimeval.store.corrections import missing
+from claimeval.store.queries import SIDE_OF_EDGE
 from claimeval.store.statements import statement
 from claimeval.store.store import Row, Store
 from claimeval.store.unfinished import require_finished
@@ -60,9 +59,6 @@ class Excerpt:
             rows = {CLAIM: self.claims, EVIDENCE: self.passages, WEBPAGE: self.pages, DOMAIN: self.domains}
             self._columns[kind, name] = [row.get(name) for row in rows[kind]]
         return self._columns[kind, name]
-
-    def match(self, predicate: Predicate) -> Sequence[Sequence[Any]]:
-        raise LookupError(f"An excerpt holds no atoms of {predicate.name}.")
 
     def fitted(self, name: str) -> bytes | None:
         return None

@@ -1,31 +1,54 @@
 """Reads a category into a `Corpus`. Node ids stay valid only while the category's lock is held."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import replace
 from itertools import chain
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from claimeval.corpus import CLAIM, DOMAIN, EVIDENCE, LABEL_VALUES, WEBPAGE, Corpus, Floats, Ints
-from claimeval.errors import InputError, LimitError, RuleError, StateError
-from claimeval.rules.predicates import VALUE, Predicate
-from claimeval.store import compile as compiled
+from claimeval.corpus import (
+    CLAIM,
+    DOMAIN,
+    EVIDENCE,
+    LABEL_VALUES,
+    WEBPAGE,
+    Column,
+    Corpus,
+    Floats,
+    Ints,
+    Query,
+)
+from claimeval.errors import InputError, StateError
 from claimeval.store.categories import read_category, read_fitted
-from claimeval.store.compile import Query
-from claimeval.store.store import QueryError, Store
+from claimeval.store.queries import (
+    CLAIM_PROPERTIES,
+    DOMAIN_PROPERTIES,
+    NOUNS,
+    STRUCTURE,
+    for_fetching,
+    properties_query,
+)
+from claimeval.store.store import Store
 from claimeval.store.unfinished import require_finished
 
-PATTERN_ROWS = 5_000_000
 PATTERN_SECONDS = 60
 _CHUNKS = 8
-_CHUNK_SIZES = {CLAIM: (100, 1_000), DOMAIN: (200, 2_000)}
+_CHUNK_SIZES = {
+    CLAIM: (100, 1_000),
+    DOMAIN: (200, 2_000),
+    WEBPAGE: (1_000, 10_000),
+    EVIDENCE: (5_000, 50_000),
+}
+"""The least and the most nodes of a kind from which one chunk of a pattern starts."""
 _PROPERTY_CHUNK = 25_000
 _TRUST_VALUES = {"trust": 1.0, "distrust": 0.0, "ignore": np.nan}
 
 
 class Snapshot:
-    """The graph as a `Reader`."""
+    """A stored category, as a corpus's `Reader` and `Graph`."""
 
     def __init__(self, store: Store, category: str) -> None:
         self.store, self.category = store, category
@@ -35,26 +58,22 @@ class Snapshot:
         """Neo4j's id of each row, by kind."""
         self.seconds = 0.0
         """Spent on reading so far."""
-        self._known: dict[tuple[str, str], Any] = {}
+        self._known: dict[Hashable, Any] = {}
 
     def corpus(self) -> Corpus:
         require_finished(self.state)
         started, stored = time.perf_counter(), self.state["runs"] > 0 or self.state["writing"]
-        for kind, names in ((CLAIM, compiled.CLAIM_PROPERTIES), (DOMAIN, compiled.DOMAIN_PROPERTIES)):
-            nodes, *columns = self._run(compiled.STRUCTURE[kind])
+        for kind, names in ((CLAIM, CLAIM_PROPERTIES), (DOMAIN, DOMAIN_PROPERTIES)):
+            nodes, *columns = self._whole(STRUCTURE[kind])
             self.nodes[kind] = np.array(nodes, dtype=np.int64)
             self._known |= {(kind, name): column for name, column in zip(names, columns, strict=True)}
-        pages, domains, *page_values = self._arrays(compiled.pages_query(stored), "iif"[: 2 + stored])
-        self.nodes[WEBPAGE] = pages
-        self.nodes[EVIDENCE], on_pages, claims, sides, strengths, *passage_values = self._arrays(
-            compiled.passages_query(stored), "iiiiff"[: 5 + stored]
-        )
         last = {
             kind: np.array(self._known[kind, name], dtype=float)
             for kind, name in ((CLAIM, "score"), (DOMAIN, "credibility"))
         }
-        for kind, values in zip((WEBPAGE, EVIDENCE), page_values + passage_values, strict=False):
-            last[kind] = np.where(values < 0, np.nan, values)
+        domains, *page_values = self._structure(WEBPAGE, "ii", stored)
+        on_pages, claims, sides, strengths, *passage_values = self._structure(EVIDENCE, "iiiif", stored)
+        last |= zip((WEBPAGE, EVIDENCE), page_values + passage_values, strict=False)
         corpus = Corpus(
             self.category,
             self,
@@ -70,6 +89,7 @@ class Snapshot:
             strength=strengths,
             hidden=np.zeros(len(sides), dtype=bool),
             last=last if stored else {},
+            graph=self,
         )
         _check_shape(corpus)
         self.seconds += time.perf_counter() - started
@@ -77,7 +97,7 @@ class Snapshot:
 
     def column(self, kind: str, name: str) -> Sequence[Any]:
         def read() -> list[Any]:
-            chunks = self._chunks(compiled.property_query(kind, name), _PROPERTY_CHUNK)
+            chunks = self._chunks(properties_query(kind, [name]), _PROPERTY_CHUNK)
             values = list(chain.from_iterable(columns[0] for columns in chunks))
             if len(values) != len(self.nodes[kind]):
                 raise StateError(f"{self.category!r} changed while it was being read. Try again.")
@@ -85,8 +105,8 @@ class Snapshot:
 
         return self._once((kind, name), read)
 
-    def match(self, predicate: Predicate) -> Sequence[Sequence[Any]]:
-        return self._once(("pattern", predicate.text), lambda: self._match(predicate))
+    def match(self, query: Query) -> Sequence[NDArray[Any]] | None:
+        return self._once(query, lambda: self._match(query))
 
     def fitted(self, name: str) -> bytes | None:
         return self._once(("fitted", name), lambda: read_fitted(self.store, self.category, name))
@@ -100,54 +120,57 @@ class Snapshot:
         rows = order[np.searchsorted(known[order], nodes).clip(max=len(known) - 1)]
         return np.where(known[rows] == nodes, rows, -1)
 
-    def _once(self, key: tuple[str, str], read: Callable[[], Any]) -> Any:
+    def _once(self, key: Hashable, read: Callable[[], Any]) -> Any:
         if key not in self._known:
             started = time.perf_counter()
             self._known[key] = read()
             self.seconds += time.perf_counter() - started
         return self._known[key]
 
-    def _match(self, predicate: Predicate) -> list[Any]:
-        try:
-            *terms, values = self._run(
-                compiled.predicate_query(predicate), limit=PATTERN_ROWS + 1, timeout=PATTERN_SECONDS
-            )
-        except QueryError as error:
-            raise RuleError(f"{predicate.place}: Neo4j could not find {predicate.name}. {error}") from error
-        if len(values) > PATTERN_ROWS:
-            raise LimitError(
-                f"{predicate.place}: {predicate.name} matches more than the limit of {PATTERN_ROWS:,} rows."
-            )
-        kinds = predicate.signatures[0]
-        return [
-            *(
-                c if k == VALUE else self.rows(k, np.array(c, dtype=np.int64))
-                for k, c in zip(kinds, terms, strict=True)
-            ),
-            values,
-        ]
+    def _match(self, query: Query) -> list[NDArray[Any]] | None:
+        def as_array(column: Column, values: list[Any]) -> NDArray[Any]:
+            return np.fromiter(values, np.int64 if column.kind else object, len(values))
 
-    def _run(self, query: Query, **more: Any) -> list[Any]:
-        return list(
-            self.store.read(query.text, category=self.category, **query.parameters, **more)[0].values()
+        parts, rows = [], 0
+        limit = {"timeout": PATTERN_SECONDS}
+        for chunk in self._chunks(query, **limit) if query.start else [self._whole(query, **limit)]:
+            rows += len(chunk[0])
+            if query.most_rows and rows > query.most_rows:
+                return None
+            parts.append(list(map(as_array, query.columns, chunk)))
+        columns = zip(query.columns, map(np.concatenate, zip(*parts, strict=True)), strict=True)
+        return [self.rows(column.kind, values) if column.kind else values for column, values in columns]
+
+    def _structure(self, kind: str, types: str, stored: bool) -> list[Any]:
+        """Find the pages or passages, and return their other columns: integers (`i`) or floats (`f`).
+
+        If scores are `stored`, the last column is each node's credibility.
+        """
+        query = STRUCTURE[kind]
+        if stored:
+            last = Column("last", f"coalesce({NOUNS[kind]}.credibility, NaN)")
+            query, types = replace(query, columns=(*query.columns, last)), types + "f"
+        parts = [
+            [np.fromiter(c, f"{letter}8", len(c)) for c, letter in zip(chunk, types, strict=True)]
+            for chunk in self._chunks(query)
+        ]
+        self.nodes[kind], *columns = map(np.concatenate, zip(*parts, strict=True))
+        return columns
+
+    def _whole(self, query: Query, **options: Any) -> list[Any]:
+        text = for_fetching(query, chunked=False)
+        return list(self.store.read(text, category=self.category, **query.parameters, **options)[0].values())
+
+    def _chunks(self, query: Query, size: int = 0, **options: Any) -> Iterator[list[Any]]:
+        assert query.start and query.start.kind
+        ids = self.nodes[query.start.kind]
+        size = size or int(np.clip(len(ids) // _CHUNKS, *_CHUNK_SIZES[query.start.kind]))
+        batches = (
+            {"ids": ids[start : start + size].tolist(), "category": self.category, **options}
+            for start in range(0, max(len(ids), 1), size)
         )
-
-    def _chunks(self, query: Query, size: int) -> Iterator[list[Any]]:
-        ids = self.nodes[str(query.anchor)]
-        batches = ({"ids": ids[start : start + size].tolist()} for start in range(0, max(len(ids), 1), size))
-        return (list(rows[0].values()) for rows in self.store.read_batches(query.text, batches))
-
-    def _arrays(self, query: Query, types: str) -> list[Any]:
-        """The query's columns: an `i` or `f` in `types` for each of integers or of floats."""
-        size = int(np.clip(len(self.nodes[str(query.anchor)]) // _CHUNKS, *_CHUNK_SIZES[str(query.anchor)]))
-        chunks = [
-            [
-                np.fromiter(column, f"{letter}8", len(column))
-                for column, letter in zip(columns, types, strict=True)
-            ]
-            for columns in self._chunks(query, size)
-        ]
-        return [np.concatenate(parts) for parts in zip(*chunks, strict=True)]
+        text = for_fetching(query, chunked=True)
+        return (list(rows[0].values()) for rows in self.store.read_batches(text, batches))
 
     def _coded(self, kind: str, name: str, codes: dict[str, float]) -> Floats:
         """A property that users may have set in Cypher, in any letter case or as a boolean."""

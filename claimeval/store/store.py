@@ -13,27 +13,28 @@ from neo4j.exceptions import (
     AuthError,
     ClientError,
     ConfigurationError,
-    DatabaseError,
     DriverError,
+    ForbiddenOnReadOnlyDatabase,
+    Neo4jError,
+    NotALeader,
+    SessionExpired,
     TransientError,
 )
 
-from claimeval.errors import ClaimEvalError, InputError, LimitError, UnavailableError
+from claimeval.errors import ClaimEvalError, InputError, LimitError, QueryError, UnavailableError
 
 Row = dict[str, Any]
 T = TypeVar("T")
 
 THREADS = 2
-DEADLOCK_TRIES = 20
-_UNAVAILABLE = ("DatabaseNotFound", "Transaction.Terminated", "LockClientStopped")
+TRIES = 20
+ELECTION_SECONDS = 0.5
+_NEW_LEADER = (NotALeader, ForbiddenOnReadOnlyDatabase, SessionExpired)
+_UNAVAILABLE = ("Transaction.Terminated", "LockClientStopped")
 """Neo4j blames the client for these, though the statement was sound."""
 
 # The driver logs what it then raises. With no handler, Python would print that beside our own message.
 logging.getLogger("neo4j").addHandler(logging.NullHandler())
-
-
-class QueryError(ClaimEvalError):
-    """Neo4j refused a statement, or stopped it at its time limit."""
 
 
 class Transaction:
@@ -49,11 +50,15 @@ class Transaction:
 class Store:
     """A pool of connections to one database. Threads may share it."""
 
-    def __init__(self, uri: str, username: str, password: str, database: str = "neo4j") -> None:
+    def __init__(self, uri: str, username: str, password: str, database: str | None = None) -> None:
+        """With no `database`, the user's home database is used."""
         self.uri = uri
         self.generations: dict[str, int] = {}
         """The last publish counter seen for each category; see `locking.whole_read`."""
         self._database = database
+        self._locks: set[neo4j.Transaction] = set()
+        # A cluster may send a read to a server that lags. Bookmarks make it wait for this process's writes.
+        self._bookmarks = neo4j.GraphDatabase.bookmark_manager() if uri.lower().startswith("neo4j") else None
         try:
             self._driver = neo4j.GraphDatabase.driver(
                 uri,
@@ -77,27 +82,23 @@ class Store:
 
     def read(self, query: str, /, *, timeout: float | None = None, **parameters: Any) -> list[Row]:
         """Run a statement in a mode in which the server refuses to write."""
-        with self._session(neo4j.READ_ACCESS) as session:
+
+        def attempt(session: neo4j.Session) -> list[Row]:
             return [dict(record) for record in session.run(neo4j.Query(query, timeout=timeout), parameters)]
+
+        return self._retrying(neo4j.READ_ACCESS, attempt)
 
     def write(self, query: str, /, **parameters: Any) -> list[Row]:
         return self.transact(lambda transaction: transaction.run(query, **parameters))
 
     def transact(self, work: Callable[[Transaction], T]) -> T:
-        """Commit `work`, running it again after a deadlock.
+        """Commit `work`, running it again after a deadlock, or a change of leader that cost no lock."""
 
-        A lost connection is not retried: the category's lock was lost with it.
-        """
-        for attempt in range(DEADLOCK_TRIES):
-            with self._session(neo4j.WRITE_ACCESS) as session:
-                try:
-                    with session.begin_transaction() as transaction:
-                        return work(Transaction(transaction))
-                except TransientError as error:
-                    if error.code != "Neo.TransientError.Transaction.DeadlockDetected":
-                        raise
-            time.sleep(0.01 * attempt)
-        raise UnavailableError("Other writers keep blocking this change. Try again.")
+        def attempt(session: neo4j.Session) -> T:
+            with session.begin_transaction() as transaction:
+                return work(Transaction(transaction))
+
+        return self._retrying(neo4j.WRITE_ACCESS, attempt)
 
     def define(self, definition: str) -> None:
         """Create a constraint or index, which another process may be creating too."""
@@ -112,9 +113,11 @@ class Store:
         """A transaction that is always rolled back, for the locks that it holds meanwhile."""
         with self._session(neo4j.WRITE_ACCESS) as session:
             transaction = session.begin_transaction(timeout=0)
+            self._locks.add(transaction)
             try:
                 yield Transaction(transaction)
             finally:
+                self._locks.remove(transaction)
                 transaction.close()
 
     def read_batches(self, query: str, batches: Iterable[Mapping[str, Any]]) -> Iterator[list[Row]]:
@@ -125,10 +128,31 @@ class Store:
         """As `read_batches`, each batch in a transaction of its own. Nothing runs until iterated."""
         return _overlapped(lambda batch: self.write(query, **batch), batches)
 
+    def _retrying(self, mode: str, attempt: Callable[[neo4j.Session], T]) -> T:
+        for tries in range(TRIES):
+            with self._session(mode) as session:
+                try:
+                    return attempt(session)
+                except _NEW_LEADER:
+                    # A category's lock is lost with the leader, so what it guarded must not go on.
+                    locked = mode == neo4j.WRITE_ACCESS and self._locks
+                    if self._bookmarks is None or locked or tries == TRIES - 1:
+                        raise
+                    pause = ELECTION_SECONDS
+                except TransientError as error:
+                    if error.code != "Neo.TransientError.Transaction.DeadlockDetected":
+                        raise
+                    pause = 0.01 * tries
+            time.sleep(pause)
+        raise UnavailableError("Other writers keep blocking this change. Try again.")
+
     @contextmanager
     def _session(self, mode: str) -> Iterator[neo4j.Session]:
+        """Turns the driver's errors into ours."""
         try:
-            with self._driver.session(database=self._database, default_access_mode=mode) as session:
+            with self._driver.session(
+                database=self._database, default_access_mode=mode, bookmark_manager=self._bookmarks
+            ) as session:
                 yield session
         except AuthError as error:
             raise UnavailableError(
@@ -136,18 +160,35 @@ class Store:
             ) from error
         except UnicodeEncodeError as error:
             raise InputError(f"{error.object[:80]!a} is not valid text. Use UTF-8.") from error
-        except ClientError as error:
-            if (error.code or "").endswith(_UNAVAILABLE):
-                raise UnavailableError(f"Neo4j at {self.uri} cannot serve this: {error.message}") from error
-            raise QueryError(error.message) from error
-        except DriverError as error:
-            raise UnavailableError(f"Neo4j at {self.uri} does not answer. Is it running?") from error
-        except (TransientError, DatabaseError) as error:
-            if "Memory" in (error.code or ""):
-                raise LimitError(f"Neo4j has too little memory for this: {error.message}") from error
-            raise UnavailableError(
-                f"Neo4j at {self.uri} failed: {error.message} If its disk is full, free space and restart it."
-            ) from error
+        except (DriverError, Neo4jError) as error:
+            if self._bookmarks and "Bookmark" in getattr(error, "code", ""):
+                # They are ahead of a database that was restored from a backup.
+                self._bookmarks = neo4j.GraphDatabase.bookmark_manager()
+            raise self._explained(error) from error
+
+    def _explained(self, error: DriverError | Neo4jError) -> ClaimEvalError:
+        server = f"Neo4j at {self.uri}"
+        if isinstance(error, _NEW_LEADER) and self._bookmarks:
+            return UnavailableError(f"{server} changed its leader or lost a server meanwhile. Try again.")
+        if isinstance(error, DriverError):
+            return UnavailableError(f"{server} does not answer. Is it running?")
+        if isinstance(error, _NEW_LEADER):
+            return UnavailableError(
+                f"{server} takes no writes: it is read-only, or not its cluster's leader. "
+                "For a cluster, start NEO4J_URI with neo4j://."
+            )
+        code = error.code or ""
+        if code.endswith("DatabaseNotFound"):
+            return UnavailableError(f"{server} lacks that database. Check NEO4J_DATABASE. {error.message}")
+        if code.endswith(_UNAVAILABLE) or "Bookmark" in code:
+            return UnavailableError(f"{server} cannot serve this: {error.message}")
+        if isinstance(error, ClientError):
+            return QueryError(error.message)
+        if "Memory" in code:
+            return LimitError(f"Neo4j has too little memory for this: {error.message}")
+        return UnavailableError(
+            f"{server} failed: {error.message} If its disk is full, free space and restart it."
+        )
 
 
 def _overlapped(run: Callable[[Mapping[str, Any]], T], batches: Iterable[Mapping[str, Any]]) -> Iterator[T]:

@@ -11,6 +11,7 @@ import claimeval
 from claimeval import progress
 from claimeval.errors import ClaimEvalError
 from claimeval.service.cli.output import TerminalListener, printable
+from claimeval.service.cli.waiting import watching
 
 if TYPE_CHECKING:
     from claimeval.store.store import Store
@@ -44,4 +45,6 @@ def _suit_a_short_process() -> None:
 
 def open_store() -> "Store":
     """The database, open until the command ends."""
-    return click.get_current_context().with_resource(claimeval.connect())
+    context = click.get_current_context()
+    context.with_resource(watching())
+    return context.with_resource(claimeval.connect())

@@ -9,14 +9,13 @@ import psutil
 import pytest
 
 import claimeval
-from claimeval.errors import InputError, UnavailableError
+from claimeval.errors import InputError, QueryError, UnavailableError
 from claimeval.localdb import backup as archive
 from claimeval.localdb.home import Home, serves
 from claimeval.settings import Settings
 from claimeval.store.categories import read_fitted, write_fitted
 from claimeval.store.locking import category_lock
 from claimeval.store.schema import FORMAT_VERSION
-from claimeval.store.store import QueryError
 from tests.conftest import run_command
 
 EVERYTHING = """

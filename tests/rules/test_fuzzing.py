@@ -8,9 +8,10 @@ import pytest
 
 import claimeval
 from claimeval.errors import ClaimEvalError, InputError
+from claimeval.grounding.cypher import compile_program
 from claimeval.grounding.infer import infer
 from claimeval.rules import parse
-from claimeval.store.compile import compile_program
+from claimeval.store.queries import for_fetching
 from tests.corpora import random_corpus
 
 RULES = [
@@ -81,7 +82,7 @@ def test_mutated_declarations_compile_only_to_reads(store):
     for text in mutants(DECLARATIONS, WRITES * 3, 3_000):
         with suppress(InputError):
             compiled = compile_program(parse(f"{text}\n1: P(C) -> Correct(C) ^2"))
-            queries.update(query.text for query in compiled)
+            queries.update(for_fetching(query, chunked=False) for query in compiled)
     assert len(queries) > 50
     for query in queries:
         bare = re.sub(r"`[^`]*`", "", query)

@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
 
-from claimeval.errors import LimitError, RuleError
+from claimeval.errors import InputError, LimitError, RuleError
 from claimeval.grounding.infer import infer
+from claimeval.pipeline.supplied_rules import supplied_rules
 from claimeval.rules import parse
 from claimeval.rules.program import shipped_files
 from tests.corpora import random_corpus
@@ -46,6 +47,11 @@ def test_spellings_of_one_rule_agree(spelling):
         ("1: Credible(news.example) ^2", 17, "quoted"),
         ("1: Credible(“news.example”) ^2", 13, "straight quotes"),
         ('1: Credible("news.example) ^2', 13, "never closed"),
+        ("1: PosClaim(C) -> Correct(C ^2", 29, "`)` is missing, for the `(` at line 3, column 26"),
+        ("1: PosClaim(C -> Correct(C) ^2 // :)", 15, "`)` is missing, for the `(` at line 3, column 12"),
+        ("1: (PosClaim(C) -> Correct(C) ^2", 17, "`)` is missing, for the `(` at line 3, column 4"),
+        ("Correct(+C) <= 1 . {C: PosClaim(C)", 35, "`}` is missing"),
+        ("include no-such", 9, "not `no-such`"),
         ("1: PosClaim(C) -> Corect(C) ^2", 19, "Did you mean Correct?"),
         ("1: SupportsClaim(E) -> Credible(E) ^2", 4, "takes 2 terms"),
         ("1: HasWebpage(D, W) -> Correct(W) ^2", 24, "Correct takes (Claim)"),
@@ -67,6 +73,18 @@ def test_a_mistake_gets_its_line_its_column_and_a_hint(rule, column, hint):
         parse(f"// A comment.\n0.1: !Correct(C) ^2\n{rule}\n", "mine.psl")
     assert f"mine.psl, line 3, column {column}" in str(raised.value)
     assert hint in str(raised.value)
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+def test_pasted_rules_keep_their_line_numbers(newline):
+    with pytest.raises(RuleError, match="line 4, column 6"):
+        supplied_rules(newline.join(["\ufeff", "", "// A comment.", "  1: Corect(C) ^2"]))
+
+
+def test_an_include_alone_is_a_rule_file_and_a_path_is_not():
+    assert supplied_rules("include paper").rules == supplied_rules(" paper\n").rules
+    with pytest.raises(InputError, match="neither the text of rules"):
+        supplied_rules("my rules.psl")
 
 
 @pytest.mark.parametrize(

@@ -7,8 +7,6 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from benchmarks.optimum import KINDS, PaperLoss
-from benchmarks.psl import INFERRED, PAPER, jar, run_psl
 from claimeval.corpus import CLAIM
 from claimeval.errors import InputError
 from claimeval.grounding.infer import infer
@@ -16,6 +14,8 @@ from claimeval.rules import parse
 from claimeval.solvers.problem import Entries, InfeasibleError, Problem, Terms
 from claimeval.solvers.solver import solve
 from tests.corpora import random_corpus
+from tests.solvers.optimum import KINDS, PaperLoss
+from tests.solvers.psl import INFERRED, PAPER, jar, run_psl
 
 seeds = st.integers(0, 10_000)
 

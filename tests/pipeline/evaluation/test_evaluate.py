@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 
 import claimeval
-from benchmarks.optimum import KINDS, PaperLoss
 from claimeval import progress
 from claimeval.errors import InputError, SolveError, StateError
 from claimeval.models.catalog import load_model
@@ -16,6 +15,7 @@ from claimeval.store.categories import read_category
 from claimeval.store.runs import read_run
 from claimeval.store.snapshot import read_corpus
 from tests.conftest import fresh_category
+from tests.solvers.optimum import KINDS, PaperLoss
 
 
 class OnStoring(progress.Listener):

@@ -133,6 +133,4 @@ def test_a_rule_that_grounds_nothing_is_reported(cli, island):
 def test_the_queries_shown_run_and_are_shared_among_rules(cli, store, island):
     queries = [text for text in cli("rules", "paper", "--cypher").stdout.split(";\n") if text.strip()]
     assert len(queries) == 4
-    ids = store.read("MATCH (n {category: $name}) RETURN collect(id(n)) AS ids", name=island)[0]["ids"]
-    sizes = [len(store.read(query, category=island, ids=ids)[0]["column0"]) for query in queries]
-    assert sizes == [14, 9, 40, 49]
+    assert [len(store.read(query, category=island)) for query in queries] == [14, 9, 40, 49]

@@ -9,9 +9,9 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.optimum import KINDS
-from benchmarks.process import Finished, run_process
 from claimeval.corpus import CLAIM, DOMAIN, EVIDENCE, WEBPAGE, Corpus
+from tests.process import Finished, run_process
+from tests.solvers.optimum import KINDS
 
 INFERRED = {CLAIM: "Correct", EVIDENCE: "Passage", WEBPAGE: "Page", DOMAIN: "Site"}
 # PSL drops a rule's contrapositive, so it gets the distinct rules with their weights summed. One predicate
