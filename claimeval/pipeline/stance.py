@@ -83,6 +83,8 @@ def claims_to_judge(store: Store, category: str, method: str | None = None) -> l
     from claimeval.reading.judging import is_current, signature_of
 
     state = read_category(store, category)
+    if not (state.get("stance_taken") or stances.any_unjudged(store, category)):
+        return []
     judge = _judge_in_use(store, category, method)
     undecided = (method or state.get("stance") or "auto") == "auto" and not state.get("stance_taken")
     if judge not in JUDGES or (undecided and stances.has_both_labels(store, category)):
