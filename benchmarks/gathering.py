@@ -26,7 +26,12 @@ def publish(web: Web, count: int) -> list[dict[str, str]]:
     claims = []
     for number in range(count):
         names = draw.sample(sorted(replies), PAGES)
-        claim = " ".join([*re.findall(r"\w+", max(texts[names[0]], key=len))[:12], str(number)])
+        claim = " ".join(
+            [
+                *re.findall(r"\w+", max((block.text for block in texts[names[0]].blocks), key=len))[:12],
+                str(number),
+            ]
+        )
         for name, site in zip(names, draw.sample(range(1, SITES + 1), PAGES), strict=True):
             web.publish(claim, site, replies[name])
         claims.append({"text": claim})

@@ -1,19 +1,27 @@
 """Fetches pages politely: robots.txt, a limit for each host, and the pauses that a host asks for."""
 
-import time
+import hashlib
+import threading
 from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from functools import partial
+from typing import Any, TypeVar
 from urllib.parse import urljoin, urlsplit
 
 import requests
+from cachetools import TTLCache, cached
 from protego import Protego
 
-from claimeval.gathering.extract import Page, read_page
-from claimeval.gathering.outcomes import Status, WebError
-from claimeval.gathering.pacing import Halt, Pace, Shared
-from claimeval.gathering.settings import PRODUCT, WebSettings
-from claimeval.gathering.sites import Sites
+from claimeval.gathering.outcomes import ExcludedError, Status, WebError
+from claimeval.gathering.session import RateLimit, Session
+from claimeval.gathering.settings import PRODUCT
+from claimeval.gathering.sites import NO_SITES, Sites
 from claimeval.gathering.transport import Reply, send
+from claimeval.reading.documents import read_document
+from claimeval.reading.documents.document import Document, UnreadableError
+
+T = TypeVar("T")
 
 MAX_URL_BYTES = 3000
 ROBOTS_BYTES = 512 * 1024
@@ -26,43 +34,49 @@ DEFAULT_PAUSE_SECONDS = 1
 _REDIRECTS = (301, 302, 303, 307, 308)
 
 
-class ExcludedError(WebError):
-    """The page has moved to an excluded site, so its snippet may not be used either."""
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")
+
+
+def fingerprint(body: bytes) -> str:
+    return hashlib.sha256(body).hexdigest()
+
+
+@dataclass(frozen=True)
+class Page:
+    url: str
+    """Where the text came from, after any redirects."""
+    document: Document
+    hash: str
+    fetched_at: str = field(default_factory=now)
 
 
 class Fetcher:
-    """One gathering's view of the web. Threads may share it."""
+    """Reads the pages of one gathering, each once. Threads may share it."""
 
-    def __init__(self, settings: WebSettings, halt: Halt, excluded: Sites) -> None:
-        self._settings = settings
-        self._halt = halt
-        self._excluded = excluded
-        self._headers = {"User-Agent": settings.user_agent}
-        self._paces: dict[str, Pace] = {}
-        self._robots = Shared(self._read_robots, KEPT_ROBOTS, KEPT_SECONDS)
-        self._pages = Shared(self._read_page, KEPT_PAGES, KEPT_SECONDS)
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._settings = session.settings
+        self._limits: dict[str, RateLimit] = {}
+        self._robots = _remembering(self._read_robots, KEPT_ROBOTS)
+        self._pages = _remembering(self._read_page, KEPT_PAGES)
 
-    def read(self, url: str) -> Page:
-        """The page, or a `WebError` that says why not."""
-        return self._pages(url)
+    def read(self, url: str, excluded: Sites = NO_SITES) -> Page:
+        """The page. A `WebError` or an `UnreadableError` says why there is none."""
+        return self._pages(url, excluded)
 
-    def _read_page(self, url: str) -> Page:
-        limit = self._settings.fetch_bytes
-        url, reply = self._follow(url, self._settings.fetch_redirects, limit, self._check_allowed)
+    def _read_page(self, url: str, excluded: Sites) -> Page:
+        limit, allowed = self._settings.fetch_bytes, partial(self._check_allowed, excluded)
+        url, reply = self._follow(url, self._settings.fetch_redirects, limit, allowed)
         if reply.status != 200:
             raise reply.failure()
         if not reply.whole:
             raise WebError(f"the page is larger than {limit:,} bytes")
-        check = partial(self._check_time, time.thread_time() + self._settings.fetch_seconds)
-        return read_page(url, reply.body, reply.headers.get("Content-Type", ""), check)
+        document = read_document(reply.body, reply.headers.get("Content-Type", ""), self._session.check)
+        return Page(url, document, fingerprint(reply.body))
 
-    def _check_time(self, deadline: float) -> None:
-        self._halt.check()
-        if time.thread_time() > deadline:
-            raise WebError("the page takes too long to read")
-
-    def _check_allowed(self, url: str) -> None:
-        if url in self._excluded:
+    def _check_allowed(self, excluded: Sites, url: str) -> None:
+        if url in excluded:
             raise ExcludedError("the page is on an excluded site")
         if not self._robots(_origin(url)).can_fetch(url, PRODUCT):
             raise WebError("robots.txt forbids it", Status.BLOCKED)
@@ -73,7 +87,9 @@ class Fetcher:
         if reply.status == 429 or reply.status >= 500:
             raise WebError(f"robots.txt cannot be read (HTTP {reply.status})", Status.BLOCKED)
         rules = Protego.parse(reply.body.decode("utf-8-sig", "replace") if reply.status < 300 else "")
-        self._pace(origin).limit(1, rules.crawl_delay(PRODUCT) or 0)
+        if delay := rules.crawl_delay(PRODUCT):
+            self._rate_limit(origin).limit(1, min(delay, KEPT_SECONDS))
+            self._rate_limit(origin).pause(delay if delay <= self._settings.longest_wait else 0)
         return rules
 
     def _follow(
@@ -81,29 +97,47 @@ class Fetcher:
     ) -> tuple[str, Reply]:
         seconds = self._settings.fetch_seconds
         for _ in range(redirects + 1):
-            pace = self._pace(_origin(url))
+            rate = self._rate_limit(_origin(url))
             check(url)
-            reply = self._get(url, pace, limit, seconds)
+            reply = self._get(url, rate, limit, seconds)
             if reply.status not in _REDIRECTS or "Location" not in reply.headers:
                 return url, reply
             seconds = max(seconds - reply.seconds, 0.001)
             url = _redirected(url, reply.headers["Location"])
         raise WebError(f"more than {redirects} redirects")
 
-    def _get(self, url: str, pace: Pace, limit: int, seconds: float) -> Reply:
-        request = requests.Request("GET", url, headers=self._headers)
+    def _get(self, url: str, rate: RateLimit, limit: int, seconds: float) -> Reply:
+        request = requests.Request("GET", url, headers=self._session.headers)
         reach = self._settings.fetch_from
         for _ in range(2):
-            with pace.turn():
-                reply = send(request, reach=reach, max_bytes=limit, seconds=seconds, halt=self._halt)
+            with rate.turn():
+                reply = send(request, self._session, reach=reach, max_bytes=limit, seconds=seconds)
                 if reply.status != 429 and (reply.status != 503 or reply.retry_after is None):
                     break
-                pace.pause(DEFAULT_PAUSE_SECONDS if reply.retry_after is None else reply.retry_after)
+                rate.pause(DEFAULT_PAUSE_SECONDS if reply.retry_after is None else reply.retry_after)
         return reply
 
-    def _pace(self, origin: str) -> Pace:
-        fresh = Pace(self._settings.fetch_per_host, self._settings.longest_wait, self._halt)
-        return self._paces.setdefault(origin.partition("://")[2], fresh)
+    def _rate_limit(self, origin: str) -> RateLimit:
+        fresh = RateLimit(self._session, self._settings.fetch_per_host)
+        return self._limits.setdefault(origin.partition("://")[2], fresh)
+
+
+def _remembering(find: Callable[..., T], size: int) -> Callable[..., T]:
+    """Keeps recent answers, failures included. Threads that want the same one wait for the first to get it."""
+
+    @cached(TTLCache(size, KEPT_SECONDS), condition=threading.Condition())
+    def outcome(*arguments: Any) -> T | Exception:
+        try:
+            return find(*arguments)
+        except (WebError, UnreadableError) as error:
+            return error
+
+    def answer(*arguments: Any) -> T:
+        if isinstance(found := outcome(*arguments), Exception):
+            raise found
+        return found
+
+    return answer
 
 
 def _origin(url: str) -> str:

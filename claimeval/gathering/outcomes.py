@@ -20,8 +20,12 @@ ANSWERED = (Status.FOUND, Status.NOTHING_FOUND)
 class WebError(UnavailableError):
     """One search, page or translation did not work. The message is stored, so it holds no key."""
 
-    def __init__(self, reason: str, status: Status = Status.FAILED, *, passing: bool = False) -> None:
+    def __init__(self, reason: str, status: Status = Status.FAILED, *, temporary: bool = False) -> None:
         super().__init__(reason)
         self.status = status
-        self.passing = passing
+        self.temporary = temporary
         """Whether the same request may work a moment later."""
+
+
+class ExcludedError(WebError):
+    """The page has moved to an excluded site, so its snippet may not be used either."""

@@ -1,21 +1,35 @@
-"""How a category is gathered. The category remembers it."""
+"""What to search for and with which providers, checked before anything is sent or stored."""
 
 import datetime
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any, Self
 
 from claimeval.errors import InputError
-from claimeval.gathering.search import listed, provider_names
-from claimeval.gathering.sites import Sites
+from claimeval.gathering.search import DOCUMENTS, choose_providers, listed, provider_names
+from claimeval.gathering.search.folder import Folder
+from claimeval.gathering.settings import WebSettings
+from claimeval.gathering.sites import FACT_CHECKERS, sites_of
+from claimeval.gathering.translate import Translator
+from claimeval.reading.documents.document import one_line
 
 PLACEHOLDER = "{claim}"
 OWN_DATE = "claim"
 _UNSET = ("none", ["none"], ("none",))
+# To a search engine, quotes demand a phrase, a leading minus excludes a word, and so on.
+_OPERATOR = re.compile(
+    r"""["“”„«»|*]|(?<![^\s("“])[-+~]+(?=\S)"""
+    r"|(?i:(?<=\bsite)|(?<=url)|(?<=title)|(?<=\bintext)|(?<=filetype)|(?<=before)|(?<=after)):(?=\S)"
+)
+_CONNECTIVE = re.compile(r"\b(?:AND|OR|NOT)\b")
 
 
 @dataclass(frozen=True)
 class Plan:
+    """The options that a category remembers."""
+
     search: tuple[str, ...] = ()
     """Empty for the providers that the settings give."""
     query: str = PLACEHOLDER
@@ -40,12 +54,42 @@ class Plan:
         return replace(self, **cleared, **read)
 
     def query_for(self, claim: str) -> str:
-        return self.query.replace(PLACEHOLDER, claim)
+        """The claim counts as plain words, while the template's own operators still work."""
+        words = _CONNECTIVE.sub(lambda word: word[0].lower(), _OPERATOR.sub(" ", claim))
+        return self.query.replace(PLACEHOLDER, one_line(words))
 
     def cut_off(self, claim_date: str | None) -> datetime.date | None:
         day = claim_date if self.before == OWN_DATE else self.before
         # A claim's date may be a bare year or month.
         return datetime.date.fromisoformat(f"{day}-01-01"[:10]) if day else None
+
+
+@dataclass(frozen=True)
+class Search:
+    """A plan, with all that this machine adds to it."""
+
+    plan: Plan
+    providers: list[str]
+    settings: WebSettings
+    given: frozenset[str]
+    """The names of the options that the caller gave."""
+    folder: Folder | None
+    """The documents as they are now, if they are searched."""
+
+    @classmethod
+    def of(cls, remembered: Plan, documents: str | Path | None = None, **options: Any) -> Self:
+        """`options` are the fields of the plan to change. Raises if something that it needs is not set up."""
+        settings = WebSettings.load(documents=documents or None)
+        if documents:
+            named = options.get("search") or ()
+            options["search"] = [*([] if named in _UNSET else listed(named)), DOCUMENTS]
+        plan = remembered.changed(**options)
+        if plan.translate and (missing := Translator.missing_setting(settings)):
+            raise InputError(f"To translate, set {missing} to a LibreTranslate server.")
+        providers = choose_providers(plan.search, settings, FACT_CHECKERS not in map(str.lower, plan.exclude))
+        folder = Folder(settings.documents) if settings.documents and DOCUMENTS in providers else None
+        given = frozenset(name for name, value in options.items() if value is not None)
+        return cls(plan, providers, settings, given, folder)
 
 
 def _template(query: str) -> str:
@@ -65,7 +109,7 @@ def _cut_off(day: object) -> str:
 
 def _sites(entries: str | Iterable[str]) -> tuple[str, ...]:
     sites = tuple(listed(entries))
-    Sites(sites)
+    sites_of(*sites)
     return sites
 
 

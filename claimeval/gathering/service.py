@@ -1,22 +1,23 @@
 """Calls a JSON service that the operator chose: paced, tried again, and given up when it keeps failing."""
 
 import json
-from typing import Any
+import threading
+from typing import Any, ClassVar, Literal
 
 import requests
-from pydantic import SecretStr
 
-from claimeval.gathering.extract import one_line
 from claimeval.gathering.outcomes import Status, WebError
-from claimeval.gathering.pacing import Halt, Pace
-from claimeval.gathering.settings import WebSettings
+from claimeval.gathering.session import RateLimit, Session, SharedRateLimit
+from claimeval.gathering.settings import WebSettings, service_settings
 from claimeval.gathering.transport import Reply, send
+from claimeval.reading.documents.document import one_line
 
 TRIES = 3
 FIRST_PAUSE_SECONDS = 0.5
 FAILURES_IN_A_ROW = 8
 REPLY_BYTES = 10_000_000
 REPLY_SECONDS = 60
+PATIENCE_SECONDS = 5
 REASON_CHARACTERS = 300
 
 Json = dict[str, Any]
@@ -25,59 +26,94 @@ Json = dict[str, Any]
 class Service:
     """Its address is the operator's own, so it may be private. Redirects are never followed."""
 
+    prefix: ClassVar[str]
+    """Of its settings: "serper" gives it CLAIMEVAL_SERPER_URL, _KEY and _PER_MINUTE."""
+    needs: ClassVar[Literal["url", "key"] | None] = None
+    """The setting that says that the operator has set it up."""
+    url = ""
+    per_minute = 0
+    """The most requests in a minute; 0 for no limit."""
     at_once = 4
 
-    def __init__(self, name: str, settings: WebSettings, halt: Halt, key: SecretStr | None = None) -> None:
-        self.name = name
-        self.settings = settings
-        self.key = key.get_secret_value() if key else ""
-        self.pace = Pace(self.at_once, settings.longest_wait, halt)
-        self._halt = halt
-        self._headers = {"User-Agent": settings.user_agent}
+    def __init__(self, name: str, session: Session) -> None:
+        settings = service_settings(self.prefix)
+        self.name, self.session = name, session
+        self.url = (settings.url or self.url).rstrip("/")
+        self.key = settings.key.get_secret_value() if settings.key else ""
+        rate = self.per_minute if settings.per_minute is None else settings.per_minute
+        self._limit = (
+            SharedRateLimit(session, session.store, self.url.split("/")[2], self.at_once, rate)
+            if session.store
+            else RateLimit(session, self.at_once, rate)
+        )
         self._failures: list[WebError] = []
+
+    @classmethod
+    def missing_setting(cls, settings: WebSettings) -> str | None:
+        if cls.needs and not getattr(service_settings(cls.prefix), cls.needs):
+            return f"CLAIMEVAL_{cls.prefix}_{cls.needs}".upper()
+        return None
 
     def failure(self, reply: Reply, body: Json) -> WebError | None:
         """What is wrong with a reply, if anything. `body` is empty unless it was a JSON object."""
         return None if reply.status == 200 else reply.failure(str(body.get("error", "")))
 
-    def call(self, request: requests.Request) -> Json:
-        request.headers = {**request.headers, **self._headers}
+    def call(self, method: str, url: str, headers: dict[str, str] | None = None, **content: Any) -> Json:
+        """The reply's JSON object; a list comes as its `items`. `content` is `params` or `json`."""
+        request = requests.Request(method, url, self.session.headers | (headers or {}), **content)
         try:
-            body = self._persist(request)
+            body = self._with_retries(request)
         except WebError as error:
-            if error.passing or error.status != Status.FAILED:
+            if error.temporary or error.status != Status.FAILED:
                 self._failures.append(error)
-            # A service may quote the key that it refuses.
-            reason = str(error).replace(self.key, "...") if self.key else str(error)
-            raise WebError(f"{self.name}: {one_line(reason)[:REASON_CHARACTERS]}", error.status) from None
+            raise WebError(f"{self.name}: {self.without_key(str(error))}", error.status) from None
         self._failures = []
         return body
 
-    def _persist(self, request: requests.Request) -> Json:
+    def without_key(self, said: str) -> str:
+        """A service's own words, fit to store. It may quote the key that it refuses."""
+        return one_line(said.replace(self.key, "...") if self.key else said)[:REASON_CHARACTERS]
+
+    def _with_retries(self, request: requests.Request) -> Json:
+        waiting = f"Waiting for {self.name}, which is slow to answer or limits its rate."
         tries = 0
         while True:
-            with self.pace.turn():
-                if len(failures := self._failures) >= FAILURES_IN_A_ROW:
-                    raise WebError(str(failures[-1]), failures[-1].status)
-                try:
+            slow = threading.Timer(PATIENCE_SECONDS, self.session.note, [waiting])
+            slow.start()
+            try:
+                with self._limit.turn(patient=True):
+                    if len(failures := self._failures) >= FAILURES_IN_A_ROW:
+                        raise WebError(str(failures[-1]), failures[-1].status)
                     return self._ask(request)
-                except WebError as error:
-                    tries += 1
-                    if not error.passing or tries == TRIES:
-                        raise
-                    self.pace.pause(FIRST_PAUSE_SECONDS * 2 ** (tries - 1))
+            except WebError as error:
+                tries += 1
+                if not error.temporary or tries == TRIES:
+                    raise
+                self.session.note(f"Trying {self.name} again: {self.without_key(str(error))}")
+                self._limit.pause(FIRST_PAUSE_SECONDS * 2 ** (tries - 1))
+            finally:
+                slow.cancel()
 
     def _ask(self, request: requests.Request) -> Json:
-        reply = send(request, reach="any", max_bytes=REPLY_BYTES, seconds=REPLY_SECONDS, halt=self._halt)
+        reply = send(request, self.session, reach="any", max_bytes=REPLY_BYTES, seconds=REPLY_SECONDS)
         if not reply.whole:
             raise WebError(f"the reply is larger than {REPLY_BYTES:,} bytes")
         body = _json_object(reply.body)
         if failure := self.failure(reply, body or {}):
-            self.pace.pause(reply.retry_after or 0)
+            if reply.retry_after:
+                self._limit.pause(reply.retry_after)
             raise failure
         if body is None:
             raise WebError("the reply is not JSON; is the address right, or is a login page in the way?")
         return body
+
+
+def records(body: Json, name: str) -> list[Json]:
+    """A reply's list of objects; some services leave it out when it is empty."""
+    listed = body.get(name) or []
+    if not isinstance(listed, list):
+        raise WebError(f"the reply's {name} is not a list")
+    return [record for record in listed if isinstance(record, dict)]
 
 
 def _json_object(body: bytes) -> Json | None:
@@ -85,4 +121,4 @@ def _json_object(body: bytes) -> Json | None:
         value = json.loads(body)
     except (ValueError, RecursionError):
         return None
-    return value if isinstance(value, dict) else None
+    return {"items": value} if isinstance(value, list) else value if isinstance(value, dict) else None

@@ -1,40 +1,20 @@
-"""Where to search, and how far to go for a page."""
+"""Where to search, and how far to go for a page. None of these may come from a request to the service."""
 
+from functools import cache
 from importlib.metadata import version
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal, NamedTuple
 
-from pydantic import AfterValidator, Field, SecretStr, StringConstraints
+from pydantic import AfterValidator, Field, NonNegativeInt, SecretStr, StringConstraints, create_model
 
 from claimeval.settings import Section
 
 PRODUCT = "ClaimEval"
 
 
-def _sendable(key: SecretStr) -> SecretStr:
-    text = key.get_secret_value().strip()
-    if not (text and text.isascii() and text.isprintable()):
-        raise ValueError("a key is one line of ASCII characters")
-    return SecretStr(text)
-
-
-_Address = Annotated[str, StringConstraints(strip_whitespace=True, pattern=r"^https?://[^\s?#]+$")]
-_Key = Annotated[SecretStr, AfterValidator(_sendable)]
-
-
 class WebSettings(Section):
-    """The operator's choices. None of them may come from a request to the service."""
-
     search: str | list[str] | None = None
-    searxng_url: _Address | None = None
-    serper_url: _Address = "https://google.serper.dev"
-    serper_key: _Key | None = None
-    serpapi_url: _Address = "https://serpapi.com"
-    serpapi_key: _Key | None = None
-    wikipedia_url: _Address = "https://{language}.wikipedia.org"
     documents: Path | None = None
-    translate_url: _Address | None = None
-    translate_key: _Key | None = None
     contact: str | None = Field(None, pattern=r"^[ -~]+$")
 
     results: int = Field(10, ge=1, le=100)
@@ -53,3 +33,34 @@ class WebSettings(Section):
         """In Wikimedia's form. The contact is the operator's: ours would make all users share a quota."""
         contact = f" ({self.contact})" if self.contact else ""
         return f"{PRODUCT}/{version('claimeval-graph')}{contact} python-requests/{version('requests')}"
+
+
+class ServiceSettings(NamedTuple):
+    """What every outside service has, as CLAIMEVAL_SERPER_URL, CLAIMEVAL_SERPER_KEY and so on."""
+
+    url: str | None
+    key: SecretStr | None
+    per_minute: int | None
+
+
+def service_settings(prefix: str) -> ServiceSettings:
+    section = _section(prefix).load()
+    return ServiceSettings(*(getattr(section, f"{prefix}_{name}") for name in ServiceSettings._fields))
+
+
+@cache
+def _section(prefix: str) -> type[Section]:
+    address = Annotated[str, StringConstraints(strip_whitespace=True, pattern=r"^https?://[^\s?#]+$")]
+    fields: dict[str, Any] = {
+        f"{prefix}_url": (address | None, None),
+        f"{prefix}_key": (Annotated[SecretStr, AfterValidator(_sendable)] | None, None),
+        f"{prefix}_per_minute": (NonNegativeInt | None, None),
+    }
+    return create_model(prefix, __base__=Section, **fields)
+
+
+def _sendable(key: SecretStr) -> SecretStr:
+    text = key.get_secret_value().strip()
+    if not (text and text.isascii() and text.isprintable()):
+        raise ValueError("a key is one line of ASCII characters")
+    return SecretStr(text)

@@ -1,46 +1,73 @@
 """Translation by a LibreTranslate server."""
 
-from collections.abc import Iterator, Sequence
+import textwrap
+from collections.abc import Sequence
+from functools import cached_property
 
-import requests
-
-from claimeval.gathering.extract import one_line
 from claimeval.gathering.outcomes import WebError
-from claimeval.gathering.pacing import Halt
-from claimeval.gathering.service import Service
-from claimeval.gathering.settings import WebSettings
+from claimeval.gathering.service import Json, Service, records
+from claimeval.gathering.session import Session
+from claimeval.reading.documents.document import one_line
+from claimeval.reading.sentences import sentences
 
-# A server may limit both the texts of a request and the sum of their lengths.
 BATCH_TEXTS = 10
-BATCH_CHARACTERS = 2000
+LONGEST_TEXT = 5_000
+
+_CODES = {"no": "nb"}
 
 
 class Translator(Service):
+    prefix = "translate"
+    needs = "url"
     at_once = 2
 
-    def __init__(self, settings: WebSettings, halt: Halt) -> None:
-        super().__init__("libretranslate", settings, halt, settings.translate_key)
-        self._url = f"{str(settings.translate_url).rstrip('/')}/translate"
+    def __init__(self, session: Session) -> None:
+        super().__init__("libretranslate", session)
+
+    def knows(self, language: str) -> bool:
+        """Whether the server has a model for the language. It lists Chinese as zh-Hans."""
+        return not self._languages or _CODES.get(language, language) in self._languages
 
     def translate(self, texts: Sequence[str], source: str, target: str) -> list[str]:
         """Each text in the target language. Empty and repeated texts are not sent."""
-        translated = {"": ""}
-        for batch in _batches([text for text in dict.fromkeys(texts) if text]):
-            body = {"q": batch, "source": source, "target": target, "format": "text"}
-            key = {"api_key": self.key} if self.key else {}
-            reply = self.call(requests.Request("POST", self._url, json={**body, **key})).get("translatedText")
+        pieces = [self._pieces(text, source) for text in texts]
+        new = list(dict.fromkeys(piece for text in pieces for piece in text))
+        fields = {
+            "source": _CODES.get(source, source),
+            "target": _CODES.get(target, target),
+            "format": "text",
+        }
+        fields |= {"api_key": self.key} if self.key else {}
+        translated: dict[str, str] = {}
+        for start in range(0, len(new), BATCH_TEXTS):
+            batch = new[start : start + BATCH_TEXTS]
+            reply = self.call("POST", f"{self.url}/translate", json={"q": batch, **fields}).get(
+                "translatedText"
+            )
             if not isinstance(reply, list) or len(reply) != len(batch):
                 raise WebError(f"{self.name}: the reply does not hold a translation of each text")
-            translated.update(zip(batch, (one_line(str(text)) for text in reply), strict=True))
-        return [translated[text] for text in texts]
+            translated.update(zip(batch, map(str, reply), strict=True))
+        return [one_line(" ".join(translated[piece] for piece in text)) for text in pieces]
 
+    def _pieces(self, text: str, language: str) -> list[str]:
+        """The server's limit is on each text, so a longer one goes sentence by sentence."""
+        parts = [text] if len(text) <= self._longest else sentences(text, language)
+        return [piece for part in parts for piece in textwrap.wrap(part, self._longest)]
 
-def _batches(texts: list[str]) -> Iterator[list[str]]:
-    batch: list[str] = []
-    for text in texts:
-        if batch and (len(batch) == BATCH_TEXTS or sum(map(len, [*batch, text])) > BATCH_CHARACTERS):
-            yield batch
-            batch = []
-        batch.append(text)
-    if batch:
-        yield batch
+    @cached_property
+    def _longest(self) -> int:
+        limit = self._about("frontend/settings").get("charLimit")
+        return limit if isinstance(limit, int) and limit > 0 else LONGEST_TEXT
+
+    @cached_property
+    def _languages(self) -> set[str]:
+        return {
+            str(each.get("code")).partition("-")[0] for each in records(self._about("languages"), "items")
+        }
+
+    def _about(self, path: str) -> Json:
+        """Empty if the server does not say. If it is down, translating fails next, with the cause."""
+        try:
+            return self.call("GET", f"{self.url}/{path}")
+        except WebError:
+            return {}

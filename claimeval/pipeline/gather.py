@@ -1,4 +1,4 @@
-"""Searches the web for a category's claims, and stores the passages that speak of them."""
+"""Searches for a category's claims, and stores the passages that speak of them."""
 
 import datetime
 import json
@@ -8,21 +8,21 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import asdict, dataclass, field
 from itertools import islice
 from operator import methodcaller
+from pathlib import Path
+from typing import Any, TypedDict
 
 from claimeval import progress
 from claimeval.corpus import CLAIM
 from claimeval.errors import NotFoundError
-from claimeval.gathering.assignment import Assignment, assign
+from claimeval.gathering.due import DueSearch, due_search, finished_search
+from claimeval.gathering.finder import Finder, Findings
 from claimeval.gathering.outcomes import ANSWERED, Status
-from claimeval.gathering.plan import Plan
-from claimeval.gathering.research import Findings, Researcher
-from claimeval.gathering.settings import WebSettings
-from claimeval.pipeline.harvest import Errand, errand_for, harvest_of
+from claimeval.gathering.plan import Plan, Search
 from claimeval.store.categories import read_category, remember
 from claimeval.store.corrections import missing
-from claimeval.store.gathering import Harvest, read_claims, store_harvests
+from claimeval.store.gathering import FinishedSearch, read_claims, store_searches
 from claimeval.store.locking import category_lock
-from claimeval.store.store import Row, Store
+from claimeval.store.store import Store
 from claimeval.store.unfinished import require_finished
 from claimeval.store.writer import Writer, atomically, indivisibly
 
@@ -30,6 +30,12 @@ CLAIMS_UNDER_WAY = 48
 WRITE_SECONDS = 1
 HEARTBEAT_SECONDS = 0.2
 LISTED_PROBLEMS = 1_000
+
+
+class Problem(TypedDict):
+    id: str
+    status: str
+    detail: str
 
 
 @dataclass
@@ -44,8 +50,8 @@ class Gathering:
     removed: int = 0
     unread: dict[str, int] = field(default_factory=dict)
     """How many pages were not read, by reason."""
-    problems: list[Row] = field(default_factory=list)
-    """The `id`, `status` and `detail` of claims that ended other than `found`."""
+    problems: list[Problem] = field(default_factory=list)
+    """The claims that ended other than `found`."""
 
     @property
     def searched(self) -> int:
@@ -62,6 +68,7 @@ def gather(
     *,
     claim_ids: Sequence[str] | None = None,
     search: str | Sequence[str] | None = None,
+    documents: str | Path | None = None,
     query: str | None = None,
     before: str | datetime.date | None = None,
     exclude: str | Sequence[str] | None = None,
@@ -69,18 +76,18 @@ def gather(
     snippets: bool | None = None,
     translate: bool | None = None,
     refresh: bool = False,
-    settings: WebSettings | None = None,
 ) -> Gathering:
     """Search for each claim that is new, has changed or failed last time; with `refresh`, for every one.
 
-    The category remembers the options, unless `claim_ids` narrows the gathering. Finished claims are stored
-    as it goes, so the same call resumes after an interruption.
+    `documents` is a folder to search. The category remembers the other options, unless `claim_ids` narrows
+    the gathering. Finished claims are stored as it goes, so the same call resumes after an interruption.
     """
     read_category(store, category)
-    assignment = assign(
-        remembered_plan(store, category),
-        settings,
+    planned = plan_search(
+        store,
+        category,
         search=search,
+        documents=documents,
         query=query,
         before=before,
         exclude=exclude,
@@ -89,11 +96,16 @@ def gather(
         translate=translate,
     )
     if claim_ids is not None:
-        return gather_claims(store, category, assignment, claim_ids, refresh)
-    _begin(store, category, assignment.plan, refresh)
-    gathering = gather_claims(store, category, assignment, None)
-    remember(store, category, refreshing=None)
+        return gather_claims(store, category, planned, claim_ids, refresh)
+    _begin(store, category, planned, refresh)
+    gathering = gather_claims(store, category, planned, None)
+    end_gathering(store, category)
     return gathering
+
+
+def plan_search(store: Store, category: str, **options: Any) -> Search:
+    """The category's plan, changed by the options of `gather`. Raises quickly if it cannot be carried out."""
+    return Search.of(remembered_plan(store, category), **options)
 
 
 def remembered_plan(store: Store, category: str) -> Plan:
@@ -105,34 +117,56 @@ def remembered_plan(store: Store, category: str) -> Plan:
     return Plan().changed(**json.loads(properties.get("gather_options", "{}")))
 
 
-def gather_claims(
+def begin_gathering(
     store: Store,
     category: str,
-    assignment: Assignment,
-    claim_ids: Sequence[str] | None,
+    *,
+    claim_ids: Sequence[str] | None = None,
     refresh: bool = False,
+    **options: Any,
+) -> tuple[list[str], int]:
+    """Start a gathering that workers share. Returns the ids of the claims that are due, and how many are not.
+
+    For a whole category the plan is remembered and a refresh is marked, so its pieces need only `claim_ids`.
+    """
+    planned = plan_search(store, category, **options)
+    if claim_ids is None:
+        _begin(store, category, planned, refresh)
+    due, skipped = _due(store, category, planned, claim_ids, refresh and claim_ids is not None)
+    return [each.claim["id"] for each in due], skipped
+
+
+def end_gathering(store: Store, category: str) -> None:
+    remember(store, category, refreshing=None)
+
+
+def gather_claims(
+    store: Store, category: str, search: Search, claim_ids: Sequence[str] | None, refresh: bool = False
 ) -> Gathering:
-    claims = _claims(store, category, claim_ids)
-    errands = [errand for claim in claims if (errand := errand_for(claim, assignment, refresh)).providers]
-    # Claims that failed before go last, lest they use up the patience for a failing service every time.
-    errands.sort(key=lambda errand: errand.claim["search_status"] not in (None, *ANSWERED))
-    gathering = Gathering(category, assignment.providers, skipped=len(claims) - len(errands))
-    due = {name for errand in errands for name in errand.providers}
-    with Researcher(assignment.plan, sorted(due), assignment.settings) as researcher:
-        for harvests in _harvests(researcher, errands, assignment):
-            _store(store, gathering, harvests)
+    due, skipped = _due(store, category, search, claim_ids, refresh)
+    gathering = Gathering(category, search.providers, skipped)
+    with Finder(search, sorted({name for each in due for name in each.providers}), store) as finder:
+        for finished in _finished(finder, due, search):
+            _store(store, gathering, finished)
     return gathering
 
 
-def _claims(store: Store, category: str, claim_ids: Sequence[str] | None) -> list[Row]:
+def _due(
+    store: Store, category: str, search: Search, claim_ids: Sequence[str] | None, refresh: bool
+) -> tuple[list[DueSearch], int]:
     reader, ids = Writer(store, category), None if claim_ids is None else list(dict.fromkeys(claim_ids))
     if absent := reader.absent(CLAIM, ids or []):
         raise missing(category, CLAIM, absent[0])
-    return list(read_claims(reader, ids))
+    every = [due_search(claim, search, refresh, alone=ids is not None) for claim in read_claims(reader, ids)]
+    due = [each for each in every if each.providers]
+    # Claims that failed before go last, lest they use up the patience for a failing service every time.
+    due.sort(key=lambda each: each.claim["search_status"] not in (None, *ANSWERED))
+    return due, len(every) - len(due)
 
 
-def _begin(store: Store, category: str, plan: Plan, refresh: bool) -> None:
+def _begin(store: Store, category: str, search: Search, refresh: bool) -> None:
     """Claims to refresh are marked first, so that a later gathering knows which are left."""
+    plan = search.plan
     if read_category(store, category).get("refreshing") and plan == remembered_plan(store, category):
         progress.note("Resuming an interrupted refresh.")
     elif refresh:
@@ -144,37 +178,34 @@ def _begin(store: Store, category: str, plan: Plan, refresh: bool) -> None:
     remember(store, category, query=plan.query, gather_options=json.dumps(asdict(plan)))
 
 
-def _harvests(
-    researcher: Researcher, errands: list[Errand], assignment: Assignment
-) -> Iterator[list[Harvest]]:
+def _finished(finder: Finder, due: list[DueSearch], search: Search) -> Iterator[list[FinishedSearch]]:
     """Finished claims, about once a second. Progress is told even when there is none, so it can cancel."""
-    waiting, done, written = iter(errands), 0, time.monotonic()
-    running: dict[Future[Findings], Errand] = {}
-    finished: list[Harvest] = []
-    while done < len(errands):
-        progress.advance("Gathering", done, len(errands))
-        for errand in islice(waiting, CLAIMS_UNDER_WAY - len(running)):
-            running[researcher.submit(errand.claim["text"], errand.claim["date"], errand.providers)] = errand
+    waiting, done, written = iter(due), 0, time.monotonic()
+    running: dict[Future[Findings], DueSearch] = {}
+    finished: list[FinishedSearch] = []
+    while done < len(due):
+        progress.advance("Gathering", done, len(due))
+        for each in islice(waiting, CLAIMS_UNDER_WAY - len(running)):
+            running[finder.submit(each.claim["text"], each.claim["date"], each.plan, each.providers)] = each
         for future in wait(running, HEARTBEAT_SECONDS, FIRST_COMPLETED).done:
-            finished.append(harvest_of(running.pop(future), future.result(), assignment))
+            finished.append(finished_search(running.pop(future), future.result(), search))
             done += 1
-        if finished and (done == len(errands) or time.monotonic() - written > WRITE_SECONDS):
+        if finished and (done == len(due) or time.monotonic() - written > WRITE_SECONDS):
             yield finished
             finished, written = [], time.monotonic()
     progress.advance("Gathering", done, done)
 
 
-def _store(store: Store, gathering: Gathering, harvests: list[Harvest]) -> None:
+def _store(store: Store, gathering: Gathering, searches: list[FinishedSearch]) -> None:
     with category_lock(store, gathering.category):
         require_finished(read_category(store, gathering.category))
-        report = indivisibly(store, gathering.category, lambda writer: store_harvests(writer, harvests))
+        report = indivisibly(store, gathering.category, lambda writer: store_searches(writer, searches))
     gathering.added += report.evidence.added
     gathering.removed += report.evidence.removed
-    for harvest in harvests:
-        status = harvest.claim["search_status"]
+    for search in searches:
+        claim, status = search.claim, search.claim["search_status"]
         gathering.statuses[status] = gathering.statuses.get(status, 0) + 1
-        for reason in harvest.unread.values():
+        for reason in search.unread.values():
             gathering.unread[reason] = gathering.unread.get(reason, 0) + 1
         if status != Status.FOUND and len(gathering.problems) < LISTED_PROBLEMS:
-            problem = {"id": harvest.claim["id"], "status": status, "detail": harvest.claim["search_detail"]}
-            gathering.problems.append(problem)
+            gathering.problems.append(Problem(id=claim["id"], status=status, detail=claim["search_detail"]))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from operator import itemgetter
+from typing import TypedDict
 
 from claimeval.corpus import CLAIM
 from claimeval.store.evidence_writes import import_evidence
@@ -13,13 +14,34 @@ from claimeval.store.store import Row
 from claimeval.store.writer import Writer, batched
 
 
+class SearchedClaim(TypedDict):
+    """A claim, with the state of its last search."""
+
+    id: str
+    text: str
+    date: str | None
+    search_status: str | None
+    search_key: str | None
+    """Changes with whatever makes earlier results the wrong ones: the claim's words or the plan."""
+    searched_with: list[str]
+    found_with: list[str]
+    unread_urls: list[str]
+    unread_reasons: list[str]
+    documents_stamp: str | None
+    refreshing: bool | None
+    search_exclude: list[str]
+    search_before: str | None
+    """These two were given for this claim alone."""
+
+
 @dataclass(frozen=True)
-class Harvest:
+class FinishedSearch:
     """One claim's search, ready to store."""
 
     claim: Row
     """Its `id`, and the properties to set."""
     evidence: list[Row]
+    answered: bool
     replaces: bool
     """Whether passages that were gathered earlier, and not again, are to go."""
     silent_engines: list[str]
@@ -27,8 +49,8 @@ class Harvest:
     """Why, by URL."""
 
 
-def read_claims(writer: Writer, ids: list[str] | None) -> Iterator[Row]:
-    """What gathering needs of these claims, or of all."""
+def read_claims(writer: Writer, ids: list[str] | None) -> Iterator[SearchedClaim]:
+    """These claims, or all."""
     for batch in writer.keys(CLAIM) if ids is None else batched(ids):
         yield from writer.read(statement("gather/claims"), ids=batch)[0]["claims"]
 
@@ -38,29 +60,31 @@ def claim_with_text(writer: Writer, text: str) -> str | None:
     return found
 
 
-def store_harvests(writer: Writer, harvests: list[Harvest]) -> Report:
+def store_searches(writer: Writer, searches: list[FinishedSearch]) -> Report:
     """In one transaction, so that a claim counts as searched exactly when its passages are there."""
     report = Report()
-    ids = [harvest.claim["id"] for harvest in harvests]
+    ids = [search.claim["id"] for search in searches]
     dropped = set(writer.absent(CLAIM, ids))
-    harvests = [harvest for harvest in harvests if harvest.claim["id"] not in dropped]
+    searches = [search for search in searches if search.claim["id"] not in dropped]
     unwanted = set(writer.read(statement("gather/removed_by_user"), ids=ids)[0]["ids"])
-    records = [row for harvest in harvests for row in harvest.evidence if row["id"] not in unwanted]
+    records = [row for search in searches for row in search.evidence if row["id"] not in unwanted]
     import_evidence(writer, batched(sorted(records, key=itemgetter("claim_id", "url"))), report)
-    remove_evidence(writer, _outdated(writer, harvests), report)
-    writer.set_properties(CLAIM, [harvest.claim for harvest in harvests])
+    remove_evidence(writer, _outdated(writer, searches), report)
+    writer.set_properties(CLAIM, [search.claim for search in searches])
+    # A failed search changes no evidence, so the verdicts are not stale.
+    writer.changed = any(search.answered or search.evidence for search in searches)
     return report
 
 
-def _outdated(writer: Writer, harvests: list[Harvest]) -> list[str]:
+def _outdated(writer: Writer, searches: list[FinishedSearch]) -> list[str]:
     rows = [
         {
-            "id": harvest.claim["id"],
-            "found": [row["id"] for row in harvest.evidence],
-            "silent_engines": harvest.silent_engines,
-            "unread_pages": list(harvest.unread),
+            "id": search.claim["id"],
+            "found": [row["id"] for row in search.evidence],
+            "silent_engines": search.silent_engines,
+            "unread_pages": list(search.unread),
         }
-        for harvest in harvests
-        if harvest.replaces
+        for search in searches
+        if search.replaces and search.answered
     ]
     return list(writer.read(statement("gather/outdated"), rows=rows)[0]["ids"]) if rows else []

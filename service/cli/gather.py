@@ -1,96 +1,84 @@
 """The commands `gather` and `check`."""
 
+import os
+import sys
 from collections import Counter
-from collections.abc import Callable
-from dataclasses import asdict
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
-import claimeval
+from claimeval.errors import InputError
 from claimeval.service.cli.explanation import print_explanation
 from claimeval.service.cli.group import main, open_store
-from claimeval.service.cli.options import json_option, stance_option
+from claimeval.service.cli.options import json_option
 from claimeval.service.cli.output import print_json, print_table, printable
+from claimeval.service.cli.requests import RequestCommand
 
 if TYPE_CHECKING:
+    from claimeval.pipeline import requests
     from claimeval.pipeline.gather import Gathering
 
 SHOWN_PROBLEMS = 20
 SHOWN_REASONS = 5
+MAX_INPUT_BYTES = 100_000
 
-_SEARCH_OPTIONS = [
-    click.option(
-        "--search",
-        metavar="PROVIDER",
-        multiple=True,
-        help="documents, searxng, serper, serpapi-google, serpapi-bing or wikipedia. Repeat it for several.",
-    ),
-    click.option("--query", metavar="TEMPLATE", help="What to search for, as in '{claim} healthy food'."),
-    click.option(
-        "--before", metavar="DATE", help="Leave out pages dated from this day on; `claim` for its own."
-    ),
-    click.option("--exclude", metavar="SITE", multiple=True, help="A site to leave out, or `fact-checkers`."),
-    click.option(
-        "--language", metavar="CODE", help="The claims' language, where they are too short to tell."
-    ),
-    click.option("--snippets/--pages", default=None, help="Keep each engine's snippets and fetch no page."),
-    click.option(
-        "--translate/--no-translate", default=None, help="Search in English, through LibreTranslate."
-    ),
-    click.option("--documents", metavar="FOLDER", help="Search this folder of HTML, text and PDF files."),
-    click.option("--refresh", is_flag=True, help="Search again. Passages that you corrected are kept."),
-    json_option,
-]
+_documents_option = click.option(
+    "--documents", metavar="FOLDER", help="Search this folder of your own files."
+)
 
 
-def _search_options(command: Callable[..., None]) -> Callable[..., None]:
-    for option in reversed(_SEARCH_OPTIONS):
-        command = option(command)
-    return command
-
-
-@main.command()
+@main.command(cls=RequestCommand, kind="gathering")
 @click.argument("category")
-@click.option("--claim", "claim_ids", metavar="ID", multiple=True, help="Only this claim.")
-@_search_options
-def gather(category: str, as_json: bool, **options: Any) -> None:
+@_documents_option
+@json_option
+def gather(category: str, request: "requests.Gathering", documents: str | None, as_json: bool) -> None:
     """Search for the claims of CATEGORY, read the pages and keep their passages.
 
     The category remembers the options from --search to --translate; the value `none` clears one. Run it
     again to resume, and to retry the searches that failed.
     """
-    gathering = claimeval.gather(open_store(), category, **_arguments(**options))
+    from claimeval.pipeline.gather import Gathering
+
+    result = request.run(open_store(), category, documents=documents)
     if as_json:
-        print_json(asdict(gathering))
+        print_json(result)
     else:
-        _print_gathering(gathering)
-    if gathering.failed == gathering.searched > 0:
-        raise click.ClickException("Every search failed.")
+        _print_gathering(Gathering(**result))
+    if cause := request.failure(result):
+        raise click.ClickException(printable(cause))
 
 
-@main.command()
-@click.argument("text")
+def _claim(_context: click.Context, _parameter: click.Parameter, text: str) -> str:
+    """The claim as typed, or from standard input. A file's name is never stored as a claim."""
+    from claimeval.reading.documents import SUFFIXES, plain_text
+
+    if text == "-":
+        text = plain_text(sys.stdin.buffer.read(MAX_INPUT_BYTES)).strip()
+        if "\n" in text:
+            raise InputError(
+                "`check` takes one claim, on one line. For a whole text, use `claimeval verify -`."
+            )
+    elif os.path.isfile(text) or (text.lower().endswith(SUFFIXES) and " " not in text):  # noqa: PTH113
+        raise InputError(
+            f"`check` takes a claim, not a file. For a file's claims, use `claimeval verify {text}`."
+        )
+    return text
+
+
+@main.command(cls=RequestCommand, kind="check")
+@click.argument("text", callback=_claim)
 @click.option("--category", default="checks", show_default=True, help="Whose sources' records to go by.")
-@stance_option
-@_search_options
-def check(text: str, as_json: bool, **options: Any) -> None:
-    """Add the claim TEXT, gather evidence, evaluate, and explain the verdict."""
-    from claimeval.gathering.outcomes import ANSWERED
+@_documents_option
+@json_option
+def check(category: str, request: "requests.Check", documents: str | None, as_json: bool) -> None:
+    """Add the claim TEXT, gather evidence, evaluate, and explain the verdict.
 
-    explanation = claimeval.check(open_store(), text, **_arguments(**options))
+    With - for TEXT, the claim is read from standard input.
+    """
+    explanation = request.run(open_store(), category, documents=documents)
     (print_json if as_json else print_explanation)(explanation)
-    if explanation["verdict"] == "insufficient" and explanation["search_status"] not in ANSWERED:
-        raise click.ClickException(printable(f"The search did not finish. {explanation['search_detail']}"))
-
-
-def _arguments(documents: str | None, **options: Any) -> dict[str, Any]:
-    from claimeval.gathering.settings import WebSettings
-
-    if documents:
-        options["search"] = (*options["search"], "documents")
-    given = {name: value for name, value in options.items() if value != ()}
-    return given | {"settings": WebSettings.load(documents=documents)}
+    if cause := request.failure(explanation):
+        raise click.ClickException(printable(cause))
 
 
 def _print_gathering(gathering: "Gathering") -> None:

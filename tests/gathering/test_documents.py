@@ -1,9 +1,13 @@
+import os
+
 import pytest
 
 import claimeval
+from claimeval import progress
 from claimeval.errors import InputError
-from claimeval.gathering.search import documents
-from claimeval.gathering.settings import WebSettings
+from claimeval.gathering.finder import find_documents
+from claimeval.gathering.search import folder as folders
+from claimeval.reading import documents
 from tests.gathering.gathered import BRIDGE, TRAM, add_claims, agreeing, passages, publish, statuses
 from tests.loopback import article, pdf
 
@@ -12,7 +16,7 @@ SAID = agreeing(BRIDGE)
 
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
-    monkeypatch.setenv("CLAIMEVAL_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setattr(folders, "index_folder", lambda: tmp_path / "cache")
     (tmp_path / "my papers" / "old").mkdir(parents=True)
     return tmp_path / "my papers"
 
@@ -26,24 +30,23 @@ def test_each_kind_of_file_is_a_source_and_the_rest_are_named(web, store, catego
         "old/d.txt": SAID.replace(", ", ",\r\n").encode("utf-16"),
         "large.txt": SAID.encode().ljust(2001),
         "broken.pdf": b"%PDF-1.4",
-        "letter.docx": b"PK",
+        "letter.odt": b"PK",
         ".hidden.txt": SAID.encode(),
     }
     for name, body in files.items():
         (folder / name).write_bytes(body)
     add_claims(store, category, BRIDGE, TRAM)
     notes = cli("gather", category, "--documents", folder).stderr
-    found = {row["domain"]: row["text"].removeprefix("- ") for row in passages(store, category)}
+    found = {row["domain"]: row["text"] for row in passages(store, category)}
     assert found == dict.fromkeys(["a.html", "b.PDF", "c.md", "old/d.txt"], SAID)
     assert statuses(store, category) == ["found", "nothing-found"]
-    assert "broken.pdf" in notes and ".docx" in notes and "large.txt: it is larger" in notes
+    assert "broken.pdf" in notes and ".odt" in notes and "large.txt: the file is larger" in notes
     assert not any(server.requests for server in web.services.values())
 
 
 def test_an_edited_folder_is_searched_again_and_the_web_is_not(web, store, category, folder):
     def gather():
-        settings = WebSettings.load(documents=folder)
-        return claimeval.gather(store, category, search="documents,searxng", settings=settings)
+        return claimeval.gather(store, category, search="searxng", documents=folder)
 
     add_claims(store, category, BRIDGE)
     publish(web, BRIDGE, 1)
@@ -58,6 +61,68 @@ def test_an_edited_folder_is_searched_again_and_the_web_is_not(web, store, categ
 def test_a_folder_with_nothing_to_read_is_not_nothing_found(store, category, folder):
     add_claims(store, category, BRIDGE)
     with pytest.raises(InputError, match="holds no"):
-        claimeval.gather(store, category, settings=WebSettings.load(documents=folder))
+        claimeval.gather(store, category, documents=folder)
     (folder / "scan.pdf").write_bytes(pdf(""))
-    assert claimeval.gather(store, category, settings=WebSettings.load(documents=folder)).failed == 1
+    assert claimeval.gather(store, category, documents=folder).failed == 1
+
+
+def test_a_folder_of_one_saved_search_finds_nothing(store, category, folder):
+    add_claims(store, category, BRIDGE)
+    (folder / "a.html").write_text(article(f"No results were found for {BRIDGE}."))
+    assert claimeval.gather(store, category, documents=folder).statuses == {"nothing-found": 1}
+
+
+def found(folder, claim):
+    return [page.url for page in find_documents([claim], documents=folder)[0].pages]
+
+
+def fill(folder, count=12):
+    for number in range(count):
+        (folder / f"{number}.txt").write_text(f"Minutes {number}: the committee discussed its budget.")
+
+
+def test_the_index_reads_only_what_changed(folder, monkeypatch):
+    fill(folder)
+    read, read_document = [], folders.read_document
+    monkeypatch.setattr(folders, "read_document", lambda *given: read.append(given) or read_document(*given))
+    assert found(folder, BRIDGE) == [] and len(read) == 12
+    file = folder / "old" / "new.txt"
+    file.write_text(SAID)
+    assert found(folder, BRIDGE) == ["old/new.txt"] == found(folder, BRIDGE) and len(read) == 13
+    # An edit may keep both the size and the time of change, as a restored backup does.
+    state = file.stat()
+    file.write_text(TRAM.ljust(len(SAID)))
+    os.utime(file, ns=(state.st_atime_ns, state.st_mtime_ns))
+    assert found(folder, TRAM) == ["old/new.txt"] and len(read) == 14
+    file.unlink()
+    assert found(folder, TRAM) == [] and len(read) == 14
+
+
+def test_an_interrupted_or_damaged_index_is_mended(folder, tmp_path, monkeypatch):
+    class Impatient(progress.Listener):
+        def advance(self, task, done, total):
+            if done == 7:
+                raise KeyboardInterrupt
+
+    monkeypatch.setattr(folders, "FILES_PER_COMMIT", 3)
+    fill(folder)
+    (folder / "z.txt").write_text(SAID)
+    with progress.listening(Impatient()), pytest.raises(KeyboardInterrupt):
+        found(folder, BRIDGE)
+    assert found(folder, BRIDGE) == ["z.txt"]
+    next((tmp_path / "cache").glob("*.sqlite")).write_bytes(b"not a database" * 100)
+    assert found(folder, BRIDGE) == ["z.txt"]
+
+
+@pytest.mark.parametrize(
+    ("text", "claim"),
+    [
+        ("Physicians warn that cigarettes harm the lungs.", "Doctors say smoking damages breathing"),
+        ("ทางเทศบาลแจ้งว่าห้องสมุดโฮล์มเปิดวันอาทิตย์ตั้งแต่เก้าโมงเช้า", "ห้องสมุดโฮล์มเปิดวันอาทิตย์"),
+    ],
+    ids=["by meaning", "with no spaces"],
+)
+def test_a_document_is_found_among_others(folder, text, claim):
+    fill(folder, 30)
+    (folder / "it.txt").write_text(text)
+    assert found(folder, claim)[0] == "it.txt"

@@ -12,19 +12,21 @@ from email.utils import formatdate
 import pytest
 import trustme
 
-from claimeval.gathering.fetch import ExcludedError, Fetcher
-from claimeval.gathering.outcomes import Status, WebError
-from claimeval.gathering.pacing import Halt, Pace, Shared
+from claimeval.gathering.fetch import Fetcher
+from claimeval.gathering.outcomes import ExcludedError, Status, WebError
+from claimeval.gathering.session import RateLimit, Session
 from claimeval.gathering.settings import WebSettings
-from claimeval.gathering.sites import Sites
+from claimeval.gathering.sites import sites_of
+from claimeval.reading.documents.document import Block, UnreadableError
 from tests.loopback import Reply, Server, article
 
 TEXT = "The bridge was opened in the spring, and it has been in use ever since that day."
 PAGE = article(TEXT)
+BLOCKS = (Block(TEXT),)
 
 
-def fetcher(exclude=(), halt=None, **settings):
-    return Fetcher(WebSettings.load(**settings), halt or Halt(), Sites(exclude))
+def fetcher(**settings):
+    return Fetcher(Session(WebSettings.load(**settings)))
 
 
 def moved(location, body=""):
@@ -41,7 +43,7 @@ def drip(start=b""):
 def test_a_page_comes_with_its_hash_and_we_say_who_we_are(web):
     site = web.site(1)
     page = fetcher(contact="desk@news.example").read(site.add("/a", PAGE))
-    assert (page.title, page.paragraphs) == ("An article", [TEXT])
+    assert (page.document.title, page.document.blocks) == ("An article", BLOCKS)
     assert page.hash == hashlib.sha256(PAGE.encode()).hexdigest()
     assert site.paths == ["/robots.txt", "/a"]
     product, contact, library = site.requests[1].headers["User-Agent"].split()
@@ -55,7 +57,7 @@ def test_loopback_is_refused_by_default(web, monkeypatch):
     with pytest.raises(WebError, match="private"):
         fetcher().read(site.add("/a", PAGE))
     assert site.requests == []
-    assert fetcher(fetch_from="any").read(site.url + "/a").paragraphs == [TEXT]
+    assert fetcher(fetch_from="any").read(site.url + "/a").document.blocks == BLOCKS
 
 
 @pytest.mark.parametrize(
@@ -101,19 +103,52 @@ def test_https_needs_a_trusted_certificate_for_the_name(web, monkeypatch, tmp_pa
     site = web.enter_context(Server(tls=tls))
     url = site.add("/a", PAGE).replace("127.0.0.1", "news.example")
     if trusted and name == "news.example":
-        assert fetcher().read(url).paragraphs == [TEXT]
+        assert fetcher().read(url).document.blocks == BLOCKS
         assert site.requests[1].headers["Host"] == url.split("/")[2]
     else:
         with pytest.raises(WebError, match="no secure connection"):
             fetcher().read(url)
 
 
-def test_proxies_in_the_environment_are_ignored(web, monkeypatch):
-    proxy = web.site(2)
+@pytest.fixture
+def proxy(web, monkeypatch):
+    """An office's proxy, where only the names of the inner network can be looked up."""
+    proxy, resolve = web.site(2), socket.getaddrinfo
+
+    def stub_resolver(host, port, *args, **kwargs):
+        if host == "inner.example":
+            return [(socket.AF_INET, socket.SOCK_STREAM, 6, "", ("10.1.2.3", 80))]
+        if not host.startswith("127."):
+            raise socket.gaierror
+        return resolve(host, port, *args, **kwargs)
+
+    monkeypatch.setattr(socket, "getaddrinfo", stub_resolver)
     monkeypatch.setenv("http_proxy", proxy.url)
-    monkeypatch.setenv("no_proxy", "")
-    assert fetcher().read(web.site(1).add("/a", PAGE)).paragraphs == [TEXT]
-    assert proxy.requests == []
+    monkeypatch.setenv("https_proxy", proxy.url)
+    monkeypatch.setenv("no_proxy", "127.0.1.3")
+    proxy.add("/a", PAGE)
+    return proxy
+
+
+def test_a_proxy_is_used_except_where_no_proxy_says(web, proxy):
+    assert fetcher(fetch_from="public").read("http://news.example/a").document.blocks == BLOCKS
+    assert [request.headers["Host"] for request in proxy.requests] == ["news.example"] * 2
+    assert fetcher().read(web.site(3).add("/b", PAGE)).document.blocks == BLOCKS
+    assert len(proxy.requests) == 2
+
+
+def test_a_proxy_that_refuses_a_tunnel_is_named(proxy):
+    with pytest.raises(WebError, match="proxy"):
+        fetcher().read("https://news.example/a")
+
+
+@pytest.mark.parametrize("host", ["inner.example", "127.0.1.9", "wiki", "payroll.corp", "%31%32%37.0.1.9"])
+def test_the_address_guard_holds_behind_a_proxy(proxy, host):
+    proxy.add("/moved", moved(f"http://{host}/a"))
+    for url in f"http://{host}/a", f"https://{host}/a", "http://news.example/moved":
+        with pytest.raises(WebError, match="private"):
+            fetcher(fetch_from="public").read(url)
+    assert {request.headers["Host"] for request in proxy.requests} == {"news.example"}
 
 
 @pytest.mark.parametrize(
@@ -136,7 +171,7 @@ def test_robots(web, robots, allowed):
     site.add("/robots.txt", robots)
     url = site.add("/a", PAGE)
     if allowed:
-        assert fetcher().read(url).paragraphs == [TEXT]
+        assert fetcher().read(url).document.blocks == BLOCKS
     else:
         with pytest.raises(WebError):
             fetcher().read(url)
@@ -173,7 +208,7 @@ def test_a_host_has_a_limit_and_nothing_is_asked_for_twice(web):
 
 def test_retry_after_is_waited_for(web):
     site = web.site(1)
-    assert fetcher().read(site.add("/a", [Reply("", 503, {"Retry-After": 1}), Reply(PAGE)])).paragraphs
+    assert fetcher().read(site.add("/a", [Reply("", 503, {"Retry-After": 1}), Reply(PAGE)])).document.blocks
     assert site.requests[2].time - site.requests[1].time >= 1
 
 
@@ -194,7 +229,7 @@ def test_a_page_is_credited_to_where_it_ends_up(web):
     url = web.site(1).add("/a", moved(target.replace("%C3%A9", "é".encode().decode("latin-1"))))
     assert fetcher().read(url).url == web.site(2).url + "/café"
     with pytest.raises(ExcludedError):
-        fetcher(exclude=["127.0.1.2"]).read(url)
+        fetcher().read(url, sites_of("127.0.1.2"))
 
 
 @pytest.mark.parametrize(
@@ -217,7 +252,7 @@ def test_a_page_is_credited_to_where_it_ends_up(web):
     ],
 )
 def test_an_unread_page_says_why(web, reply, reason):
-    with pytest.raises(WebError, match=reason):
+    with pytest.raises((WebError, UnreadableError), match=reason):
         fetcher(fetch_bytes=100_000, fetch_seconds=0.5 if "time" in reason else 20).read(
             web.site(1).add("/a", reply)
         )
@@ -251,25 +286,17 @@ def test_the_size_limit_counts_decompressed_bytes_even_of_a_redirect(web):
 
 
 @pytest.mark.parametrize("reply", [Reply(drip()), Reply("", 429, {"Retry-After": 60})])
-def test_halting_ends_a_request_or_a_wait(web, reply):
-    halt = Halt()
-    threading.Timer(0.3, halt.set).start()
+def test_cancelling_ends_a_request_or_a_wait(web, reply):
+    session = Session(WebSettings.load(fetch_seconds=3600))
+    threading.Timer(0.3, session.cancel).start()
     with pytest.raises(CancelledError):
-        fetcher(halt=halt, fetch_seconds=3600).read(web.site(1).add("/a", reply))
+        Fetcher(session).read(web.site(1).add("/a", reply))
 
 
 def test_a_rate_allows_a_burst_and_then_waits():
-    pace = Pace(1, longest_wait=1, halt=Halt())
-    pace.limit(10, 60)
+    rate = RateLimit(Session(WebSettings.load(longest_wait=1)), 1, 10, 60)
     for _ in range(10):
-        with pace.turn():
+        with rate.turn():
             pass
-    with pytest.raises(WebError, match="pause of 60 s"), pace.turn():
+    with pytest.raises(WebError, match="pause of 60 s"), rate.turn():
         pass
-
-
-def test_shared_answers_expire_and_are_bounded():
-    calls = itertools.count()
-    kept, brief = Shared(lambda _: next(calls), 2, 60), Shared(lambda _: next(calls), 2, 0)
-    assert [kept(key) for key in "abacab"] == [0, 1, 0, 2, 0, 3]
-    assert brief("a") != brief("a")

@@ -13,8 +13,10 @@ import pytest
 import claimeval
 from claimeval import progress
 from claimeval.errors import InputError, NotFoundError
-from claimeval.gathering import fetch
+from claimeval.gathering import fetch, service
+from claimeval.gathering.finder import find_documents
 from claimeval.pipeline import gather as workflow
+from claimeval.store.categories import read_category
 from tests.gathering.gathered import (
     BRIDGE,
     LIBRARY,
@@ -86,15 +88,90 @@ def test_a_bad_page_falls_back_to_its_snippet_and_stops_nothing(web, store, cate
     gone = web.publish(BRIDGE, 1, Reply("Gone", 404), snippet=f"{BRIDGE}, it says.")
     cursed = web.publish(BRIDGE, 2, "cursed")
     publish(web, BRIDGE, 3)
-    read_page = fetch.read_page
+    read = fetch.read_document
     monkeypatch.setattr(
-        fetch, "read_page", lambda url, *rest: 1 / 0 if url == cursed else read_page(url, *rest)
+        fetch, "read_document", lambda body, *rest: 1 / 0 if body == b"cursed" else read(body, *rest)
     )
     gathering = claimeval.gather(store, category)
     assert gathering.unread == {"HTTP 404": 1, "unexpected ZeroDivisionError": 1}
     snippet, quote = passages(store, category)
     assert (snippet["origin"], snippet["unread"], quote["origin"]) == ("snippet", "HTTP 404", "page")
     assert claims(store, category)["c0"]["unread_urls"] == [gone, cursed]
+
+
+def test_a_walls_snippet_stands_in_but_not_that_of_a_sites_search(web, store, category):
+    add_claims(store, category, BRIDGE)
+    wall = web.publish(BRIDGE, 1, article("We and our partners use cookies."), snippet=agreeing(BRIDGE))
+    web.publish(BRIDGE, 2, article(f"No results were found for {BRIDGE}."), snippet=BRIDGE)
+    assert sum(claimeval.gather(store, category).unread.values()) == 2
+    [snippet] = passages(store, category)
+    assert (snippet["url"], snippet["unread"]) == (wall, "the page only asks for consent to cookies")
+
+
+def test_a_passage_is_stored_with_what_governs_it(web, store, category):
+    add_claims(store, category, BRIDGE)
+    web.publish(BRIDGE, 1, f"<h1>Three myths</h1><p>{BRIDGE}.</p>")
+    claimeval.gather(store, category)
+    assert "Three myths" in passages(store, category)[0]["page_context"]
+
+
+def test_a_text_that_names_nobody_is_not_searched_for(web, store, category):
+    add_claims(store, category, "She resigned on Friday")
+    [problem] = claimeval.gather(store, category).problems
+    assert problem["status"] == "nothing-found" and "names nobody" in problem["detail"]
+    assert web.searches() == [] and claimeval.gather(store, category).skipped == 1
+
+
+def test_a_thin_answer_with_no_passage_is_searched_again(web, store, category):
+    add_claims(store, category, BRIDGE, TRAM)
+    results = [{"url": web.site(1).add("/a", article(agreeing(BRIDGE)))}]
+    web.services["searxng"].add(
+        "/search", Reply({"results": results, "unresponsive_engines": [["bing", "CAPTCHA"]]})
+    )
+    claimeval.gather(store, category)
+    assert statuses(store, category) == ["found", "blocked"]
+    assert all("bing: CAPTCHA" in claim["search_detail"] for claim in claims(store, category).values())
+    assert claimeval.gather(store, category).statuses == {"blocked": 1}
+
+
+def test_what_was_left_out_for_one_claim_stays_out(web, store, category):
+    add_claims(store, category, BRIDGE)
+    kept, left_out = publish(web, BRIDGE, 1, 2)
+    publish(web, BRIDGE, 3, date="2021-01-01")
+    claimeval.gather(store, category, claim_ids=["c0"], exclude="127.0.1.2", before="2020-01-01")
+    for options in {"claim_ids": ["c0"]}, {"exclude": "other.example", "before": "2022-01-01"}:
+        claimeval.gather(store, category, refresh=True, **options)
+        assert [row["url"] for row in passages(store, category)] == [kept]
+    claimeval.gather(store, category, claim_ids=["c0"], exclude="none")
+    assert [row["url"] for row in passages(store, category)] == [kept, left_out]
+
+
+def test_a_failing_service_is_told_of_and_leaves_the_verdicts_current(web, store, category, cli, monkeypatch):
+    monkeypatch.setattr(service, "PATIENCE_SECONDS", 0.01)
+    add_claims(store, category, BRIDGE)
+    before = read_category(store, category)["version"]
+    web.trouble[BRIDGE] = Reply("Bad gateway", 502)
+    web.services["searxng"].delay = 0.1
+    result = cli("gather", category)
+    assert result.exit_code == 1 and "Every search failed. searxng: HTTP 502" in result.stderr
+    assert result.stderr.count("Waiting for searxng") == result.stderr.count("Trying searxng again") == 1
+    assert read_category(store, category)["version"] == before
+
+
+def test_check_reads_standard_input_and_takes_no_file_for_a_claim(web, store, category, cli):
+    assert cli("check", "-", "--category", category, input=f"{BRIDGE}\r\n").exit_code == 0
+    for text, given in ("notes.txt", None), ("-", f"{TRAM}\n{LIBRARY}"):
+        result = cli("check", text, "--category", category, input=given)
+        assert result.exit_code != 0 and "claimeval verify" in result.stderr
+    assert [claim["text"] for claim in claims(store, category).values()] == [BRIDGE]
+
+
+def test_pages_are_found_with_no_store(web):
+    [url] = publish(web, BRIDGE, 1)
+    web.trouble[TRAM] = Reply("Forbidden", 403)
+    found, refused = find_documents([BRIDGE, TRAM])
+    assert [(page.url, page.document.blocks[0].text) for page in found.pages] == [(url, agreeing(BRIDGE))]
+    assert refused.pages == [] and "403" in str(refused.failures[0])
 
 
 def test_pages_that_all_refuse_are_not_nothing_found_and_are_tried_again(web, store, category):

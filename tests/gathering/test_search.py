@@ -7,23 +7,26 @@ import pytest
 from claimeval.errors import InputError
 from claimeval.gathering import service
 from claimeval.gathering.outcomes import Status, WebError
-from claimeval.gathering.pacing import Halt
-from claimeval.gathering.search import PROVIDERS, choose_providers
+from claimeval.gathering.plan import Plan
+from claimeval.gathering.search import choose_providers, provider_class
 from claimeval.gathering.search.provider import Query, search
-from claimeval.gathering.settings import WebSettings
-from claimeval.gathering.sites import Sites
+from claimeval.gathering.session import Session
+from claimeval.gathering.settings import WebSettings, service_settings
+from claimeval.gathering.sites import sites_of
 from claimeval.gathering.translate import Translator
+from claimeval.reading.documents.document import Block, Review
 from tests.loopback import Reply
+from tests.loopback.services import KEY
 
 ENGINES = ["searxng", "serper", "serpapi-google", "serpapi-bing"]
 
 
-def provider(name, **settings):
-    return PROVIDERS[name](name, WebSettings.load(**settings), Halt())
+def provider(name, store=None, **settings):
+    return provider_class(name)(name, Session(WebSettings.load(**settings), store))
 
 
 def find(name, text="tea", count=10, before=None, exclude=(), language="en", **settings):
-    return search(provider(name, **settings), Query(text, language, count, before, Sites(exclude)))
+    return search(provider(name, **settings), Query(text, language, count, before, sites_of(*exclude)))
 
 
 def fill(web, count):
@@ -32,7 +35,10 @@ def fill(web, count):
 
 
 def sent(web, name):
-    return [request.fields for request in web.services[name.partition("-")[0]].requests]
+    return [
+        request.fields
+        for request in web.services[name.removesuffix("-google").removesuffix("-bing")].requests
+    ]
 
 
 @pytest.mark.parametrize("name", ENGINES)
@@ -45,10 +51,11 @@ def test_results_keep_engine_and_rank_across_pages(web, name):
     assert len(sent(web, name)) == 3
 
 
-@pytest.mark.parametrize("name", [*ENGINES, "wikipedia"])
-def test_no_results_is_no_error(web, name):
+@pytest.mark.parametrize("name", [*ENGINES, "wikipedia", "tavily", "fact-checks"])
+def test_no_results_is_no_error(web, monkeypatch, name):
+    monkeypatch.setenv("CLAIMEVAL_FACT_CHECKS_KEY", KEY)
     assert find(name) == []
-    assert len(sent(web, name)) == 1
+    assert [fields.get("no_cache") for fields in sent(web, name)] == [None, "true"][: 1 + ("serpapi" in name)]
 
 
 def test_a_short_reply_buys_no_second_one_but_an_exclusion_does(web):
@@ -101,6 +108,16 @@ def test_paging_stops_when_results_repeat_and_keeps_them_when_it_fails(web):
             "Oops",
         ),
         ("serpapi-bing", Reply({"search_metadata": {"status": "Queued"}}), Status.FAILED, "Queued"),
+        ("tavily", Reply({"detail": {"error": "Plan limit"}}, 432), Status.OUT_OF_CREDIT, "Plan limit"),
+        ("tavily", Reply({"detail": {"error": "Unauthorized"}}, 401), Status.BLOCKED, "TAVILY_KEY"),
+        ("tavily", Reply({"error": {"message": "Daily cap."}}, 429), Status.OUT_OF_CREDIT, "Daily cap"),
+        (
+            "fact-checks",
+            Reply({"error": {"message": "API key not valid."}}, 400),
+            Status.BLOCKED,
+            "CHECKS_KEY",
+        ),
+        ("fact-checks", Reply({"error": {"message": "Quota"}}, 429), Status.THROTTLED, "Quota"),
         ("wikipedia", Reply({"error": {"code": "ratelimited"}}), Status.THROTTLED, "ratelimited"),
         ("wikipedia", Reply({"error": {"code": "badvalue"}}), Status.FAILED, "badvalue"),
         ("wikipedia", Reply("", 429, {"Retry-After": 999}), Status.THROTTLED, "999 s"),
@@ -127,26 +144,31 @@ def test_a_service_that_keeps_refusing_is_left_alone(web):
     serper = provider("serper")
     for _ in range(20):
         with pytest.raises(WebError, match=r"^serper: Not enough credits$") as raised:
-            search(serper, Query("tea", "en", 10, None, Sites([])))
+            search(serper, Query("tea", "en", 10))
         assert raised.value.status == Status.OUT_OF_CREDIT
     assert len(sent(web, "serper")) == service.FAILURES_IN_A_ROW
 
 
 @pytest.mark.parametrize("reply", [None, Reply([], None)], ids=["quoted back", "connection lost"])
-def test_a_key_reaches_no_error_or_log(web, caplog, reply):
+@pytest.mark.parametrize(("name", "field"), [("serpapi-google", "api_key"), ("fact-checks", "key")])
+def test_a_key_reaches_no_error_or_log(web, caplog, monkeypatch, reply, name, field):
     key = "-".join(["wrong", "key"])
+    monkeypatch.setenv("CLAIMEVAL_SERPAPI_KEY", key)
+    monkeypatch.setenv("CLAIMEVAL_FACT_CHECKS_KEY", key)
     web.trouble["tea"] = reply
     with caplog.at_level(logging.DEBUG), pytest.raises(WebError) as raised:
-        find("serpapi-google", serpapi_key=key)
-    assert sent(web, "serpapi")[0]["api_key"] == key
+        find(name)
+    assert sent(web, name)[0][field] == key
     assert "urllib3" in caplog.text
     assert key not in caplog.text + "".join(traceback.format_exception(raised.value))
 
 
-def test_a_pasted_key_is_trimmed_and_a_broken_one_is_not_shown(web):
-    assert WebSettings.load(serper_key=" abc\n").serper_key.get_secret_value() == "abc"
+def test_a_pasted_key_is_trimmed_and_a_broken_one_is_not_shown(monkeypatch):
+    monkeypatch.setenv("CLAIMEVAL_SERPER_KEY", " abc\n")
+    assert service_settings("serper").key.get_secret_value() == "abc"
+    monkeypatch.setenv("CLAIMEVAL_SERPER_KEY", "abc\ndef")
     with pytest.raises(InputError, match="serper_key") as raised:
-        WebSettings.load(serper_key="abc\ndef")
+        service_settings("serper")
     assert "abc" not in str(raised.value)
 
 
@@ -181,8 +203,63 @@ def test_a_goto_link_is_not_credited_to_google(web):
     web.list("tea", "/goto?url=CAESopaque", shown="https://tea.example › history")
     web.list("tea", "https://www.google.com/goto?url=https://leaf.example/a")
     opaque, plain = find("serpapi-google")
-    assert (opaque.url, opaque.link) == ("https://tea.example/", "https://www.google.com/goto?url=CAESopaque")
-    assert (plain.url, plain.link) == ("https://leaf.example/a", None)
+    assert (opaque.url, plain.url, plain.read) == ("https://tea.example/", "https://leaf.example/a", None)
+    assert [fields.get("no_cache") for fields in sent(web, "serpapi")] == [None, "true"]
+    with pytest.raises(WebError, match="hid the page's address"):
+        opaque.read()
+
+
+def test_a_reply_whose_every_link_is_hidden_is_a_failure(web):
+    web.list("tea", "/goto?url=CAESopaque")
+    with pytest.raises(WebError, match="1 of 1 results had no address"):
+        find("serper")
+
+
+def test_bing_gets_the_languages_market(web):
+    find("serpapi-bing", language="de"), find("serpapi-bing", language="sw")
+    assert [fields.get("mkt") for fields in sent(web, "serpapi")] == ["de-DE", "de-DE", None, None]
+
+
+def test_a_claims_operators_are_plain_words_and_a_templates_still_work():
+    plan = Plan(query='"{claim}" -site:spam.example')
+    query = plan.query_for('It was -40 OR "colder" at site:pole, a well-known 3-2 win at 5:30')
+    assert query == '"It was 40 or colder at site pole, a well-known 3-2 win at 5:30" -site:spam.example'
+
+
+def test_tavily_works_with_a_key_or_without(web, monkeypatch):
+    fill(web, 3)
+    before = datetime.date(2020, 3, 1)
+    assert [result.rank for result in find("tavily", before=before, exclude=["site-2.example"])] == [1, 3]
+    monkeypatch.setenv("CLAIMEVAL_TAVILY_KEY", KEY)
+    assert find("tavily")[0].snippet == "Snippet 1"
+    keyless, keyed = web.services["tavily"].requests
+    assert (keyless.fields["end_date"], keyless.fields["exclude_domains"]) == (
+        "2020-02-29",
+        ["site-2.example"],
+    )
+    assert "Authorization" not in keyless.headers and "X-Tavily-Access-Mode" not in keyed.headers
+
+
+def test_a_fact_check_is_a_document_with_its_reviews(web, monkeypatch):
+    monkeypatch.setenv("CLAIMEVAL_FACT_CHECKS_KEY", KEY)
+    for claim, rating in ("Tea cures colds", "False"), ("Tea has caffeine", "True"):
+        web.list("tea", "https://checks.example/tea", claim=claim, rating=rating, date="2021-05-04T00:00:00Z")
+    (result,) = find("fact-checks")
+    document = result.read().document
+    assert document.reviews == (Review("Tea cures colds", "False"), Review("Tea has caffeine", "True"))
+    assert (document.date, document.blocks) == ("2021-05-04", ())
+
+
+def test_a_rate_limit_holds_across_gatherings_that_share_a_store(web, store, monkeypatch):
+    monkeypatch.setenv("CLAIMEVAL_SEARXNG_PER_MINUTE", "2")
+    site = web.site(200)
+    monkeypatch.setenv("CLAIMEVAL_SEARXNG_URL", site.url)
+    site.add("/search", Reply({"results": []}))
+    first, second, third = (provider("searxng", store, longest_wait=5) for _ in range(3))
+    assert search(first, Query("tea", "en", 10)) == search(second, Query("tea", "en", 10)) == []
+    with pytest.raises(WebError, match="pause"):
+        search(third, Query("tea", "en", 10))
+    assert len(site.requests) == 2
 
 
 def test_wikipedia_gives_plain_text_and_no_date(web):
@@ -191,25 +268,45 @@ def test_wikipedia_gives_plain_text_and_no_date(web):
     assert result.url == web.services["wikipedia"].url + "/wiki/Green_tea%3F"
     assert result.snippet.endswith("China. & more") and "<" not in result.snippet
     assert result.date is None
-    assert result.read().paragraphs == ["Green tea is a drink.", "It comes from China."]
+    assert result.read().document.blocks == (
+        Block("Green tea is a drink."),
+        Block("History", "heading", 2),
+        Block("It comes from China."),
+    )
     assert sent(web, "wikipedia")[0]["srsearch"].startswith("intitle green tea leaves")
     assert sent(web, "wikipedia")[0]["srqdprofile"] == "perfield_builder_relaxed"
 
 
-def test_wikipedia_is_searched_in_the_claims_language(web):
+def test_wikipedia_is_searched_in_the_claims_language(web, monkeypatch):
     wiki = web.services["wikipedia"]
     wiki.add("/ar/w/api.php", Reply({"query": {"search": []}}))
-    assert find("wikipedia", language="ar", wikipedia_url=wiki.url + "/{language}") == []
+    monkeypatch.setenv("CLAIMEVAL_WIKIPEDIA_URL", wiki.url + "/{language}")
+    assert find("wikipedia", language="ar") == []
 
 
-def test_the_default_is_what_is_set_up_and_a_missing_setting_is_named():
-    assert choose_providers([], WebSettings.load()) == ["wikipedia"]
-    assert choose_providers([], WebSettings.load(serper_key="k")) == ["serper"]
-    assert choose_providers([], WebSettings.load(serper_key="k", documents="papers")) == ["documents"]
-    both = WebSettings.load(search="Serper, serpapi", serper_key="k", serpapi_key="k")
-    assert choose_providers([], both) == ["serper", "serpapi-google"]
-    with pytest.raises(InputError, match="CLAIMEVAL_SEARXNG_URL"):
-        choose_providers(["searxng"], WebSettings.load())
+@pytest.mark.parametrize(
+    ("settings", "providers"),
+    [
+        ("", ["wikipedia"]),
+        ("SERPER_KEY=k", ["serper"]),
+        ("TAVILY_KEY=k", ["tavily"]),
+        ("SERPER_KEY=k FACT_CHECKS_KEY=k", ["serper", "fact-checks"]),
+        ("SERPER_KEY=k FACT_CHECKS_KEY=k DOCUMENTS=papers", ["documents"]),
+        ("SEARCH=Serper,serpapi,tavily SERPER_KEY=k SERPAPI_KEY=k", ["serper", "serpapi-google", "tavily"]),
+    ],
+)
+def test_the_default_is_what_is_set_up(monkeypatch, settings, providers):
+    for setting in settings.split():
+        monkeypatch.setenv(*f"CLAIMEVAL_{setting}".split("="))
+    assert choose_providers([], WebSettings.load()) == providers
+
+
+@pytest.mark.parametrize(
+    ("name", "setting"), [("searxng", "SEARXNG_URL"), ("fact-checks", "FACT_CHECKS_KEY")]
+)
+def test_a_missing_setting_is_named(name, setting):
+    with pytest.raises(InputError, match=f"CLAIMEVAL_{setting}"):
+        choose_providers([name], WebSettings.load())
 
 
 @pytest.mark.parametrize(
@@ -225,18 +322,31 @@ def test_the_default_is_what_is_set_up_and_a_missing_setting_is_named():
     ],
 )
 def test_exclusions(url, excluded):
-    assert (url in Sites(["fact-checkers", "https://www.tea.example/"])) == excluded
+    assert (url in sites_of("fact-checkers", "https://www.tea.example/")) == excluded
 
 
-def test_translation_is_batched_and_sends_nothing_empty_or_twice(web):
+def test_translation_is_batched_and_sends_nothing_empty_or_twice(web, monkeypatch):
+    monkeypatch.setenv("CLAIMEVAL_TRANSLATE_KEY", "k")
     web.dictionary = {f"نص {number}": f"text {number}" for number in range(25)}
-    translator = Translator(WebSettings.load(translate_key="k"), Halt())
+    translator = Translator(Session(WebSettings.load()))
     texts = ["", *web.dictionary, "نص 0"]
     assert translator.translate(texts, "ar", "en") == ["", *web.dictionary.values(), "text 0"]
-    requests = sent(web, "libretranslate")
+    requests = [fields for fields in sent(web, "libretranslate") if fields]
     assert [(len(fields["q"]), fields["api_key"]) for fields in requests] == [(10, "k"), (10, "k"), (5, "k")]
     with pytest.raises(WebError, match="not supported"):
         translator.translate(["a"], "en", "xx")
+
+
+def test_translation_keeps_to_the_servers_limit_and_languages(web):
+    server = web.services["libretranslate"]
+    server.add("/frontend/settings", Reply({"charLimit": 20}))
+    server.add("/languages", Reply('[{"code": "nb"}, {"code": "zh-Hans"}]'))
+    server.add("/translate", lambda request: Reply({"translatedText": request.fields["q"]}))
+    translator, text = Translator(Session(WebSettings.load())), "Broen er ny. Den er lang og ganske smal."
+    assert [translator.knows(code) for code in ("no", "zh", "sw")] == [True, True, False]
+    assert translator.translate([text], "no", "en") == [text]
+    fields = server.requests[-1].fields
+    assert (fields["source"], fields["q"]) == ("nb", ["Broen er ny.", "Den er lang og", "ganske smal."])
 
 
 def test_a_result_just_past_a_limit_is_left_out_or_cut(web):
@@ -263,5 +373,5 @@ def test_a_service_that_never_answers_is_given_up(web, monkeypatch):
     serper = provider("serper")
     for _ in range(5):
         with pytest.raises(WebError, match="in time"):
-            search(serper, Query("tea", "en", 10, None, Sites([])))
+            search(serper, Query("tea", "en", 10))
     assert len(sent(web, "serper")) <= service.TRIES

@@ -53,6 +53,27 @@ def serpapi(web, request):
     return Reply({"search_metadata": {"status": "Success"}} | found)
 
 
+def tavily(web, request):
+    keyless = request.headers.get("X-Tavily-Access-Mode") == "keyless"
+    if not keyless and request.headers.get("Authorization") != f"Bearer {KEY}":
+        return Reply({"detail": {"error": "Unauthorized: missing or invalid API key."}}, 401)
+    names = {"url": "url", "title": "title", "snippet": "content", "date": "published_date"}
+    return Reply({"results": _listed(web.hits(request.fields["query"]), 0, **names)})
+
+
+def fact_checks(web, request):
+    if request.fields.get("key") != KEY:
+        return Reply(
+            {"error": {"code": 400, "message": f"API key not valid: {request.fields.get('key')}"}}, 400
+        )
+    hits = web.hits(request.fields["query"])
+    reviews = _listed(hits, 0, url="url", title="title", rating="textualRating", date="reviewDate")
+    claims = [
+        {"text": hit["claim"], "claimReview": [review]} for hit, review in zip(hits, reviews, strict=True)
+    ]
+    return Reply({"claims": claims} if claims else {})
+
+
 def wikipedia(web, request):
     fields = request.fields
     if not request.headers.get("User-Agent", "").startswith("ClaimEval/"):

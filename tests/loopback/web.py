@@ -12,6 +12,8 @@ _PATHS = {
     "serper": "/search",
     "serpapi": "/search",
     "wikipedia": "/w/api.php",
+    "tavily": "/search",
+    "fact-checks": "/v1alpha1/claims:search",
     "libretranslate": "/translate",
 }
 
@@ -24,9 +26,12 @@ def article(*paragraphs, title="An article", head=""):
     )
 
 
-def pdf(text):
-    """A PDF of one page, with one line of plain ASCII."""
-    drawing = f"BT /F 12 Tf 50 700 Td ({text}) Tj ET"
+def pdf(*lines):
+    """A PDF of one page in plain ASCII. Each line is a text, or its x, y, size and text."""
+    placed = [
+        (50, 700 - 14 * at, 12, line) if isinstance(line, str) else line for at, line in enumerate(lines)
+    ]
+    drawing = "\n".join(f"BT /F {size} Tf {x} {y} Td ({text}) Tj ET" for x, y, size, text in placed)
     font = "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica >>"
     objects = [
         "<< /Type /Catalog /Pages 2 0 R >>",
@@ -61,14 +66,18 @@ class Web(ExitStack):
         self._sites = {}
         self.services = {name: self.enter_context(Server(delay=delay)) for name in _PATHS}
         for name, server in self.services.items():
-            server.add(_PATHS[name], partial(self._answer, getattr(services, name)))
+            server.add(_PATHS[name], partial(self._answer, getattr(services, name.replace("-", "_"))))
 
     @property
     def environment(self):
         """Settings that keep every request here. SearXNG is then the default provider."""
         return {
+            "no_proxy": "*",
             "CLAIMEVAL_FETCH_FROM": "loopback",
             "CLAIMEVAL_SEARXNG_URL": self.services["searxng"].url,
+            "CLAIMEVAL_SEARXNG_PER_MINUTE": "0",
+            "CLAIMEVAL_TAVILY_URL": self.services["tavily"].url,
+            "CLAIMEVAL_FACT_CHECKS_URL": self.services["fact-checks"].url,
             "CLAIMEVAL_SERPER_URL": self.services["serper"].url,
             "CLAIMEVAL_SERPER_KEY": services.KEY,
             "CLAIMEVAL_SERPAPI_URL": self.services["serpapi"].url,
@@ -102,7 +111,7 @@ class Web(ExitStack):
         return [fields["q"] for fields in asked if int(fields.get("pageno", fields.get("page", 1))) == 1]
 
     def _answer(self, service, request):
-        query = request.fields.get("q", request.fields.get("srsearch"))
+        query = next(filter(None, map(request.fields.get, ("q", "query", "srsearch"))), None)
         trouble = self.trouble.get(str(query))
         if trouble is None:
             return service(self, request)

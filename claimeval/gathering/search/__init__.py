@@ -1,40 +1,37 @@
 """The search providers, by name."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
+from pkgutil import resolve_name
 
 from claimeval import progress
 from claimeval.errors import InputError
-from claimeval.gathering.pacing import Halt
-from claimeval.gathering.search.documents import Documents
 from claimeval.gathering.search.provider import Provider
-from claimeval.gathering.search.searxng import Searxng
-from claimeval.gathering.search.serpapi import Serpapi
-from claimeval.gathering.search.serper import Serper
-from claimeval.gathering.search.wikipedia import Wikipedia
 from claimeval.gathering.settings import WebSettings
 
-PROVIDERS: dict[str, Callable[[str, WebSettings, Halt], Provider]] = {
-    "documents": Documents,
-    "searxng": Searxng,
-    "serper": Serper,
-    "serpapi-google": Serpapi,
-    "serpapi-bing": Serpapi,
-    "wikipedia": Wikipedia,
+# Each name's module in this package, and its class. By default, the first that is set up is used.
+# Documents lead, so that whoever works offline sends no claim out.
+PROVIDERS = {
+    "documents": "documents:Documents",
+    "searxng": "searxng:Searxng",
+    "serper": "serper:Serper",
+    "serpapi-google": "serpapi:Serpapi",
+    "serpapi-bing": "serpapi:Serpapi",
+    "tavily": "tavily:Tavily",
+    "wikipedia": "wikipedia:Wikipedia",
+    "fact-checks": "fact_checks:FactChecks",
 }
-# In order of preference. Documents lead, so that whoever works offline sends no claim out.
-_NEEDED_SETTING = {
-    "documents": "documents",
-    "searxng": "searxng_url",
-    "serper": "serper_key",
-    "serpapi-google": "serpapi_key",
-    "serpapi-bing": "serpapi_key",
-}
+DOCUMENTS, WIKIPEDIA, FACT_CHECKS = "documents", "wikipedia", "fact-checks"
+
 _SHORT_NAMES = {"serpapi": "serpapi-google"}
 _WIKIPEDIA_ALONE = (
     "No search service is set up, so only Wikipedia is searched. It covers settled facts and little news, "
     "and counts as one source. For the whole web, set CLAIMEVAL_SEARXNG_URL or CLAIMEVAL_SERPER_KEY."
 )
 _NO_CONTACT = "Wikipedia allows under two claims a minute until CLAIMEVAL_CONTACT has your e-mail address."
+
+
+def provider_class(name: str) -> type[Provider]:
+    return resolve_name(f"{__name__}.{PROVIDERS[name]}")
 
 
 def listed(values: str | Iterable[str]) -> list[str]:
@@ -51,16 +48,31 @@ def provider_names(given: str | Iterable[str]) -> list[str]:
     return names
 
 
-def choose_providers(chosen: Iterable[str], settings: WebSettings) -> list[str]:
-    """Those chosen, else those of the setting, else the first that is set up."""
-    ready = [name for name, setting in _NEEDED_SETTING.items() if getattr(settings, setting)]
-    names = provider_names(chosen) or provider_names(settings.search or "") or ready[:1]
+def choose_providers(chosen: Iterable[str], settings: WebSettings, fact_checks: bool = True) -> list[str]:
+    """Those chosen, else those of the setting, else the default."""
+    names = provider_names(chosen) or provider_names(settings.search or "") or _default(settings, fact_checks)
     for name in names:
-        if name in _NEEDED_SETTING and name not in ready:
-            raise InputError(f"To search with {name}, set CLAIMEVAL_{_NEEDED_SETTING[name].upper()}.")
-    if not names:
-        progress.note(_WIKIPEDIA_ALONE)
-        names = ["wikipedia"]
-    if "wikipedia" in names and not settings.contact:
+        provider = provider_class(name)
+        if (missing := provider.missing_setting(settings)) and not provider.works_without_key:
+            raise InputError(f"To search with {name}, set {missing}.")
+    if WIKIPEDIA in names and not settings.contact:
         progress.note(_NO_CONTACT)
+    return names
+
+
+def _default(settings: WebSettings, fact_checks: bool) -> list[str]:
+    """The first provider that is set up. Fact checks cover few claims, so they only add to a web search."""
+
+    def is_set_up(name: str) -> bool:
+        return not provider_class(name).missing_setting(settings)
+
+    names = [
+        next(
+            filter(is_set_up, (name for name in PROVIDERS if name not in (WIKIPEDIA, FACT_CHECKS))), WIKIPEDIA
+        )
+    ]
+    if fact_checks and names != [DOCUMENTS] and is_set_up(FACT_CHECKS):
+        names.append(FACT_CHECKS)
+    if names == [WIKIPEDIA]:
+        progress.note(_WIKIPEDIA_ALONE)
     return names

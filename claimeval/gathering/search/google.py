@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 from datetime import timedelta
-from typing import Any
+from typing import Any, NoReturn
 from urllib.parse import parse_qs
 
-from claimeval.gathering.search.provider import Query, Result, fitted, result_of
+from claimeval.gathering.outcomes import Status, WebError
+from claimeval.gathering.search.provider import Query, Result, fitted, result_of, text_of
 from claimeval.sources import locate
 
 MAX_WORDS = 32
@@ -23,14 +24,20 @@ def google_fields(query: Query) -> dict[str, Any]:
     return fields
 
 
-def organic_result(record: dict[str, Any]) -> Result:
-    """A `/goto` link is never credited to Google: the site shown stands in until the redirect is followed."""
-    result = result_of(record, "link", "snippet", "date")
+def organic_result(record: dict[str, Any], query: Query) -> Result:
+    """An opaque `/goto` link is never credited to Google, and its robots.txt forbids following it.
+
+    Such a result keeps its snippet, under the site that is shown.
+    """
+    result = result_of(record, query, "link", "snippet", "date")
     if not result.url.partition("?")[0].endswith("/goto"):
         return result
     target = parse_qs(result.url.partition("?")[2]).get("url", [""])[0]
     if target.startswith(("http://", "https://")):
         return replace(result, url=target)
-    site = result_of(record, "displayed_link", "snippet", "date").url.partition(" ")[0]
-    link = f"https://www.google.com{result.url}" if result.url.startswith("/goto") else result.url
-    return replace(result, url=locate(site).page, link=link)
+    site = text_of(record, "displayed_link").partition(" ")[0]
+    return replace(result, url=locate(site).page if "." in site else "", read=_hidden)
+
+
+def _hidden() -> NoReturn:
+    raise WebError("Google gave the site, but hid the page's address", Status.BLOCKED)

@@ -1,16 +1,20 @@
 """What every search provider is asked, and what it answers."""
 
 import datetime
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import islice
-from typing import Any, Protocol
+from typing import ClassVar
 
-from claimeval.gathering.dates import read_date
-from claimeval.gathering.extract import Page, one_line
-from claimeval.gathering.fetch import MAX_URL_BYTES
-from claimeval.gathering.outcomes import WebError
-from claimeval.gathering.sites import Sites
+from claimeval.gathering.fetch import MAX_URL_BYTES, Page
+from claimeval.gathering.outcomes import Status, WebError
+from claimeval.gathering.service import Json, Service
+from claimeval.gathering.session import Session
+from claimeval.gathering.settings import WebSettings
+from claimeval.gathering.sites import NO_SITES, Sites
+from claimeval.reading.documents.dates import read_date
+from claimeval.reading.documents.document import one_line
 from claimeval.reading.language import without_stop_words
 from claimeval.sources import locate
 
@@ -23,9 +27,14 @@ class Query:
     text: str
     language: str
     count: int
-    before: datetime.date | None
-    excluded: Sites
+    before: datetime.date | None = None
+    excluded: Sites = NO_SITES
     snippets_only: bool = False
+    remarks: list[WebError] = field(default_factory=list)
+    """A provider adds what was amiss with an answer that it still gave. It is kept in `search_detail`.
+
+    With a status of failure, the claim is searched for again unless a passage is found.
+    """
 
     def too_late(self, date: str | None) -> bool:
         return self.before is not None and date is not None and date >= self.before.isoformat()
@@ -37,30 +46,41 @@ class Result:
     title: str
     snippet: str
     date: str | None = None
-    link: str | None = None
-    """What to fetch, where the engine hides the page behind a redirect and `url` is only its site."""
     read: Callable[[], Page] | None = None
-    """How to get the text, where the provider has it."""
+    """How to get the page, where it is not to be fetched from `url`."""
     engine: str = ""
     rank: int = 0
 
 
-class Provider(Protocol):
-    @property
-    def name(self) -> str: ...
+class Provider(ABC):
+    """Finds pages for a query. Threads share one. For an outside service, subclass `SearchService`."""
 
-    @property
-    def page_size(self) -> int | None:
-        """Results in a reply, if replies cost money. One that is a little short then buys no other."""
+    page_size: ClassVar[int | None] = None
+    """Results in a reply, if replies cost money. One that is a little short then buys no other."""
+    works_without_key: ClassVar[bool] = False
+    """Whether a user may name it while its key is not set."""
 
+    def __init__(self, name: str, session: Session) -> None:
+        self.name = name
+
+    @classmethod
+    @abstractmethod
+    def missing_setting(cls, settings: WebSettings) -> str | None:
+        """The variable that is still to be set, if any."""
+
+    @abstractmethod
     def replies(self, query: Query) -> Iterator[list[Result]]:
         """The results of each reply in turn. It raises `WebError` for anything but an answer."""
+
+
+class SearchService(Service, Provider):
+    """A provider that calls a JSON service. Give it a `prefix`, a `url`, what it `needs`, and `replies`."""
 
 
 def search(provider: Provider, query: Query) -> list[Result]:
     """The best results that the query allows. Ranks are the engine's, so a result left out leaves a gap."""
     kept: list[Result] = []
-    seen: set[str] = set()
+    seen: dict[tuple[str, str], bool] = {}
     try:
         for number, reply in enumerate(islice(provider.replies(query), MAX_REPLIES), start=1):
             known = len(seen)
@@ -71,38 +91,37 @@ def search(provider: Provider, query: Query) -> list[Result]:
     except WebError:
         if not kept:
             raise
+    if dropped := list(seen.values()).count(False):
+        reason = f"{provider.name}: {dropped} of {len(seen)} results had no address that can be used"
+        if dropped == len(seen):
+            raise WebError(reason)
+        query.remarks.append(WebError(reason, Status.FOUND))
     return kept[: query.count]
 
 
-def _new_results(reply: list[Result], seen: set[str], engine: str, query: Query) -> Iterator[Result]:
+def _new_results(
+    reply: list[Result], seen: dict[tuple[str, str], bool], engine: str, query: Query
+) -> Iterator[Result]:
+    """`seen` gains each result, and whether its address can be used."""
     for result in reply:
-        page = result.link or locate(result.url).page
-        if page in seen:
-            continue
-        seen.add(page)
-        usable = result.read or result.url.startswith(("http://", "https://"))
-        if (
-            usable
-            and len(result.url.encode()) <= MAX_URL_BYTES
-            and result.url not in query.excluded
-            and not query.too_late(result.date)
-        ):
-            yield replace(result, engine=engine, rank=len(seen))
+        usable = bool(result.url and result.read) or result.url.startswith(("http://", "https://"))
+        usable = usable and len(result.url.encode()) <= MAX_URL_BYTES
+        key = locate(result.url).page, "" if usable and not result.read else result.snippet
+        if key not in seen:
+            seen[key] = usable
+            if usable and result.url not in query.excluded and not query.too_late(result.date):
+                yield replace(result, engine=engine, rank=len(seen))
 
 
-def records(body: dict[str, Any], name: str) -> list[dict[str, Any]]:
-    """A reply's list of results; some services leave it out when it is empty."""
-    listed = body.get(name) or []
-    if not isinstance(listed, list):
-        raise WebError(f"the reply's {name} is not a list")
-    return [record for record in listed if isinstance(record, dict)]
+def text_of(record: Json, name: str) -> str:
+    value = record.get(name)
+    return one_line(value) if isinstance(value, str) else ""
 
 
-def result_of(record: dict[str, Any], url: str, snippet: str, date: str) -> Result:
+def result_of(record: Json, query: Query, url: str, snippet: str, date: str = "") -> Result:
     """A result from JSON, given the names that the service has for its fields."""
-    values = [record.get(name) for name in (url, "title", snippet, date)]
-    url, title, snippet, date = (one_line(value) if isinstance(value, str) else "" for value in values)
-    return Result(url, title[:MAX_SNIPPET_CHARACTERS], snippet[:MAX_SNIPPET_CHARACTERS], read_date(date))
+    title, snippet = (text_of(record, name)[:MAX_SNIPPET_CHARACTERS] for name in ("title", snippet))
+    return Result(text_of(record, url), title, snippet, read_date(text_of(record, date), query.language))
 
 
 def fitted(query: Query, text: str, fits: Callable[[str], bool]) -> str:

@@ -4,37 +4,36 @@ import re
 from collections.abc import Iterator
 from itertools import count
 
-import requests
-
-from claimeval.gathering.extract import one_line
 from claimeval.gathering.outcomes import Status, WebError
-from claimeval.gathering.pacing import Halt
-from claimeval.gathering.search.provider import Query, Result, records, result_of
-from claimeval.gathering.service import Json, Service
-from claimeval.gathering.settings import WebSettings
+from claimeval.gathering.search.provider import Query, Result, SearchService, result_of
+from claimeval.gathering.service import Json, records
 from claimeval.gathering.transport import Reply
+from claimeval.reading.documents.document import one_line
 
 # A word that starts with one of these picks an engine, a language or a time-out, or redirects.
 _COMMAND = re.compile(r"(?<!\S)[!:<]+")
 
 
-class Searxng(Service):
-    page_size = None
-
-    def __init__(self, name: str, settings: WebSettings, halt: Halt) -> None:
-        super().__init__(name, settings, halt)
-        self._url = str(settings.searxng_url).rstrip("/").removesuffix("/search") + "/search"
+class Searxng(SearchService):
+    prefix = "searxng"
+    needs = "url"
+    # Each search goes on to outside engines, and one that throttles is suspended for minutes or hours.
+    per_minute = 120
 
     def replies(self, query: Query) -> Iterator[list[Result]]:
+        url = self.url.removesuffix("/search") + "/search"
         fields = {"q": one_line(_COMMAND.sub("", query.text)), "format": "json", "language": query.language}
         for number in count(1):
-            body = self.call(requests.Request("GET", self._url, params=fields | {"pageno": number}))
+            body = self.call("GET", url, params=fields | {"pageno": number})
             found = records(body, "results")
-            if number == 1 and not found and (silent := body.get("unresponsive_engines")):
-                engines = one_line(", ".join(": ".join(map(str, engine)) for engine in silent))
-                reason = f"{self.name}: no results, as engines did not answer ({engines})"
-                raise WebError(reason, Status.BLOCKED)
-            yield [result_of(record, "url", "content", "publishedDate") for record in found]
+            if number == 1 and (silent := body.get("unresponsive_engines")):
+                engines = self.without_key(", ".join(": ".join(map(str, engine)) for engine in silent))
+                query.remarks.append(
+                    WebError(f"{self.name}: engines did not answer ({engines})", Status.BLOCKED)
+                )
+                if not found:
+                    raise query.remarks[-1]
+            yield [result_of(record, query, "url", "content", "publishedDate") for record in found]
 
     def failure(self, reply: Reply, body: Json) -> WebError | None:
         if reply.status == 403:

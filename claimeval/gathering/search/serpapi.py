@@ -4,37 +4,47 @@ import re
 from collections.abc import Iterator
 from itertools import count
 
-import requests
-
 from claimeval.gathering.outcomes import Status, WebError
-from claimeval.gathering.pacing import Halt
 from claimeval.gathering.search.google import PAGE_SIZE, google_fields, organic_result
-from claimeval.gathering.search.provider import Query, Result, records
-from claimeval.gathering.service import Json, Service
-from claimeval.gathering.settings import WebSettings
+from claimeval.gathering.search.provider import Query, Result, SearchService
+from claimeval.gathering.service import Json, records
 from claimeval.gathering.transport import Reply
 
 # A 429 means either this or too many searches in the hour.
 _SPENT = re.compile(r"out of searches|no searches left|exhausted", re.IGNORECASE)
+_BING_MARKETS = (
+    "da-DK de-DE en-US es-ES fi-FI fr-FR it-IT ja-JP ko-KR nl-NL no-NO pl-PL pt-BR ru-RU sv-SE tr-TR zh-CN"
+)
 
 
-class Serpapi(Service):
+class Serpapi(SearchService):
+    prefix = "serpapi"
+    url = "https://serpapi.com"
+    needs = "key"
     page_size = PAGE_SIZE
 
-    def __init__(self, name: str, settings: WebSettings, halt: Halt) -> None:
-        super().__init__(name, settings, halt, settings.serpapi_key)
-        self._engine = name.removeprefix("serpapi-")
-
     def replies(self, query: Query) -> Iterator[list[Result]]:
-        url = f"{self.settings.serpapi_url.rstrip('/')}/search"
         for offset in count(0, PAGE_SIZE):
-            if self._engine == "google":
-                fields = google_fields(query) | {"nfpr": 1, "start": offset}
-            else:
-                fields = {"q": query.text, "first": offset + 1}
-            fields |= {"engine": self._engine, "api_key": self.key}
-            body = self.call(requests.Request("GET", url, params=fields))
-            yield [organic_result(record) for record in records(body, "organic_results")]
+            fields = self._fields(query, offset) | {"api_key": self.key}
+            results, said = self._results(query, fields)
+            # A valid search sometimes gets an empty reply, or links that hide their pages, and it is cached.
+            if (offset == 0 and not results) or any(result.read or not result.url for result in results):
+                results, said = self._results(query, fields | {"no_cache": "true"})
+            if offset == 0 and said:
+                query.remarks.append(WebError(f"{self.name}: {self.without_key(said)}", Status.NOTHING_FOUND))
+            yield results
+
+    def _fields(self, query: Query, offset: int) -> Json:
+        if self.name.endswith("google"):
+            return google_fields(query) | {"engine": "google", "nfpr": 1, "start": offset}
+        market = {"mkt": code for code in _BING_MARKETS.split() if code.startswith(f"{query.language}-")}
+        return {"engine": "bing", "q": query.text, "first": offset + 1, **market}
+
+    def _results(self, query: Query, fields: Json) -> tuple[list[Result], str]:
+        body = self.call("GET", f"{self.url}/search", params=fields)
+        return [organic_result(record, query) for record in records(body, "organic_results")], str(
+            body.get("error", "")
+        )
 
     def failure(self, reply: Reply, body: Json) -> WebError | None:
         said = str(body.get("error", ""))
@@ -47,4 +57,4 @@ class Serpapi(Service):
         state = metadata.get("status") if isinstance(metadata, dict) else None
         if state == "Success" or not (state or said):
             return None
-        return WebError(said or f"the search is still in the state {state}", passing=True)
+        return WebError(said or f"the search is still in the state {state}", temporary=True)

@@ -3,29 +3,26 @@
 from collections.abc import Iterator
 from itertools import count
 
-import requests
-
 from claimeval.gathering.outcomes import Status, WebError
-from claimeval.gathering.pacing import Halt
 from claimeval.gathering.search.google import PAGE_SIZE, google_fields, organic_result
-from claimeval.gathering.search.provider import Query, Result, records
-from claimeval.gathering.service import Json, Service
-from claimeval.gathering.settings import WebSettings
+from claimeval.gathering.search.provider import Query, Result, SearchService
+from claimeval.gathering.service import Json, records
 from claimeval.gathering.transport import Reply
 
 
-class Serper(Service):
+class Serper(SearchService):
+    prefix = "serper"
+    url = "https://google.serper.dev"
+    needs = "key"
     page_size = PAGE_SIZE
 
-    def __init__(self, name: str, settings: WebSettings, halt: Halt) -> None:
-        super().__init__(name, settings, halt, settings.serper_key)
-
     def replies(self, query: Query) -> Iterator[list[Result]]:
-        url = f"{self.settings.serper_url.rstrip('/')}/search"
         fields = google_fields(query) | {"num": PAGE_SIZE, "autocorrect": False}
         for number in count(1):
-            request = requests.Request("POST", url, {"X-API-KEY": self.key}, json=fields | {"page": number})
-            yield [organic_result(record) for record in records(self.call(request), "organic")]
+            body = self.call(
+                "POST", f"{self.url}/search", {"X-API-KEY": self.key}, json=fields | {"page": number}
+            )
+            yield [organic_result(record, query) for record in records(body, "organic")]
 
     def failure(self, reply: Reply, body: Json) -> WebError | None:
         said = str(body.get("message", ""))

@@ -6,16 +6,16 @@ from functools import partial
 from typing import Any
 from urllib.parse import quote
 
-import requests
 from w3lib.html import remove_tags, replace_entities
 
-from claimeval.gathering.extract import Page, fingerprint, now, one_line
+from claimeval.gathering.fetch import Page, fingerprint
 from claimeval.gathering.outcomes import Status, WebError
-from claimeval.gathering.pacing import Halt
-from claimeval.gathering.search.provider import Query, Result, fitted, records, result_of
-from claimeval.gathering.service import Json, Service
-from claimeval.gathering.settings import WebSettings
+from claimeval.gathering.search.provider import Query, Result, SearchService, fitted, result_of
+from claimeval.gathering.service import Json, records
+from claimeval.gathering.session import Session
+from claimeval.gathering.settings import service_settings
 from claimeval.gathering.transport import Reply
+from claimeval.reading.documents.document import Block, Document, one_line
 
 MAX_QUERY_CHARACTERS = 300
 ARTICLES = 5
@@ -34,21 +34,24 @@ _BUSY = ("ratelimited", "maxlag", "cirrussearch-too-busy-error")
 _SEARCH_SYNTAX = re.compile(r"""(?<!\S)[-!]+|["*?~:\\]|\b(?:AND|OR|NOT)\b""")
 
 
-class Wikipedia(Service):
+class Wikipedia(SearchService):
+    prefix = "wikipedia"
+    url = "https://{language}.wikipedia.org"
     at_once = 1
-    page_size = None
 
-    def __init__(self, name: str, settings: WebSettings, halt: Halt) -> None:
-        super().__init__(name, settings, halt)
-        if settings.wikipedia_url.rstrip("/").endswith(".wikipedia.org"):
-            self.pace.limit(IDENTIFIED_PER_MINUTE if settings.contact else ANONYMOUS_PER_MINUTE, 60)
+    def __init__(self, name: str, session: Session) -> None:
+        if (service_settings(self.prefix).url or self.url).rstrip("/").endswith(".wikipedia.org"):
+            self.per_minute = IDENTIFIED_PER_MINUTE if session.settings.contact else ANONYMOUS_PER_MINUTE
+        super().__init__(name, session)
 
     def replies(self, query: Query) -> Iterator[list[Result]]:
-        site = self.settings.wikipedia_url.rstrip("/").replace("{language}", query.language)
+        site = self.url.replace("{language}", query.language)
         words = one_line(_SEARCH_SYNTAX.sub(" ", query.text))
         words = fitted(query, words, lambda text: len(text) <= MAX_QUERY_CHARACTERS)[:MAX_QUERY_CHARACTERS]
         found = self._query(site, srsearch=words, **_SEARCH_FIELDS)
-        yield [self._result(site, record) for record in records(found, "search")]
+        yield [
+            self._result(site, result_of(record, query, "", "snippet")) for record in records(found, "search")
+        ]
 
     def failure(self, reply: Reply, body: Json) -> WebError | None:
         """The API reports its errors inside a 200."""
@@ -57,18 +60,17 @@ class Wikipedia(Service):
             return super().failure(reply, body)
         busy = error.get("code") in _BUSY
         reason = f"{error.get('code')}: {error.get('info', '')}"
-        return WebError(reason, Status.THROTTLED if busy else Status.FAILED, passing=busy)
+        return WebError(reason, Status.THROTTLED if busy else Status.FAILED, temporary=busy)
 
     def _query(self, site: str, **fields: Any) -> Json:
         fields |= {"action": "query", "format": "json"}
-        answer = self.call(requests.Request("GET", f"{site}/w/api.php", params=fields)).get("query")
+        answer = self.call("GET", f"{site}/w/api.php", params=fields).get("query")
         if not isinstance(answer, dict):
             raise WebError(f"{self.name}: the reply is not MediaWiki's")
         return answer
 
-    def _result(self, site: str, record: Json) -> Result:
-        # Its `timestamp` is the last edit, which is no date of publication.
-        listed = result_of(record, "", "snippet", "")
+    def _result(self, site: str, listed: Result) -> Result:
+        """It has no date: a hit's `timestamp` is the last edit."""
         url = f"{site}/wiki/{quote(listed.title.replace(' ', '_'), safe='/:(),')}"
         snippet = one_line(replace_entities(remove_tags(listed.snippet)))
         return Result(url, listed.title, snippet, read=partial(self._article, site, url, listed.title))
@@ -76,7 +78,12 @@ class Wikipedia(Service):
     def _article(self, site: str, url: str, title: str) -> Page:
         pages = self._query(site, prop="extracts", explaintext=1, titles=title).get("pages", {})
         text = "".join(page.get("extract", "") for page in pages.values())
-        paragraphs = [line for line in map(one_line, text.splitlines()) if line and not line.startswith("==")]
-        if not paragraphs:
+        blocks = tuple(_block(line) for line in map(one_line, text.splitlines()) if line.strip("= "))
+        if not blocks:
             raise WebError(f"{self.name}: the wiki gave no text for the article")
-        return Page(url, title, None, paragraphs, fingerprint(text.encode(errors="replace")), now())
+        return Page(url, Document(blocks, title), fingerprint(text.encode(errors="replace")))
+
+
+def _block(line: str) -> Block:
+    level = len(line) - len(line.lstrip("="))
+    return Block(line.strip("= "), "heading", level) if level > 1 else Block(line)

@@ -51,6 +51,11 @@ def read_document(
     return document
 
 
+def plain_text(source: bytes | Path) -> str:
+    """The characters of a text file, decoded as `read_document` decodes them."""
+    return _decoded(file_bytes(source) if isinstance(source, Path) else source, "")
+
+
 def file_bytes(path: Path) -> bytes:
     try:
         if path.stat().st_size > MAX_FILE_BYTES:

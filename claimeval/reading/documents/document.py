@@ -49,6 +49,14 @@ class UnreadableError(InputError):
     """A page or a file gives no text to read. The message is a clause, such as "the page holds no text"."""
 
 
+class WallError(UnreadableError):
+    """The page stands in for the one that was wanted, as a consent wall or a "not found" page does."""
+
+
+class SearchPageError(WallError):
+    """The page is a site's search, whose snippet only repeats what was searched for."""
+
+
 def one_line(text: str) -> str:
     """The text without control characters or runs of spaces."""
     return " ".join((text if text.isprintable() else _UNPRINTABLE.sub(" ", text.translate(_SOFT))).split())

@@ -10,10 +10,10 @@ from lxml.html import HtmlElement
 
 from claimeval.reading.documents.article import article_of
 from claimeval.reading.documents.dates import dateline, read_date
-from claimeval.reading.documents.document import Document, Review, UnreadableError, one_line
+from claimeval.reading.documents.document import Document, Review, one_line
 from claimeval.reading.documents.hidden import remove_unsaid
 from claimeval.reading.documents.markup import lines_of, parse
-from claimeval.reading.documents.walls import is_request, wall_in
+from claimeval.reading.documents.walls import is_request, refuse_walls
 from claimeval.reading.language import language_of
 
 MAX_DATES_TRIED = 5
@@ -71,8 +71,8 @@ def read_html(html: str) -> Document:
     requests = (
         [line.block.text for line in lines[:200] if is_request(line.block.text)] if len(blocks) < 20 else []
     )
-    if reason := None if reviews else wall_in(Document(blocks, title), requests):
-        raise UnreadableError(reason)
+    if not reviews:
+        refuse_walls(Document(blocks, title), requests)
     language = page.get("lang") or language_of(max((block.text for block in blocks), key=len, default=""))
     spelled = [*published, *page.xpath(_OWN_TIME)[:1], *changed][:MAX_DATES_TRIED]
     date = next(filter(None, (read_date(text, language) for text in spelled)), None)

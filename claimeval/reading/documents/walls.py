@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from claimeval.reading.documents.document import Document
+from claimeval.reading.documents.document import Document, SearchPageError, WallError
 
 LONGEST_REQUEST = 600
 
@@ -29,50 +29,48 @@ _CONSENT = _Wall(
     r"|\b(?:wir|nous|utilizamos|usamos|utilizziamo|wij|we gebruiken)\b[^.]{0,60}\bcookies?\b|ملفات تعريف الارتباط",
     40,
 )
-_WALLS = (
-    _CONSENT,
-    _Wall(
-        "the page is behind a paywall or a sign-in",
-        r"(?:subscribe|sign in|log ?in|register)(?: to (?:read|continue).*| required)?|subscribers only",
-        r"(?:^|[.!?] |please |you (?:must|need to|have to) )(?:subscribe|sign (?:in|up)|log ?in|register|create an? "
-        r"(?:free )?account)\b[^.]{0,40}\bto (?:continue|keep reading|read (?:on|the (?:full|rest)|this)|unlock|view this)"
-        r"|to (?:continue|keep|go on) reading\b[^.]{0,40}\b(?:subscri|sign|log|register)"
-        r"|this (?:article|content|story|page) is\b[^.]{0,40}\b(?:subscribers|members)|already a subscriber\?"
-        r"|you(?:[’']ve| have) (?:reached|used|read)\b[^.]{0,30}\b(?:limit|free (?:articles|stories))"
-        r"|réservé aux abonnés|nur für abonnenten|(?:solo|exclusivo) para suscriptores",
-        400,
-    ),
-    _Wall(
-        "the page asks for a browser or a captcha",
-        r"just a moment|attention required|access denied|(?:403 )?forbidden|are you a (?:robot|human)|security check"
-        r"|captcha|robot check|pardon our interruption",
-        r"(?:verify|verifying|confirm|prove) (?:that )?you(?:[’']re| are) (?:a human|human|not a (?:ro)?bot)"
-        r"|checking (?:your browser|if the site connection)|unusual traffic from your|complete the (?:captcha|security)"
-        r"|(?:please|must|need to) (?:enable|turn on) (?:javascript|js)|^enable javascript|^javascript is (?:disabled|required)"
-        r"|you (?:do not|don[’']t) have permission to access|(?:disable|turn off) (?:your|any) ad ?blocker",
-        150,
-    ),
-    _Wall(
-        "the page says that it was not found",
-        r"(?:(?:error|oops)\W*)?(?:404\W*)?(?:(?:page|file|article|content) )?not found(?:\W*404)?|(?:error )?404(?: error)?"
-        r"|seite nicht gefunden|page (?:introuvable|non trouvée)|página no encontrada|الصفحة غير موجودة",
-        r"\b(?:page|article|story|content|url) (?:that )?(?:you\b[^.]{0,30}|requested )(?:not|n[’']t|no longer|removed|moved)"
-        r"|(?:^|sorry\W+|oops\W+)(?:this|that|the) (?:requested )?(?:page|url)\b[^.]{0,90}(?:(?:not|n[’']t) (?:be )?(?:found|exist)"
-        r"|no longer (?:exists|available))|\bwe (?:could ?n[o’']t|can ?n?[o’']t) find (?:the|that|this) page",
-        400,
-    ),
-    _Wall(
-        "the page is a search, not an article",
-        r"search(?: results)?(?::.*)?|search results for.*|you searched for.*|no results(?: found)?(?: for.*)?|nothing found",
-        r"^(?:sorry\W+(?:but )?)?(?:(?:there (?:are|were)|we found|found|showing) )?(?:no|0|zero) (?:search )?"
-        r"(?:results?|matches|articles|hits)(?: (?:were |was )?found)?(?:\W*$| (?:for|matching|match(?:ed)? your)\b)"
-        r"|^you searched for|^search results for|\byour (?:search|query)\b.{0,200}\b(?:did ?n[o’']t (?:match|return)|(?:no|0) "
-        r"(?:results|matches))|nothing (?:matched|matches) your|\bwe (?:could ?n[o’']t|did ?n[o’']t) find any(?:thing| results)"
-        r" (?:for|matching)|^keine (?:ergebnisse|treffer)|^aucun résultat|^no se encontraron resultados|^لا توجد نتائج",
-        600,
-    ),
+_PAYWALL = _Wall(
+    "the page is behind a paywall or a sign-in",
+    r"(?:subscribe|sign in|log ?in|register)(?: to (?:read|continue).*| required)?|subscribers only",
+    r"(?:^|[.!?] |please |you (?:must|need to|have to) )(?:subscribe|sign (?:in|up)|log ?in|register|create an? "
+    r"(?:free )?account)\b[^.]{0,40}\bto (?:continue|keep reading|read (?:on|the (?:full|rest)|this)|unlock|view this)"
+    r"|to (?:continue|keep|go on) reading\b[^.]{0,40}\b(?:subscri|sign|log|register)"
+    r"|this (?:article|content|story|page) is\b[^.]{0,40}\b(?:subscribers|members)|already a subscriber\?"
+    r"|you(?:[’']ve| have) (?:reached|used|read)\b[^.]{0,30}\b(?:limit|free (?:articles|stories))"
+    r"|réservé aux abonnés|nur für abonnenten|(?:solo|exclusivo) para suscriptores",
+    400,
 )
-_ANY_LINE = re.compile("|".join(wall.line for wall in _WALLS[:2]))
+_CAPTCHA = _Wall(
+    "the page asks for a browser or a captcha",
+    r"just a moment|attention required|access denied|(?:403 )?forbidden|are you a (?:robot|human)|security check"
+    r"|captcha|robot check|pardon our interruption",
+    r"(?:verify|verifying|confirm|prove) (?:that )?you(?:[’']re| are) (?:a human|human|not a (?:ro)?bot)"
+    r"|checking (?:your browser|if the site connection)|unusual traffic from your|complete the (?:captcha|security)"
+    r"|(?:please|must|need to) (?:enable|turn on) (?:javascript|js)|^enable javascript|^javascript is (?:disabled|required)"
+    r"|you (?:do not|don[’']t) have permission to access|(?:disable|turn off) (?:your|any) ad ?blocker",
+    150,
+)
+_NOT_FOUND = _Wall(
+    "the page says that it was not found",
+    r"(?:(?:error|oops)\W*)?(?:404\W*)?(?:(?:page|file|article|content) )?not found(?:\W*404)?|(?:error )?404(?: error)?"
+    r"|seite nicht gefunden|page (?:introuvable|non trouvée)|página no encontrada|الصفحة غير موجودة",
+    r"\b(?:page|article|story|content|url) (?:that )?(?:you\b[^.]{0,30}|requested )(?:not|n[’']t|no longer|removed|moved)"
+    r"|(?:^|sorry\W+|oops\W+)(?:this|that|the) (?:requested )?(?:page|url)\b[^.]{0,90}(?:(?:not|n[’']t) (?:be )?(?:found|exist)"
+    r"|no longer (?:exists|available))|\bwe (?:could ?n[o’']t|can ?n?[o’']t) find (?:the|that|this) page",
+    400,
+)
+_SEARCH = _Wall(
+    "the page is a search, not an article",
+    r"search(?: results)?(?::.*)?|search results for.*|you searched for.*|no results(?: found)?(?: for.*)?|nothing found",
+    r"^(?:sorry\W+(?:but )?)?(?:(?:there (?:are|were)|we found|found|showing) )?(?:no|0|zero) (?:search )?"
+    r"(?:results?|matches|articles|hits)(?: (?:were |was )?found)?(?:\W*$| (?:for|matching|match(?:ed)? your)\b)"
+    r"|^you searched for|^search results for|\byour (?:search|query)\b.{0,200}\b(?:did ?n[o’']t (?:match|return)|(?:no|0) "
+    r"(?:results|matches))|nothing (?:matched|matches) your|\bwe (?:could ?n[o’']t|did ?n[o’']t) find any(?:thing| results)"
+    r" (?:for|matching)|^keine (?:ergebnisse|treffer)|^aucun résultat|^no se encontraron resultados|^لا توجد نتائج",
+    600,
+)
+_WALLS = (_SEARCH, _CONSENT, _PAYWALL, _CAPTCHA, _NOT_FOUND)
+_ANY_LINE = re.compile(f"{_CONSENT.line}|{_PAYWALL.line}")
 _HINT = re.compile(
     r"cookie|subscri|abonn|suscri|accept|reject|device|privacy|sign |log ?in|regist|free|limit|members|الارتباط"
 )
@@ -85,11 +83,11 @@ def is_request(text: str) -> bool:
     return len(text) < LONGEST_REQUEST and bool(_HINT.search(text) and _ANY_LINE.search(text))
 
 
-def wall_in(document: Document, requests: list[str]) -> str | None:
-    """Why the page is not the one that was wanted, if so. `requests` are lines from around its article."""
+def refuse_walls(document: Document, requests: list[str]) -> None:
+    """Raise if the page is not the one that was wanted. `requests` are lines from around its article."""
     texts = [block.text.lower() for block in document.blocks if block.kind != "heading"]
     if sum(map(len, texts)) > 3000:
-        return None
+        return
     headings = [block.text.lower() for block in document.blocks if block.kind == "heading"]
     titles = [part.strip(" .!?…") for part in _TITLE_PARTS.split(document.title.lower()) + headings[:1]]
     for wall in _WALLS:
@@ -99,5 +97,4 @@ def wall_in(document: Document, requests: list[str]) -> str | None:
         )
         titled = any(re.fullmatch(wall.title, title) for title in titles)
         if (said and other < wall.beside) or (titled and other < (1500 if said else 600)):
-            return wall.reason
-    return None
+            raise (SearchPageError if wall is _SEARCH else WallError)(wall.reason)

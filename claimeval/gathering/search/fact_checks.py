@@ -1,0 +1,60 @@
+"""Published fact checks, from Google's Fact Check Tools."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+from claimeval.gathering.fetch import Page, fingerprint
+from claimeval.gathering.outcomes import Status, WebError
+from claimeval.gathering.search.provider import (
+    MAX_SNIPPET_CHARACTERS,
+    Query,
+    Result,
+    SearchService,
+    result_of,
+    text_of,
+)
+from claimeval.gathering.service import Json, records
+from claimeval.gathering.transport import Reply
+from claimeval.reading.documents.document import Document, Review
+
+
+class FactChecks(SearchService):
+    """A hit may review another claim, or the opposite one. So its rating is read like any page's ClaimReview."""
+
+    prefix = "fact_checks"
+    url = "https://factchecktools.googleapis.com"
+    needs = "key"
+
+    def replies(self, query: Query) -> Iterator[list[Result]]:
+        fields = {
+            "query": query.text,
+            "languageCode": query.language,
+            "pageSize": query.count,
+            "key": self.key,
+        }
+        body = self.call("GET", f"{self.url}/v1alpha1/claims:search", params=fields)
+        # One article may review several claims.
+        pages: dict[Result, list[Review]] = {}
+        for claim in records(body, "claims"):
+            for record in records(claim, "claimReview"):
+                review = Review(text_of(claim, "text"), text_of(record, "textualRating"))
+                if review.claim and review.rating:
+                    pages.setdefault(result_of(record, query, "url", "", "reviewDate"), []).append(review)
+        yield [_with_reviews(result, tuple(reviews)) for result, reviews in pages.items()]
+
+    def failure(self, reply: Reply, body: Json) -> WebError | None:
+        error = body.get("error")
+        said = str(error.get("message", "")) if isinstance(error, dict) else ""
+        if reply.status == 400 and "API key" in said:
+            return WebError(f"{said} Check CLAIMEVAL_FACT_CHECKS_KEY.", Status.BLOCKED)
+        return None if reply.status == 200 else reply.failure(said)
+
+
+def _with_reviews(result: Result, reviews: tuple[Review, ...]) -> Result:
+    document = Document((), result.title, result.date, reviews)
+    snippet = " ".join(f"Claim: {review.claim} Rating: {review.rating}." for review in reviews)
+    read = partial(Page, result.url, document, fingerprint(snippet.encode()))
+    # The page is not fetched, so nothing else checks its address.
+    is_web = result.url.startswith(("http://", "https://"))
+    return replace(result, snippet=snippet[:MAX_SNIPPET_CHARACTERS], read=read if is_web else None)
