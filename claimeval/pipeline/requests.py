@@ -4,6 +4,7 @@ A request holds only what anybody may ask for over HTTP. Paths, callables and se
 local caller hands them to `run`. The library is imported where it is needed, so that commands start quickly.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pkgutil import resolve_name
@@ -160,7 +161,7 @@ class Solving(Judging):
 
 class Searching(Request):
     search: Annotated[Names | None, Flag("PROVIDER")] = Field(
-        None, description="A search provider, such as searxng, serper or wikipedia."
+        None, description="A search provider, such as searxng, serper, tavily, wikipedia or fact-checks."
     )
     query: Annotated[Name | None, Flag("TEMPLATE")] = Field(
         None, description="What to search for, as in '{claim} healthy food'."
@@ -190,10 +191,9 @@ class Searching(Request):
         Plan().changed(**self._plan_options())
 
     def validate_settings(self, store: "Store", categories: Sequence[str]) -> None:
-        from claimeval.gathering.assignment import assign
-        from claimeval.pipeline.gather import remembered_plan
+        from claimeval.pipeline.gather import plan_search
 
-        assign(remembered_plan(store, categories[0]), **self._plan_options())
+        plan_search(store, categories[0], **self._plan_options())
 
     def _plan_options(self) -> dict[str, Any]:
         return self.model_dump(include=Searching.model_fields.keys() - {"refresh"})
@@ -203,6 +203,8 @@ class Gathering(Searching):
     kind = "gathering"
     verb = "gather"
     kept = "The claims that were finished keep their passages, and are not searched for again."
+    piece_size = 100
+    piece_task = "Gathering"
 
     claim_ids: Annotated[list[Name] | None, Flag("ID", "--claim")] = Field(
         None, max_length=MAX_CLAIM_IDS, fail_fast=True, description="Only this claim."
@@ -219,6 +221,37 @@ class Gathering(Searching):
             return f"Every search failed. {result['problems'][0]['detail']}"
         return None
 
+    def split(self, store: "Store", categories: Sequence[str]) -> list[str]:
+        """The claims that are due for a search."""
+        from claimeval.pipeline.gather import begin_gathering
+
+        return begin_gathering(store, categories[0], **self.options())[0]
+
+    def run_piece(self, store: "Store", categories: Sequence[str], items: list[str]) -> "Row":
+        from claimeval.store.writer import Writer
+
+        dropped = Writer(store, categories[0]).absent("Claim", items)
+        # A whole category has remembered the options. Given again, they would stick to each claim.
+        request = self if self.claim_ids else Gathering()
+        return request.run(store, *categories, claim_ids=[key for key in items if key not in dropped])
+
+    def join(self, store: "Store", categories: Sequence[str], results: list["Row"]) -> "Row":
+        from claimeval.pipeline.gather import LISTED_PROBLEMS, end_gathering
+        from claimeval.store.writer import Writer
+
+        if self.claim_ids:
+            claims = len(set(self.claim_ids))
+        else:
+            claims = sum(map(len, Writer(store, categories[0]).keys("Claim")))
+            end_gathering(store, categories[0])
+        total = dict(results[0])
+        for name in ("statuses", "unread"):
+            total[name] = dict(sum((Counter(result[name]) for result in results), Counter()))
+        for name in ("added", "removed"):
+            total[name] = sum(result[name] for result in results)
+        total["problems"] = [one for result in results for one in result["problems"]][:LISTED_PROBLEMS]
+        return total | {"skipped": max(0, claims - sum(total["statuses"].values()))}
+
 
 class Check(Searching, Judging):
     kind = "check"
@@ -232,8 +265,8 @@ class Check(Searching, Judging):
 
     def validate_for(self, store: "Store", categories: Sequence[str]) -> None:
         from claimeval.files.identity import plain
-        from claimeval.gathering.research import MAX_CLAIM_CHARACTERS
         from claimeval.pipeline.importing import check_category_name
+        from claimeval.reading.checkable import MAX_CLAIM_CHARACTERS
 
         check_category_name(categories[0])
         if not plain(self.text):

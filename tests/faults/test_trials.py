@@ -5,8 +5,8 @@ from functools import cache
 
 import pytest
 
-from benchmarks.fault_tasks import Task, make_tasks
-from benchmarks.fault_trials import Rig, open_tripwire
+from tests.faults.rig import Rig, open_tripwire
+from tests.faults.tasks import TASKS, Setting, Task
 from tests.loopback import Web
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="The faults are made with Linux's own means.")
@@ -17,12 +17,14 @@ def trial(on_spare_server, tmp_path_factory):
     with Web() as web, open_tripwire() as tripwire, pytest.MonkeyPatch.context() as patch:
         for name, value in web.environment.items():
             patch.setenv(name, value)
-        rig, tasks = Rig(tripwire, seed=0), make_tasks(tmp_path_factory.mktemp("faults"), web, claims=3)
+        patch.setenv("CLAIMEVAL_CONFIG", str(tmp_path_factory.mktemp("faults") / "config.toml"))
+        rig = Rig(tripwire, seed=0)
 
         @cache
         def learnt(name):
-            rig.learn(tasks[name])
-            return tasks[name]
+            task = TASKS[name](Setting(f"fault-{name}", tmp_path_factory.mktemp(name), web, claims=3))
+            rig.learn(task)
+            return task
 
         def run(name, fault, share):
             rig.problems.clear()
@@ -34,11 +36,11 @@ def trial(on_spare_server, tmp_path_factory):
 @pytest.mark.parametrize(
     ("task", "fault", "share", "expected"),
     [
-        ("import", "command", 0.6, "interrupted, left refused by name"),
+        ("replace-rows", "command", 0.6, "interrupted, left refused by name"),
         ("evaluate", "command", 0.8, "interrupted"),
         ("gather", "command", 0.7, "interrupted"),
         ("evaluate", "worker", 0.5, "interrupted"),
-        ("import", "disk", 0.6, "interrupted, left refused by name"),
+        ("replace-rows", "disk", 0.6, "interrupted, left refused by name"),
         ("label", "neo4j", 2.0, "acknowledged, left done"),
     ],
 )
@@ -51,6 +53,6 @@ def test_a_fault_loses_and_tears_nothing_and_the_work_can_be_finished(trial, tas
 @pytest.mark.parametrize(("by_row", "states"), [(False, [set()]), (True, [{0}, {1}])])
 def test_the_trials_tell_a_mix_from_a_whole(by_row, states):
     old, new = ([{"id": key, "score": score} for key in "ab"] for score in (0.1, 0.2))
-    task = Task("unused", [], [], by_row=by_row, answers={0: {"claims": old}, 1: {"claims": new}})
+    task = Task("unused", list, by_row=by_row, answers={0: {"claims": old}, 1: {"claims": new}})
     assert task.states_shown("claims", [old[0], new[1]]) == states
     assert task.states_shown("claims", old[:1]) == [set()]

@@ -92,6 +92,18 @@ def running(*arguments, **environment):
 
 
 @contextmanager
+def redis_server(socket):
+    """A Redis on a Unix socket, and its address."""
+    options = ["--port", "0", "--unixsocket", socket, "--save", ""]
+    with subprocess.Popen(["redis-server", *options], cwd=socket.parent, stdout=subprocess.DEVNULL) as server:
+        try:
+            eventually(socket.exists)
+            yield f"unix://{socket}"
+        finally:
+            server.terminate()
+
+
+@contextmanager
 def serving(*arguments, **environment):
     """A `Client` of a new service on a free port. Keywords are environment variables."""
     with (

@@ -6,7 +6,7 @@ import psutil
 import pytest
 
 from claimeval.store.locking import category_lock
-from tests.loopback import Web, article
+from tests.loopback import Reply, Web, article
 from tests.service.running import eventually, serving
 
 RULES = "include paper\n0.5: Credible(D) = 1 * Domain(D) ^2\n"
@@ -110,11 +110,13 @@ def test_a_check_finds_evidence_and_explains(service, web, category):
     assert (job["status"], job["result"]["text"]) == ("succeeded", CLAIM), job["error"]
     passages = service.get(f"/api/categories/{category}/claims/{job['result']['id']}/evidence").json()
     assert {passage["url"] for passage in passages["items"]} == {url}
+    listed = service.get("/api/jobs", params={"category": category}).json()["items"]
+    assert [item["subject"] for item in listed] == [CLAIM]
 
 
 def test_a_gathering_shows_progress_and_can_be_cancelled(service, web, base):
     release = threading.Event()
-    web.trouble["The Earth is flat"] = lambda request: release.wait() and ""
+    web.trouble["The Earth is flat"] = lambda request: release.wait() and Reply()
     job = start(service, f"{base}/gatherings", claim_ids=["sun", "flat"])
     path = f"/api/jobs/{job['id']}"
     try:
@@ -122,9 +124,45 @@ def test_a_gathering_shows_progress_and_can_be_cancelled(service, web, base):
             lambda: service.get(path).json()["progress"] == {"task": "Gathering", "done": 1, "total": 2}
         )
         assert service.delete(path).json()["cancelling"]
-        assert service.job(job)["status"] == "cancelled"
+        cancelled = service.job(job)
     finally:
         release.set()
+    assert (cancelled["status"], cancelled["progress"]["done"]) == ("cancelled", 1)
+    assert "keep their passages" in cancelled["kept"]
+
+
+@pytest.mark.parametrize("kind", ["gathering", "check"])
+def test_a_job_whose_searches_all_failed_fails_with_the_cause_and_can_be_retried(
+    service, web, category, base, kind
+):
+    text = "Nobody has written of this"
+    web.trouble[text] = Reply("Forbidden", 403)
+    if kind == "check":
+        job = start(service, "/api/checks", text=text, category=category, stance="given")
+    else:
+        job = start(service, f"{base}/gatherings", claim_ids=["quiet"])
+    failed = service.job(job)
+    assert (failed["status"], failed["error"]["status"]) == ("failed", 502)
+    assert "403" in failed["error"]["detail"]
+    del web.trouble[text]
+    assert start(service, f"/api/jobs/{job['id']}/retry")["id"] == job["id"]
+    assert [service.job(job)[name] for name in ("status", "error", "kept")] == ["succeeded", None, None]
+    assert service.post(f"/api/jobs/{job['id']}/retry").status_code == 409
+
+
+@pytest.mark.parametrize(
+    ("body", "cause"),
+    [
+        ({"text": "word " * 1_000}, "characters"),
+        ({"text": " "}, "empty"),
+        ({"text": CLAIM, "search": "documents"}, "CLAIMEVAL_DOCUMENTS"),
+        ({"text": CLAIM, "documents": "/etc"}, "documents"),
+    ],
+)
+def test_a_bad_check_is_refused_before_there_is_a_job(service, category, body, cause):
+    response = service.post("/api/checks", json=body | {"category": category})
+    assert (response.status_code, cause in response.json()["detail"]) == (422, True)
+    assert service.get("/api/jobs", params={"category": category}).json()["total"] == 0
 
 
 def test_a_cancelled_evaluation_stores_nothing(service, store, category, base):
@@ -136,12 +174,35 @@ def test_a_cancelled_evaluation_stores_nothing(service, store, category, base):
         assert service.get(base).json()["runs"] == 0
 
 
+def test_an_evaluation_that_is_storing_its_scores_is_left_to_finish(service, store, category, base):
+    with store.uncommitted() as transaction:
+        transaction.run("MATCH (c:Claim {category: $name, id: 'tide'}) SET c.held = true", name=category)
+        job = start(service, f"{base}/evaluations", model="paper")
+        blocked = "SHOW TRANSACTIONS YIELD status WHERE status STARTS WITH 'Blocked' RETURN status"
+        writing = "MATCH (k:Category {name: $name}) RETURN k.writing AS writing"
+        eventually(lambda: store.read(writing, name=category)[0]["writing"] and store.read(blocked))
+        service.delete(f"/api/jobs/{job['id']}")
+        for _ in range(3):
+            await_heartbeat(store, job)
+    assert service.job(job)["status"] == "succeeded"
+
+
+def await_heartbeat(store, job):
+    def record():
+        return store.read("MATCH (j:Job {id: $id}) RETURN j.seen_at, j.status", id=job["id"])[0]
+
+    before = record()
+    assert before["j.status"] == "running"
+    eventually(lambda: record() != before)
+
+
 def test_a_job_whose_process_is_killed_fails_and_says_so(service, store, category, base):
     with category_lock(store, category):
         job = service.job(start(service, f"{base}/evaluations", model="paper"), "running")
         worker = psutil.Process(int(job["worker"].rpartition(":")[2]))
-        (process,) = eventually(lambda: [one for helper in worker.children() for one in helper.children()])
-        process.kill()
+        eventually(lambda: "Waiting for another" in str(service.job(job, "running")["notes"]))
+        for process in [one for helper in worker.children() for one in helper.children()]:
+            process.kill()
         assert "memory" in service.job(job)["error"]["detail"]
 
 

@@ -1,8 +1,6 @@
 """Jobs outlast their service, their worker and their queue."""
 
 import shutil
-import subprocess
-from contextlib import contextmanager
 
 import psutil
 import pytest
@@ -11,20 +9,9 @@ from claimeval.pipeline.requests import Evaluation
 from claimeval.service.jobs.lifecycle import cancel_job, get_job, submit_job
 from claimeval.store import jobs as records
 from claimeval.store.locking import category_lock
-from tests.service.running import eventually, running, serving
+from tests.service.running import eventually, redis_server, running, serving
 
 IMPATIENT = {"CLAIMEVAL_JOB_SILENCE_SECONDS": "2", "CLAIMEVAL_PROCESSES": "1"}
-
-
-@contextmanager
-def redis_server(socket):
-    options = ["--port", "0", "--unixsocket", socket, "--save", ""]
-    with subprocess.Popen(["redis-server", *options], cwd=socket.parent, stdout=subprocess.DEVNULL) as server:
-        try:
-            eventually(socket.exists)
-            yield
-        finally:
-            server.terminate()
 
 
 def test_jobs_survive_a_restart_and_the_loss_of_the_queue(store, category, base, tmp_path):
@@ -100,3 +87,40 @@ def test_a_worker_that_was_only_slow_cannot_overwrite_its_successor(store, categ
     cancel_job(store, job_id)
     recover(store)
     assert get_job(store, job_id)["status"] == "cancelled"
+
+
+def split(store, category, pieces):
+    """A job that waits for its pieces, and their ids."""
+    job_id = submit_job(store, Evaluation(), [category], 100)["id"]
+    task = records.begin_task(store, job_id, "a worker")
+    for _ in range(2):
+        records.split_job(store, task, "Counting", [[number] for number in range(pieces)])
+    records.update_task(store, task, shared=True)
+    return job_id, [piece.id for piece in records.read_pieces(store, job_id)]
+
+
+def test_a_job_is_split_once_and_its_pieces_are_no_jobs(client, store, category, base):
+    job_id, pieces = split(store, category, 3)
+    assert len(pieces) == 3
+    assert client.get("/api/jobs", query_string={"category": category}).json["total"] == 1
+    assert client.get(f"/api/jobs/{pieces[0]}").status_code == 404
+    store.write("MATCH (j:Job {id: $id}) SET j.seen_at = 0", id=job_id)
+    recover(store)
+    assert get_job(store, job_id)["status"] == "running"
+    client.delete(base)
+    assert store.read("MATCH (p:Job) WHERE p.id IN $ids RETURN p", ids=pieces) == []
+
+
+def test_a_piece_that_keeps_losing_workers_fails_its_job_and_halts_the_others(store, category, base):
+    job_id, (lost, running_piece, waiting) = split(store, category, 3)
+    other = records.begin_task(store, running_piece, "another worker")
+    for _ in range(3):
+        lose_worker(store, lost)
+        recover(store)
+    records.settle_jobs(store, job_id)
+    assert get_job(store, job_id)["status"] == "running"
+    assert records.begin_task(store, waiting, "a third") is None
+    assert records.update_task(store, other) is True
+    records.update_task(store, other, status="cancelled")
+    records.settle_jobs(store, job_id)
+    assert get_job(store, job_id)["error"] == {"detail": "given up"}

@@ -5,33 +5,30 @@ import re
 import threading
 import time
 from collections import Counter
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from pathlib import Path
 
 import psutil
-from click.testing import CliRunner
 
 import claimeval
-from benchmarks.fault_tasks import STATES, Task
-from benchmarks.tripwire import Tripwire
 from claimeval.errors import StateError, UnavailableError
 from claimeval.localdb.home import Home, running_server
-from claimeval.pipeline.requests import REQUESTS
-from claimeval.service.cli import main
 from claimeval.service.jobs.lifecycle import get_job, submit_job
 from claimeval.service.jobs.queue import JobQueue
 from claimeval.service.settings import ServiceSettings
 from claimeval.settings import Settings
-from tests.service.running import PATIENCE_SECONDS, eventually, running
+from tests.faults.forked import forked
+from tests.faults.tasks import STATES, Task
+from tests.faults.tripwire import Tripwire
+from tests.service.running import eventually
 
-FAULTS = ("command", "worker", "neo4j", "disk")
 MEAN_DELAY_SECONDS = 0.01
 PAUSE_SECONDS = 0.02
-REST_PER_WORK = 2
+REST_PER_WORK = 10
 LATE_SHARE = 0.1
 """How often the fault is meant to follow the command's success."""
 WITNESS = "fault-witness"
-WORKER_SETTINGS = {"CLAIMEVAL_JOB_SILENCE_SECONDS": "3"}
+WORKER_SETTINGS = {"CLAIMEVAL_JOB_SILENCE_SECONDS": "5", "CLAIMEVAL_PIECE_SIZE": "2"}
 
 
 class Rig:
@@ -46,12 +43,12 @@ class Rig:
 
     def learn(self, task: Task) -> None:
         """Run the task undisturbed, to know each state and how many requests lead to it."""
-        for command in [*task.setup, task.commands[1]]:
-            _succeed(command)
+        _succeed(task.prepare(1))
         for state in STATES:
-            self._tripwire.requests = 0
-            _succeed(task.commands[state], self._relayed)
-            task.requests[state] = self._tripwire.requests
+            command = task.prepare(state)
+            self._tripwire.arm(0, None)
+            _succeed(command, self._relayed)
+            task.steps[state, False] = self._tripwire.requests
             with claimeval.connect() as store:
                 task.answers[state] = {
                     name: read(store, task.category) for name, read in task.readers.items()
@@ -59,59 +56,93 @@ class Rig:
         assert task.answers[0] != task.answers[1], f"The two states of {task.category} look alike."
 
     def trial(self, task: Task, fault: str, share: float | None = None) -> str:
-        """Strike after that share of the task's requests, by default a random one. Tells what happened."""
+        """Strike after that share of the task's steps, by default a random one. Tells what happened."""
+        as_job, by_file = fault == "worker", fault == "command" and task.documents
+        if as_job and (0, True) not in task.steps:
+            self._learn_job(task)
         task.state = 1 - task.state
+        command = task.prepare(task.state)
+        steps = len(list(task.documents.iterdir())) if by_file else task.steps[task.state, as_job]
         share = self._random.uniform(0, 1 + LATE_SHARE) if share is None else share
-        request = 1 + int(share * task.requests[task.state])
-        delay = self._random.expovariate(1 / MEAN_DELAY_SECONDS)
-        if fault == "worker":
-            outcome, left = self._interrupt_job(task, request, delay)
+        step, delay = 1 + int(share * steps), self._random.expovariate(1 / MEAN_DELAY_SECONDS)
+        if as_job:
+            acknowledged, left = self._interrupt_job(task, step, delay)
         else:
-            outcome, left = self._interrupt_command(task, fault, request, delay)
+            acknowledged, left = self._interrupt_command(task, command, fault, step, delay)
+        if acknowledged and left != "done":
+            self.problems.append(f"{task.category}: it succeeded, and its work is {left}")
         if self._inspect(task) != "done":
             self.problems.append(f"{task.category}: running it again did not finish the work")
+        outcome = "acknowledged" if acknowledged else "interrupted"
         self.counts.update([fault, outcome, f"left {left}"])
-        return f"{fault} at request {request} of {task.requests[task.state]}: {outcome}, left {left}"
+        return f"{fault} at step {step} of {steps}: {outcome}, left {left}"
 
-    def _interrupt_command(self, task, fault, request, delay):
-        arguments = list(map(str, task.commands[task.state]))
-        with self._watching(task), self._room_restored(), running(*arguments, **self._relayed) as command:
-            strikes = {"command": command.process.kill, "neo4j": _kill_neo4j, "disk": self._fill_disk}
-            with self._striking(request, delay, strikes[fault]):
-                status = command.process.wait(PATIENCE_SECONDS)
-            if re.search("Traceback|<CONNECTION>", command.log) or (
-                status > 0 and "Error: " not in command.log
-            ):
-                self.problems.append(f"{task.category}: no clear error: {command.log}")
-        left = self._inspect(task)
-        if status == 0 and left != "done":
-            self.problems.append(f"{task.category}: the command succeeded, and its work is {left}")
-        self._check_witness()
-        _succeed(arguments)
-        return "acknowledged" if status == 0 else "interrupted", left
-
-    def _interrupt_job(self, task, request, delay):
-        kind, options = task.jobs[task.state]
+    def clear(self, task: Task) -> None:
         with claimeval.connect() as store:
-            job_id = submit_job(store, REQUESTS[kind].of(**options), [task.category], most_waiting=1)["id"]
+            for category in {task.category, WITNESS} & {
+                row["name"] for row in claimeval.list_categories(store)
+            }:
+                claimeval.drop_category(store, category)
+        self._witnessed.clear()
 
-            def status():
-                return get_job(store, job_id)["status"]
+    def _interrupt_command(self, task, arguments, fault, step, delay):
+        trap = (task.documents, step, delay) if fault == "command" and task.documents else None
+        watching = self._watching(task) if task.watched else nullcontext()
+        commands = []
+        strikes = {"command": lambda: commands[0].kill(), "neo4j": _kill_neo4j, "disk": self._fill_disk}
+        striking = nullcontext() if trap else self._striking(step, delay, strikes[fault])
+        with watching, self._room_restored(), ExitStack() as stack, striking:
+            commands.append(stack.enter_context(forked(arguments, self._relayed, trap)))
+            status, log = commands[0].wait(), commands[0].log
+        if re.search("Traceback|<CONNECTION>", log) or (status > 0 and "Error: " not in log):
+            self.problems.append(f"{task.category}: no clear error: {log}")
+        left = self._inspect(task)
+        self._check_witness()
+        if task.repeatable or left != "done":
+            _succeed(arguments)
+        return status == 0, left
 
-            JobQueue(Settings.load(neo4j_uri=self._tripwire.uri), ServiceSettings.load()).put(job_id)
-            with self._watching(task), running("worker", **self._relayed, **WORKER_SETTINGS) as worker:
-                eventually(lambda: status() != "queued")
-                with self._striking(request, delay, worker.process.kill):
-                    eventually(lambda: status() != "running" or worker.process.poll() is not None)
-                worker.process.wait()
-                acknowledged, left = status() == "succeeded", self._inspect(task, at_rest=False)
-            if acknowledged and left != "done":
-                self.problems.append(f"{task.category}: the job succeeded, and its work is {left}")
-            with running("worker", **WORKER_SETTINGS):
-                eventually(lambda: status() not in ("queued", "running"))
-            if status() != "succeeded":
-                self.problems.append(f"{task.category}: the job ended as {get_job(store, job_id)}")
-        return "acknowledged" if acknowledged else "interrupted", left
+    def _learn_job(self, task):
+        for _ in STATES:
+            task.state = 1 - task.state
+            task.prepare(task.state)
+            with claimeval.connect() as store, self._worker():
+                self._tripwire.arm(0, None)
+                self._await(store, self._submit(store, task), task)
+                task.steps[task.state, True] = self._tripwire.requests
+
+    def _interrupt_job(self, task, step, delay):
+        with claimeval.connect() as store:
+            with self._worker() as worker, self._watching(task), self._striking(step, delay, worker.kill):
+                job_id = self._submit(store, task)
+                eventually(lambda: worker.status is not None or _has_ended(store, job_id))
+            acknowledged = get_job(store, job_id)["status"] == "succeeded"
+            left = self._inspect(task, at_rest=False)
+            self._check_witness()
+            # Spares the wait until the silence is noticed.
+            store.write("MATCH (j:Job) WHERE j.finished_at IS NULL SET j.seen_at = 0")
+            if not acknowledged:
+                with self._worker():
+                    self._await(store, job_id, task)
+        return acknowledged, left
+
+    @contextmanager
+    def _worker(self):
+        with forked(["worker"], self._relayed | WORKER_SETTINGS) as worker:
+            worker.said("Waiting for jobs")
+            yield worker
+            if "Traceback" in worker.log:
+                self.problems.append(f"A worker met an unforeseen error: {worker.log}")
+
+    def _submit(self, store, task):
+        job_id = submit_job(store, task.job(task.state), [task.category], most_waiting=1)["id"]
+        JobQueue(Settings.load(neo4j_uri=self._tripwire.uri), ServiceSettings.load()).put(job_id)
+        return job_id
+
+    def _await(self, store, job_id, task):
+        eventually(lambda: _has_ended(store, job_id))
+        if (job := get_job(store, job_id))["status"] != "succeeded":
+            self.problems.append(f"{task.category}: the job ended as {job}")
 
     @contextmanager
     def _striking(self, request, delay, strike):
@@ -228,6 +259,10 @@ def _kill_neo4j():
     psutil.Process(_server().pid).kill()
 
 
+def _has_ended(store, job_id):
+    return get_job(store, job_id)["status"] not in ("queued", "running")
+
+
 def _succeed(arguments, environment=None):
-    result = CliRunner().invoke(main, list(map(str, arguments)), env=environment, catch_exceptions=False)
-    assert result.exit_code == 0, result.output
+    with forked(arguments, environment or {}) as command:
+        assert command.wait() == 0, command.log

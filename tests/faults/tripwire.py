@@ -31,8 +31,8 @@ class Tripwire(socketserver.ThreadingTCPServer):
         self.shutdown()
         self.server_close()
 
-    def arm(self, request: int, action: Callable[[], None]) -> None:
-        """Count from 1 again, and call `action` just before that request is passed on.
+    def arm(self, request: int, action: Callable[[], None] | None) -> None:
+        """Count from 1 again, and call `action` just before that request is passed on. With 0, only count.
 
         Connections that are open already do not count, which leaves out a worker's heartbeats.
         """
