@@ -57,7 +57,7 @@ def main(data: Path, size: int, limit: int | None) -> None:
             found = [match["id"] for match in claimeval.similar_claims(store, category, text)]
             seconds.append(time.perf_counter() - started)
             ranks.append(reciprocal_rank([key in ids for key in found]))
-            # The set holds some claims twice, and names the older copy. This gives the order of copies no credit.
+            # The set holds some claims twice, and names the older copy. Here their order earns nothing.
             copies = [at for at, key in enumerate(found) if any(words[key] == words[own] for own in ids)]
             untied.append(
                 statistics.fmean(1 / (at + 1) for at in copies) if len(ids) == 1 and copies else ranks[-1]

@@ -1,6 +1,7 @@
 from .errors import ClaimEvalError as ClaimEvalError
 from .pipeline.browser import browser_address as browser_address
 from .pipeline.browser import claim_link as claim_link
+from .pipeline.browser import guide_link as guide_link
 from .pipeline.browser import source_link as source_link
 from .pipeline.check import check as check
 from .pipeline.checkthat import analyse_checkthat as analyse_checkthat
@@ -37,6 +38,9 @@ from .pipeline.review import read_threshold as read_threshold
 from .pipeline.review import set_threshold as set_threshold
 from .pipeline.rules import show_rules as show_rules
 from .pipeline.similar import similar_claims as similar_claims
+from .pipeline.verify import find_claims as find_claims
+from .pipeline.verify import verify as verify
+from .pipeline.verifying.batch import verify_batch as verify_batch
 from .pipeline.weigh import weigh as weigh
 from .store.report import Report as Report
 from .store.store import Store as Store

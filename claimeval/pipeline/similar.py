@@ -15,7 +15,7 @@ from cachetools import LRUCache
 from numpy.typing import NDArray
 
 from claimeval.corpus import CLAIM
-from claimeval.errors import InputError, LimitError, UnavailableError
+from claimeval.errors import InputError, LimitError, QueryError, UnavailableError
 from claimeval.reading.embeddings import embed, embedding_model
 from claimeval.reading.language import ENGLISH, content_stems
 from claimeval.reading.networks.checkpoints import Checkpoint
@@ -23,7 +23,7 @@ from claimeval.reading.settings import TextSettings
 from claimeval.reading.vector_index import VectorIndex
 from claimeval.store.browse import read_nodes, read_state
 from claimeval.store.search import all_wordings, first_wordings, search_words, word_scores
-from claimeval.store.store import QueryError, Row, Store
+from claimeval.store.store import Row, Store
 
 MAX_CHARACTERS = 5_000
 MAX_LIMIT = 100

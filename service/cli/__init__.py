@@ -12,6 +12,7 @@ from claimeval.service.cli import (
     serve,
     similar,
     users,
+    verify,
 )
 from claimeval.service.cli.group import main
 
@@ -28,4 +29,5 @@ __all__ = [
     "serve",
     "similar",
     "users",
+    "verify",
 ]

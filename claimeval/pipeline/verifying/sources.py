@@ -1,0 +1,273 @@
+"""The sources of a verification: those given, those that a text cites, and those found by search."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from functools import cached_property
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from claimeval import progress
+from claimeval.errors import ClaimEvalError, InputError, LimitError
+from claimeval.reading.claims.layout import Citation
+from claimeval.reading.documents import MAX_TEXT_BYTES, SUFFIXES, plain_text, read_document
+from claimeval.reading.documents.document import Document, UnreadableError, one_line
+from claimeval.reading.documents.text import read_text
+from claimeval.reading.language import content_stems, stems, tokens
+from claimeval.sources import locate
+
+MAX_SOURCES = 2_000
+MAX_LINKS = 100
+SOURCES_PER_CLAIM = 10
+
+Given = str | Path | Mapping[str, Any]
+"""A document's text; a file or a folder; or a mapping with `text` or `data`, and any of `_DESCRIPTIONS`."""
+_DESCRIPTIONS = ("name", "url", "title", "date")
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    name: str
+    """What the user knows it by."""
+    address: str
+    """What a category knows it by: a URL or a file's name."""
+    document: Document | None = None
+    problem: str | None = None
+    """Why it has no document."""
+    text: str | None = None
+    """The characters of a plain text, into which a quote's offsets point."""
+
+    @property
+    def url(self) -> str | None:
+        return self.address if re.match(r"https?://", self.address) else None
+
+
+class GivenSources:
+    """The sources in `against`, read once. `own_file` is the text's own, which cannot bear itself out."""
+
+    def __init__(self, against: Sequence[Given], own_file: Path | None = None) -> None:
+        listed = [entry for number, given in enumerate(against, 1) for entry in _listed(given, number)]
+        if len(listed) > MAX_SOURCES:
+            raise LimitError(
+                f"There are {len(listed):,} sources, and the limit is {MAX_SOURCES:,}. For a larger folder, "
+                "use `check --documents`, which keeps an index."
+            )
+        if own_file and any(_is_file(given, own_file) for _, given in listed):
+            progress.note(f"{one_line(own_file.name)} is the text itself, so it is not used as a source.")
+            listed = [(name, given) for name, given in listed if not _is_file(given, own_file)]
+        names = Counter(name for name, _ in listed)
+        self.all: list[Source] = []
+        for done, (name, given) in enumerate(listed, 1):
+            unique = (
+                name
+                if names[name] == 1
+                else one_line(str(given))
+                if isinstance(given, Path)
+                else f"{name} ({done})"
+            )
+            self.all.append(_read(unique, given))
+            progress.advance("Reading sources", done, len(listed))
+        self.readable = [source for source in self.all if source.document]
+        # A folder's files have no order that a text could know, so numbers in brackets cannot mean them.
+        self._numbered = len(self.all) == len(against) and not any(
+            isinstance(g, Path) and g.is_dir() for g in against
+        )
+        self._indexes: dict[str, Any] = {}
+
+    def about(self, claim: str, language: str) -> list[Source]:
+        """The sources to read for a claim: all, or where there are many, those with most of its words."""
+        if len(self.readable) <= SOURCES_PER_CLAIM:
+            return self.readable
+        if not (words := content_stems(claim, language)):
+            return []
+        scores = self._index(language).get_scores(words)
+        return [
+            self.readable[row]
+            for row in np.argsort(-scores, kind="stable")[:SOURCES_PER_CLAIM]
+            if scores[row]
+        ]
+
+    def cited(self, citation: Citation) -> Source | None:
+        """The source that a citation names: by its address, name or title, or else by its number."""
+        if citation.url and (source := self._by_page.get(page_of(citation.url))):
+            return source
+        if citation.target:
+            said = re.sub(r"[?#]\S*", "", citation.target).casefold()
+            for label, source in self._labels:
+                if label in said and re.search(rf"(?<![\w.-]){re.escape(label)}(?![\w-])", said):
+                    return source
+        number = citation.mark.strip("[]")
+        if self._numbered and not citation.url and number.isdecimal() and 0 < int(number) <= len(self.all):
+            # A reference that names some other file does not mean the source in that place.
+            names_file = any(suffix in (citation.target or "").lower() for suffix in SUFFIXES)
+            return None if names_file else self.all[int(number) - 1]
+        return None
+
+    @cached_property
+    def _by_page(self) -> dict[str, Source]:
+        return {page_of(source.url): source for source in self.all if source.url}
+
+    @cached_property
+    def _labels(self) -> list[tuple[str, Source]]:
+        """What a reference may call each source, the longest first."""
+        labels = [(label, source) for source in self.all for label in {source.name, Path(source.name).name}]
+        labels += [(s.document.title, s) for s in self.readable if s.document and len(s.document.title) > 15]
+        counts = Counter(label for label, _ in labels)
+        unique = [
+            (label.casefold(), source) for label, source in labels if counts[label] == 1 and len(label) > 3
+        ]
+        return sorted(unique, key=lambda pair: -len(pair[0]))
+
+    def _index(self, language: str) -> Any:
+        if language not in self._indexes:
+            import bm25s
+
+            documents = [source.document for source in self.readable if source.document]
+            texts = (" ".join([each.title, *(block.text for block in each.blocks)]) for each in documents)
+            self._indexes[language] = index = bm25s.BM25()
+            index.index([stems(tokens(text), language) or [""] for text in texts], show_progress=False)
+        return self._indexes[language]
+
+
+def cited_sources(
+    citations: Sequence[Citation], given: GivenSources | None, links: bool
+) -> dict[str, Source]:
+    """The source that each mark names. One that cannot be had says why."""
+    by_mark = {citation.mark: citation for citation in citations}
+    known = {mark: given.cited(citation) if given else None for mark, citation in by_mark.items()}
+    urls = {citation.url: None for mark, citation in by_mark.items() if citation.url and not known[mark]}
+    linked, cited = _linked_sources(list(urls)) if links else {}, {}
+    for mark, citation in by_mark.items():
+        name = citation.url or citation.target or mark
+        why = (
+            "links are not fetched" if citation.url else "the text cites it, but it is not among the sources"
+        )
+        cited[mark] = known[mark] or linked.get(name) or Source(name, name, problem=why)
+    return cited
+
+
+def _linked_sources(urls: Sequence[str]) -> dict[str, Source]:
+    """The pages that a text links to, fetched as any gathered page is."""
+    if len(urls) > MAX_LINKS:
+        raise LimitError(f"The text cites {len(urls):,} links, and the limit is {MAX_LINKS}. Use --no-links.")
+    if not urls:
+        return {}
+    from claimeval.gathering.fetch import Fetcher
+    from claimeval.gathering.session import Session
+    from claimeval.gathering.settings import WebSettings
+
+    session = Session(WebSettings.load())
+    fetcher = Fetcher(session)
+
+    def fetch(url: str) -> Source:
+        try:
+            page = fetcher.read(url)
+        except ClaimEvalError as error:
+            return Source(url, url, problem=str(error))
+        return Source(url, page.url, page.document)
+
+    with ThreadPoolExecutor(session.settings.fetch_threads) as pool:
+        try:
+            return dict(zip(urls, pool.map(fetch, urls), strict=True))
+        finally:
+            session.cancel()
+
+
+def searched_sources(claims: Sequence[str], **options: Any) -> list[tuple[list[Source], str | None]]:
+    """For each claim, the pages that the providers find, and why the search failed if it did."""
+    from claimeval.gathering.finder import find_documents
+
+    found = []
+    for findings in find_documents(claims, **options):
+        sources = [Source(page.url, page.url, page.document) for page in findings.pages]
+        sources += [Source(url, url, problem=str(why)) for url, why in findings.unread.items()]
+        found.append((sources, "; ".join(map(str, findings.failures)) or None))
+    return found
+
+
+def _listed(given: Given, number: int) -> Iterator[tuple[str, Given]]:
+    if isinstance(given, str):
+        yield f"source {number}", given
+    elif isinstance(given, Mapping):
+        yield (
+            one_line(str(given.get("name") or given.get("url") or f"source {number}")),
+            _checked(given, number),
+        )
+    elif not isinstance(given, Path):
+        raise InputError(
+            f"Source {number} should be a text, a Path or a mapping, not {type(given).__name__}."
+        )
+    elif given.expanduser().is_dir():
+        from claimeval.gathering.search.folder import Folder
+
+        folder = Folder(given)
+        if folder.other_types:
+            progress.note(f"Skipped the files of other types: {', '.join(sorted(folder.other_types)[:10])}.")
+        yield from ((one_line(name), folder.path / name) for name in folder.names)
+    elif given.expanduser().is_file():
+        yield one_line(given.name), given.expanduser()
+    else:
+        raise InputError(f"The source {given} does not exist.")
+
+
+def _checked(given: Mapping[str, Any], number: int) -> Mapping[str, Any]:
+    from claimeval.files.records import read_fields
+
+    fields = {name: value for name, value in given.items() if value is not None}
+    kinds = dict.fromkeys(("text", *_DESCRIPTIONS), str) | {"data": bytes}
+    if ("text" in fields) == ("data" in fields) or not all(
+        isinstance(v, kinds.get(k, ())) for k, v in fields.items()
+    ):
+        raise InputError(f"Source {number} should have a text, and may have {', '.join(_DESCRIPTIONS)}.")
+    try:
+        return fields | read_fields({name: fields[name] for name in ("url", "date") if name in fields})
+    except InputError as error:
+        raise InputError(f"Source {number}: {error}") from None
+
+
+def _read(name: str, given: Given) -> Source:
+    fields = {"text": given} if isinstance(given, str) else given if isinstance(given, Mapping) else {}
+    address = fields.get("url") or name
+    if "text" in fields and not (fields.get("url") or fields.get("name")):
+        # Were it stored as "source 1", every text's first source would share one record.
+        address = f"text-{sha256(fields['text'].encode(errors='replace')).hexdigest()[:12]}.txt"
+    try:
+        content = read_content(
+            given if isinstance(given, Path) else fields.get("text", fields.get("data")), name
+        )
+        text, document = (content, read_text(content)) if isinstance(content, str) else (None, content)
+        if not document.blocks and not document.reviews:
+            raise UnreadableError("it holds no text")
+    except UnreadableError as error:
+        return Source(name, address, problem=str(error))
+    document = replace(
+        document, title=fields.get("title", document.title), date=fields.get("date", document.date)
+    )
+    return Source(name, address, document, text=text)
+
+
+def read_content(given: str | bytes | Path, name: str) -> str | Document:
+    """Plain text and Markdown as they were written, and any other kind of file as a document."""
+    if isinstance(given, str):
+        if len(given) > MAX_TEXT_BYTES:
+            raise UnreadableError(f"the text has more than {MAX_TEXT_BYTES:,} characters")
+        return given
+    suffix = (given if isinstance(given, Path) else Path(name)).suffix.lower() or ".txt"
+    return plain_text(given) if suffix in (".txt", ".md", ".markdown") else read_document(given, suffix)
+
+
+def _is_file(given: Given, file: Path) -> bool:
+    return isinstance(given, Path) and given.samefile(file)
+
+
+def page_of(url: str) -> str:
+    """The one spelling of an address, under which a category keeps its page."""
+    try:
+        return locate(url).page
+    except InputError:
+        return url

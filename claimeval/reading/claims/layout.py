@@ -1,0 +1,246 @@
+"""Lays a text out as paragraphs and citations, each with its offsets in the text.
+
+Markup and citations are blanked out in place, so an offset into the blanked text is one into the original.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+from claimeval.reading.documents.document import Document, Kind
+from claimeval.reading.documents.text import wrapped_blocks
+
+BLANK = "\0"
+LONGEST_RANGE = 20
+"""The most sources that a citation such as [1-3] may name."""
+
+_URL = r"https?://(?:[^\s<>()\[\]\"\0]|\([^\s<>()]{0,200}\))*(?:[^\s<>()\[\]\"\0.,;:!?'’”*]|\([^\s<>()]{0,200}\))"
+_HIDDEN = re.compile(
+    r"(?ms)\A---\r?\n\w+:.{0,5000}?\n---\r?$|^ {0,3}(```|~~~).*?(?:^ {0,3}\1|\Z)|<!--.*?(?:-->|\Z)"
+    r"|~~[^~\n]{1,500}~~|!\[[^\[\]\n]{0,300}\]\([^()\n]{0,500}\)|\x1b\[[0-?]*[ -/]*[@-~]|\ufeff"
+)
+_EMPHASIS = re.compile(r"\*{2,3}|`+|(?<![\w*])[*_]{1,2}(?=\w)|(?<=[^\s*_])[*_]{1,2}(?![\w*])|(?m:^ *>[ >]*)")
+_LINK = re.compile(
+    rf"\[([^\[\]\n]{{1,300}}|\[\d+\])\]\(({_URL}|[^\s()]{{1,500}})(?: \"[^\"\n]{{0,300}}\")?\)"
+)
+_CITATION = re.compile(
+    r"[\[【](?i:source |doc(?:ument)? ?|\^)?(?P<keys>\d{1,3}(?: ?[,;–-] ?\d{1,3})*)(?:†[^】\n]{0,80})?[\]】]"
+    r"|\[\^(?P<name>\w{1,40})\]"
+    rf"|(?:[(<\[](?i:(?:sources?|see|via):? )?|(?i:\bsources?: ))?(?P<url>{_URL})[)>\]]?"
+)
+_LINE = re.compile(r"[^\n\r\u2028\u2029]*(?:\r\n|[\n\r\u2028\u2029]|\Z)")
+_HEADING = re.compile(r"#{1,6} +|[=-]{3,}$|(?:[*_-] ?){3,}$")
+_BOLD_LINE = re.compile(r"(\*\*|__)[^*_]*[^*_.!]\1:?")
+_REFERENCES = re.compile(
+    r"(?i)[#*_ ]*(?:references?|sources?|citations?|footnotes|bibliography|works cited)[*_: ]*"
+)
+_REFERENCE = re.compile(r"(?:[-*] )?(?:\[\^?(?P<key>\w{1,40})\]:?|(?P<number>\d{1,3})[.)]) +(?P<target>.+)")
+_TABLE_RULE = re.compile(r"\|? *:?-{2,}:? *(?:\| *:?-+:? *)*\|?")
+_TIME = r"[\[(]?(\d\d?:\d\d(?::\d\d)?)(?:[.,]\d+)?[\])]?"
+_TURN = re.compile(rf"(?:{_TIME}[ –-]+)?(?:([^\W\d_][\w.'’-]*(?: [\w.'’-]+){{0,3}})(?: {_TIME})?:\s+(?=\S))?")
+_NO_SPEAKER = re.compile(
+    r"(?i)(?:notes?|answer|summary|facts?|myth|claim|title|question|conclusion|example|warning|update|tip"
+    r"|step|results?|verdict|q|a)(?: \d+)?"
+)
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    start: int
+    end: int
+    kind: Kind = "paragraph"
+    speaker: str | None = None
+    place: str | None = None
+    reading: str | None = None
+    """A table's row with each cell named by its header, where the text itself does not name them."""
+
+
+@dataclass(frozen=True)
+class Citation:
+    at: int
+    mark: str
+    """As in "[1]", or a link's address."""
+    target: str | None
+    """The link's address, or what the text's list of references says for the mark."""
+
+    @property
+    def url(self) -> str | None:
+        found = re.search(_URL, self.target or "")
+        return found[0] if found else None
+
+
+@dataclass(frozen=True)
+class Layout:
+    text: str
+    blanked: str
+    paragraphs: list[Paragraph]
+    citations: list[Citation]
+
+    def words(self, start: int, end: int) -> str:
+        """A stretch of the text on one line, without its markup and citations."""
+        stretch = re.sub(r" ?\0[\0, ]*(?=[.,;:!?)]|$)", "", " ".join(self.blanked[start:end].split()))
+        return " ".join(stretch.replace(BLANK, "").split())
+
+
+def lay_out(source: str | Document) -> Layout:
+    """Plain text or Markdown keeps its own offsets. A document's are into its blocks, joined."""
+    if isinstance(source, str):
+        text, shown = source, _HIDDEN.sub(_blanks, source)
+        paragraphs = list(_paragraphs(shown))
+    else:
+        text = shown = "\n\n".join(block.text for block in source.blocks)
+        paragraphs, start = [], 0
+        for block in source.blocks:
+            paragraphs.append(
+                Paragraph(start, start + len(block.text), block.kind, block.speaker, block.place)
+            )
+            start += len(block.text) + 2
+    paragraphs, references = _without_references(shown, paragraphs)
+    blanked, citations = _without_citations(shown, references)
+    blanked = _EMPHASIS.sub(_blanks, blanked)
+    return Layout(text, blanked, _with_speakers(blanked, paragraphs), citations)
+
+
+def _blanks(found: re.Match[str]) -> str:
+    return re.sub(r"[^\r\n]", BLANK, found[0])
+
+
+def _paragraphs(text: str) -> Iterator[Paragraph]:
+    lines = []
+    for found in _LINE.finditer(text):
+        line = found[0].rstrip().rstrip(BLANK)
+        bare = line.lstrip(f" \t\xa0>{BLANK}")
+        lines.append((found.start() + len(line) - len(bare), bare))
+    for filled, group in groupby(lines, key=lambda line: bool(line[1])):
+        if filled:
+            yield from _blocks(list(group))
+
+
+def _blocks(lines: list[tuple[int, str]]) -> Iterator[Paragraph]:
+    """The paragraphs of lines that have no blank line between them."""
+    underlined = {at - 1 for at, (_, line) in enumerate(lines) if re.fullmatch("={3,}|-{3,}", line)}
+
+    def kind_of(at: int) -> str:
+        line = lines[at][1]
+        if _HEADING.match(line) or _BOLD_LINE.fullmatch(line) or at in underlined:
+            return "heading"
+        alone = re.match(rf"\[\^?\w+\]:? |\+ |{_TIME} ", line) or _REFERENCES.fullmatch(line)
+        return "row" if line.startswith("|") else "line" if alone else "prose"
+
+    for kind, numbers in groupby(range(len(lines)), key=kind_of):
+        run = [lines[at] for at in numbers]
+        if kind == "prose":
+            yield from _prose(run)
+        elif kind == "row":
+            yield from _rows(run)
+        else:
+            for start, line in run:
+                marker = len(line) - len(line.lstrip("#+ "))
+                yield Paragraph(
+                    start + marker, start + len(line), "heading" if kind == "heading" else "paragraph"
+                )
+
+
+def _prose(lines: list[tuple[int, str]]) -> Iterator[Paragraph]:
+    at = 0
+    for block in wrapped_blocks([line for _, line in lines], lambda above, below: f"{above}\n{below}"):
+        own = block.text.split("\n")
+        (first_start, first), (last_start, last) = lines[at], lines[at + len(own) - 1]
+        yield Paragraph(first_start + len(first) - len(own[0]), last_start + len(last), block.kind)
+        at += len(own)
+
+
+def _rows(lines: list[tuple[int, str]]) -> Iterator[Paragraph]:
+    def cells(line: str) -> list[str]:
+        line = _EMPHASIS.sub("", _CITATION.sub("", _LINK.sub(r"\1", line))).replace(BLANK, "")
+        return [cell.strip() for cell in line.strip("|").split("|")]
+
+    headed = len(lines) > 1 and _TABLE_RULE.fullmatch(lines[1][1])
+    headers = cells(lines[0][1]) if headed else []
+    for start, line in lines[2 if headed else 0 :]:
+        named = zip([*headers, *[""] * line.count("|")], cells(line), strict=False)
+        reading = "; ".join(f"{header}: {cell}" if header else cell for header, cell in named if cell)
+        yield Paragraph(start, start + len(line), "row", reading=reading)
+
+
+def _without_references(text: str, paragraphs: list[Paragraph]) -> tuple[list[Paragraph], dict[str, str]]:
+    """The paragraphs that are no list of references, and what that list says for each mark."""
+    kept, references, listing = [], {}, False
+    for paragraph in paragraphs:
+        # A list item's number stands before its start.
+        lead = text[max(0, paragraph.start - 8) : paragraph.start].rpartition("\n")[2]
+        line = " ".join(f"{lead}{text[paragraph.start : paragraph.end]}".split())
+        entry = _REFERENCE.fullmatch(line)
+        if _REFERENCES.fullmatch(line):
+            listing = True
+        elif entry and (listing or (entry["key"] and _is_reference(entry, text, paragraph.start))):
+            references[entry["key"] or entry["number"]] = entry["target"]
+        elif listing and paragraph.kind == "item":
+            references[str(len(references) + 1)] = line
+        else:
+            listing = False
+            kept.append(paragraph)
+    return kept, references
+
+
+def _is_reference(entry: re.Match[str], text: str, start: int) -> bool:
+    """Whether a line that opens with a mark explains that mark, because the text has used it above."""
+    used = any(
+        text.find(f"{opening}{entry['key']}]", 0, start) >= 0 for opening in ("[", "[^", ",", ", ", "-")
+    )
+    return used or bool(re.search(_URL, entry["target"]))
+
+
+def _without_citations(text: str, references: dict[str, str]) -> tuple[str, list[Citation]]:
+    citations = []
+
+    def link(found: re.Match[str]) -> str:
+        citations.append(Citation(found.start(), found[2], found[2]))
+        bracketed = text[found.start() - 1 : found.start()] + text[found.end() : found.end() + 1] == "()"
+        if bracketed or re.fullmatch(r"(?i)\W*(?:\d+|source ?\d*|link|ref|https?://\S+)\W*", found[1]):
+            return _blanks(found)
+        return f"{BLANK}{found[1]}".ljust(len(found[0]), BLANK)
+
+    def mark(found: re.Match[str]) -> str:
+        if found["url"]:
+            citations.append(Citation(found.start(), found["url"], found["url"]))
+        else:
+            keys = [found["name"]] if found["name"] else _numbers(found["keys"])
+            citations.extend(Citation(found.start(), f"[{key}]", references.get(key)) for key in keys)
+        return _blanks(found)
+
+    blanked = re.sub(r"\(\0[\0,; ]*\)", _blanks, _CITATION.sub(mark, _LINK.sub(link, text)))
+    return blanked, sorted(citations, key=lambda citation: citation.at)
+
+
+def _numbers(keys: str) -> list[str]:
+    ranges = [[int(end) for end in re.split("[–-]", part)] for part in re.split("[,;]", keys)]
+    return [str(number) for ends in ranges for number in range(ends[0], max(ends) + 1)[:LONGEST_RANGE]]
+
+
+def _with_speakers(text: str, paragraphs: list[Paragraph]) -> list[Paragraph]:
+    """Takes a transcript's names and times off its paragraphs. A speaker holds until the next one."""
+    openings = [text[paragraph.start : min(paragraph.end, paragraph.start + 120)] for paragraph in paragraphs]
+    turns = [_TURN.match(opening.replace(BLANK, "")) for opening in openings]
+    counts = Counter(turn[2] for turn in turns if turn and turn[2])
+    spoken, speaker = [], None
+    for paragraph, opening, turn in zip(paragraphs, openings, turns, strict=True):
+        if paragraph.kind != "paragraph" or paragraph.speaker or not turn:
+            spoken.append(paragraph)
+            continue
+        name, time = turn[2], turn[1] or turn[3]
+        named = name and _is_speaker(name, bool(time), counts)
+        speaker = name if named else speaker
+        length = turn.end() if named else turn.start(2) if name else turn.end()
+        start = paragraph.start + [at for at, letter in enumerate(f"{opening} ") if letter != BLANK][length]
+        spoken.append(replace(paragraph, start=start, speaker=speaker, place=time or paragraph.place))
+    return spoken
+
+
+def _is_speaker(name: str, timed: bool, counts: Counter[str]) -> bool:
+    if _NO_SPEAKER.fullmatch(name) or any(word[0].islower() for word in name.split()):
+        return False
+    several = len(counts) > 1 and (" " in name or max(counts.values()) > 1)
+    return timed or several or (name.isupper() and len(name) > 2)

@@ -1,0 +1,297 @@
+"""Makes English sentences stand alone: names what their pronouns mean, and splits those with several facts.
+
+Both are done only where one reading is plain. A pronoun that is left makes its claim `insufficient`, but a
+wrong name could make it `false`.
+"""
+
+import re
+
+from claimeval.reading.claims.grammar import (
+    AUXILIARIES,
+    BE,
+    DETERMINERS,
+    PAST_ONLY,
+    PREPOSITIONS,
+    PRONOUNS,
+    Clause,
+    bare,
+    is_adverb,
+    is_past,
+    is_third_person,
+    parse,
+    verb_at,
+    word_set,
+)
+
+_CONNECTIVE = re.compile(
+    r"(?i)(?:(?:however|therefore|thus|moreover|furthermore|additionally|in addition|also|in fact|indeed"
+    r"|overall|in summary|in conclusion|in short|finally|firstly|secondly|for example|for instance|of course"
+    r"|sure|yes|no|certainly|actually|interestingly|notably|well|by the way|nevertheless|on the other hand"
+    r"|to summari[sz]e|(?:and|but|so)(?=,)), +|(?:and|but) +|(?:fact|answer|note|summary|claim): +"
+    r"|(?:please note|note|keep in mind|it(?: i|['’])s (?:important|worth|interesting) (?:to note"
+    r"|noting)) that +)+"
+)
+_NAME = r"[A-ZÀ-Þ][\w'’.-]*(?: (?:(?:van|von|der|de|da|di|del|bin|al|la|le) )*[A-ZÀ-Þ][\w'’.-]*)*"
+_NOT_A_PERSON = re.compile(
+    r"\b(?:Mount|Lake|River|Bridge|Tower|City|University|College|Street|Park|Island|Museum|Company|Inc|Ltd"
+    r"|Corp|Group|Bank|Court|Prize|Award|Party|States|Kingdom|Airport|Station|School|Hospital|Council"
+    r"|Institute|January|February|March|July|September|October|November|December|\w+day)s?\b"
+)
+_ROLE = re.compile(
+    r"(?i)\b(?:mayor|minister|president|ceo|king|queen|author|director|senator|governor|judge|engineer"
+    r"|founder|architect|doctor|professor|chairman|chairwoman|coach|singer|actor|actress|man|woman"
+    r"|chancellor)\b"
+)
+_WITH_A_PERSON = word_set("married met and with by told succeeded replaced beat defeated hired was is")
+_MAKING = word_set(
+    "built designed released wrote opened launched founded published invented painted discovered created "
+    "composed directed developed introduced unveiled announced bought acquired produced established"
+)
+_PLURALS = word_set("people children men women police")
+_QUANTIFIERS = word_set(
+    "some many most few no none not nobody nothing neither either only half several all any each every one "
+    "two three four five six seven eight nine ten more fewer less nearly almost"
+)
+_VAGUE = (
+    PRONOUNS | _QUANTIFIERS | word_set("i we you this that these those his her its their our my your here")
+)
+_POSSESSORS = {"his": "he", "her": "she", "its": "it", "their": "they", "my": "i"}
+_EMPTY_IT = re.compile(
+    r"(?i)it(?:['’]s| (?:is|was|has been|can be|may be|would be|will be))(?: not| \w+ly| also)* "
+    r"(?:\w+ (?:that|whether|if|how|why)\b|(?:\w+(?:ble|ant|ent|ult|ary|ial)|hard|easy|safe|best|time) (?:to"
+    r"|for)\b|(?:unclear|raining|snowing|worth \w+ing)\b)|it (?:seems|appears|turns out|turned out|depends"
+    r"|rained|takes \w+ \w+ to|took \w+ \w+ to)\b"
+)
+# After one of these, what follows "and" may belong to an inner clause, or fall under a doubt or a denial.
+_GOVERNING = re.compile(
+    r"(?i)n['’]t\b|[\"“”]|\b(?:not|never|no|nor|neither|either|or|both|between|if|unless|whether|that|which"
+    r"|who|whose|whom|when|where|while|because|although|though|until|only|may|might|could|would|should|says?"
+    r"|said|claim\w*|alleg\w+|report\w*|believe\w*|den(?:y|ies|ied)|th(?:ink|inks|ought)|told|according"
+    r"|suggest\w*|show\w*|found|argue\w*|wrote that|state[sd]|rumou?r\w*|myth|false\w*|supposedly|perhaps"
+    r"|probably|possibly)\b"
+)
+_CONDITION = re.compile(r"(?i)\b(?:if|unless|respectively|according to|says?|said|provided that)\b")
+_INTRANSITIVE = word_set(
+    "died served lived worked retired studied remained graduated arrived resigned lasted"
+)
+_JOIN = re.compile(r"; (?:and |but )?|,? (?:and|but) ")
+_RELATIVE = re.compile(r", (?:which|who) ([^,]{5,200}),(?= [a-z])")
+
+
+def without_connective(sentence: str) -> str:
+    """The sentence without an opening such as "However,", which only ties it to the one before."""
+    opening = _CONNECTIVE.match(sentence)
+    return _capitalised(sentence[opening.end() :]) if opening else sentence
+
+
+class Antecedents:
+    """What each pronoun would mean at this point of a text. Give it the sentences in order."""
+
+    def __init__(self, heading: str = "", speaker: str | None = None) -> None:
+        self._meant: dict[str, str] = {}
+        self._named: dict[str, str] = {}
+        self._speaker = speaker
+        if re.fullmatch(rf"(?:The )?{_NAME}", heading) and not _GENERAL_HEADING.search(heading):
+            self._meant = dict.fromkeys(_pronouns_for(heading), heading)
+
+    def statements(self, sentence: str) -> list[str]:
+        """The sentence's facts, each with its subject named."""
+        found = []
+        for part in _split(sentence):
+            resolved, pronoun = self._resolved(part)
+            self._note(resolved, pronoun)
+            found.append(resolved)
+        return found
+
+    def _resolved(self, sentence: str) -> tuple[str, str | None]:
+        clause = parse(sentence)
+        opening = clause.opening if clause else ""
+        main = sentence[len(opening) :]
+        first = re.match(r"(\w+)(['’]s(?= (?:been|got)\b)|['’](?:s|re|m|ve))?(?= )", main)
+        if not first or _EMPTY_IT.match(main):
+            return sentence, None
+        word, rest = first[1].lower(), main[first.end() :]
+        pronoun = _POSSESSORS.get(word, word)
+        name = self._speaker if pronoun == "i" else self._meant.get(pronoun)
+        if name and word in _POSSESSORS:
+            name += "'" if name.endswith("s") and pronoun == "they" else "'s"
+        elif name:
+            rest = _agreeing(word, first[2], rest)
+        elif clause and (name := self._named.get(clause.subject.lower())):
+            rest = clause.predicate
+        if not name or not rest:
+            return sentence, None
+        if pronoun in ("he", "she", "they") and (thing := self._meant.get("it", name)) != name:
+            rest = re.sub(r"(?<=\w )it(?=\.| in \d| for \W?\d| to [A-Z])", lambda _: _within(thing), rest)
+        return f"{opening}{_within(name) if opening else _capitalised(name)}{rest}", pronoun
+
+    def _note(self, sentence: str, pronoun: str | None) -> None:
+        clause = parse(sentence)
+        kept = {pronoun: self._meant[pronoun]} if pronoun in self._meant else {}
+        self._meant = (_candidates(sentence, clause) if clause else {}) | kept
+        if pronoun in ("he", "she"):
+            # A name that was "he" is not "she" or "it" as well.
+            self._meant = {
+                word: name for word, name in self._meant.items() if name not in kept.values()
+            } | kept
+        if clause and (thing := re.fullmatch(rf"(?:[Tt]he )?{_NAME} ([A-Z][a-z]+)", clause.subject)):
+            noun = f"the {thing[1].lower()}"
+            # Once two bridges are named, "the bridge" is neither.
+            same = self._named.get(noun, clause.subject).lower() == clause.subject.lower()
+            self._named[noun] = clause.subject if same else ""
+
+
+_GENERAL_HEADING = re.compile(
+    r"(?i)\b(?:summary|introduction|overview|history|background|facts|answer|conclusions?|results?|life"
+    r"|career|notes?|details|report|findings|points|design|construction|legacy|about)\b"
+)
+
+
+def _candidates(sentence: str, clause: Clause) -> dict[str, str]:
+    """What each pronoun in the next sentence would mean."""
+    subject, meant = clause.subject, {}
+    if bare(subject.split()[0]) not in _VAGUE and not subject[0].isdigit():
+        subject = re.sub(r"^[Aa]n? ", "The ", subject)
+        plural = clause.verb in ("are", "were", "have") or (
+            _is_plural(subject) and clause.verb not in ("is", "was", "has")
+        )
+        meant = dict.fromkeys(("they",) if plural else _pronouns_for(subject), subject)
+    people = {name for name in _people(" ".join([clause.verb, *clause.rest])) if name not in subject}
+    if people:
+        only = people.pop() if len(people) == 1 and "he" not in meant else None
+        meant = {word: name for word, name in meant.items() if word not in ("he", "she")}
+        meant |= dict.fromkeys(("he", "she"), only) if only else {}
+    if clause.verb in _MAKING and clause.rest and bare(clause.rest[0]) not in PREPOSITIONS:
+        made = _object(clause.rest)
+        meant.pop("it", None)
+        meant |= {"they" if _is_plural(made) else "it": made} if made else {}
+    elif (
+        "he" in meant
+        and " " in subject
+        and clause.verb not in ("is", "has")
+        and not is_third_person(clause.verb)
+    ):
+        meant.pop("it", None)
+    return (
+        {} if re.search(r"\b(?:said|says|while|whereas|unlike|than)\b", sentence) and "it" in meant else meant
+    )
+
+
+def _pronouns_for(subject: str) -> tuple[str, ...]:
+    if _ROLE.search(subject.partition(" of ")[0].split()[-1]) and "'s" not in subject:
+        return "he", "she"
+    is_name = re.fullmatch(_NAME, subject) and not re.match(r"[Tt]he ", subject)
+    return ("he", "she", "it") if is_name and not _NOT_A_PERSON.search(subject) else ("it",)
+
+
+def _is_plural(phrase: str) -> bool:
+    head = re.split(r" (?:of|in|at|from|on) ", phrase)[0].split()[-1]
+    common = head.islower() and re.search(r"[^siu']s$", head)
+    return bool(common) or head.lower() in _PLURALS or bool(re.fullmatch(rf"{_NAME} and {_NAME}", phrase))
+
+
+def _people(predicate: str) -> list[str]:
+    """The names in a predicate that may be people's."""
+    names = []
+    for found in re.finditer(rf"(\S+) ({_NAME})", predicate):
+        before, name = bare(found[1]), re.sub(r"(?:['’]s|\.)$", "", found[2])
+        placed = before in DETERMINERS | PREPOSITIONS - _WITH_A_PERSON or found[1].endswith(",")
+        likely = " " in name or before in _WITH_A_PERSON - BE
+        if likely and not placed and not _NOT_A_PERSON.search(name):
+            names.append(name)
+    return names
+
+
+def _object(words: list[str]) -> str | None:
+    """The short noun phrase that the words open with."""
+    phrase = []
+    for word in words[:7]:
+        if bare(word) in PREPOSITIONS - {"of"} or bare(word) in (
+            "last",
+            "that",
+            "which",
+            "yesterday",
+            "this",
+        ):
+            break
+        phrase.append(word.rstrip(".,;"))
+        if word[-1] in ".,;":
+            break
+    if not phrase or len(phrase) > 6 or bare(phrase[0]) in _VAGUE or "and" in phrase:
+        return None
+    return re.sub(r"^an? ", "the ", " ".join(phrase))
+
+
+def _agreeing(pronoun: str, contraction: str | None, rest: str) -> str:
+    """What follows a pronoun, as it would follow a name. Empty if "I" has a verb whose form is not known."""
+    if contraction:
+        perfect = contraction[1:] == "ve" or rest.startswith((" been ", " got "))
+        verbs = (" have", " are") if pronoun == "they" else (" has", " is")
+        return verbs[not perfect] + rest
+    if pronoun != "i":
+        return rest
+    verb = bare(next((word for word in rest.split() if not is_adverb(word)), ""))
+    if third := {"am": "is", "have": "has", "do": "does"}.get(verb):
+        return rest.replace(f" {verb} ", f" {third} ", 1)
+    return rest if is_past(verb) or verb in ("was", "had", "did", "didn't", "will") else ""
+
+
+def _split(sentence: str) -> list[str]:
+    clause = parse(sentence)
+    # A phrase before the subject, such as a year, may hold for the first fact or for all.
+    if clause is None or clause.opening or _CONDITION.search(sentence):
+        return [sentence]
+    if bare(clause.subject.split()[0]) in _QUANTIFIERS or re.match(
+        r"(?:[Aa]n? |\S*\d|About|Over)", clause.subject
+    ):
+        return [sentence]
+    if (relative := _RELATIVE.match(clause.predicate)) and verb_at(["it", *relative[1].split()]) in (1, 2):
+        main = clause.subject + clause.predicate[relative.end() :]
+        return [f"{clause.subject} {relative[1]}.", *_split(main)]
+    for join in _JOIN.finditer(sentence, len(clause.subject)):
+        first, second = sentence[: join.start()], sentence[join.end() :]
+        if _GOVERNING.search(first[len(clause.subject) :]) or first.count("(") != first.count(")"):
+            break
+        head = parse(first)
+        if head and len(head.rest) > 1 and (whole := _completed(head, join[0], second)):
+            return [f"{first}.", *_split(whole)]
+    return [sentence]
+
+
+def _completed(head: Clause, join: str, second: str) -> str | None:
+    """What follows "and" or a semicolon as a sentence of its own, if it is a clause or a predicate."""
+    words = second.split()
+    verbs = [word for word in words[:3] if not is_adverb(word)]
+    if (
+        len(words) < 3
+        or len(verbs) < 2
+        or re.search(r"\b(?:it|them|so|too|there|then|thus|both)\b", " ".join(words[1:]))
+    ):
+        return None
+    verb, following = verbs[0], verbs[1]
+    takes_object = following in DETERMINERS | _QUANTIFIERS or following[0].isupper() or following[0].isdigit()
+    # "was designed in 1920 and built in 1932" leaves out the second "was".
+    helped = head.verb in AUXILIARIES
+    finite = verb in PAST_ONLY or (verb in _INTRANSITIVE and head.verb not in ("has", "have", "had"))
+    past = is_past(verb) and (takes_object or (not helped and following in PREPOSITIONS - {"by"}))
+    present = is_third_person(verb) and (takes_object or following in ("about", "over", "more", "nearly"))
+    if (
+        verb in AUXILIARIES
+        or finite
+        or present
+        or (past and not (helped and verb in ("named", "called", "elected")))
+    ):
+        return f"{head.subject} {second}" if head.verb not in ("have", "had", "has") or not past else None
+    # After "A, B, and", what looks like a subject may be the last thing in a list.
+    is_clause = (
+        join.startswith(";") or (join.startswith(",") and "," not in head.predicate) or words[0] in PRONOUNS
+    )
+    return _capitalised(second) if is_clause and parse(_capitalised(second)) else None
+
+
+def _capitalised(text: str) -> str:
+    return text if text[1:2].isupper() else text[:1].upper() + text[1:]
+
+
+def _within(name: str) -> str:
+    return re.sub(r"^The ", "the ", name)
