@@ -11,7 +11,7 @@ from claimeval.corpus import Floats, Mask
 from claimeval.errors import SolveError
 from claimeval.solvers.prepared import Prepared
 from claimeval.solvers.problem import InfeasibleError
-from claimeval.solvers.rows import Rows
+from claimeval.solvers.rows import Rows, as_rows
 
 Levels = Callable[[Rows, Mask], cp.Expression]
 
@@ -39,7 +39,7 @@ def minimise(problem: Prepared) -> Floats:
         matrix = rows.matrix[chosen]
         return matrix[:, free] @ x + matrix @ values
 
-    costs = [cp.Constant(0), *_squared_costs(problem.squared, levels)]
+    costs = [cp.Constant(0), *_squared_costs(as_rows(problem.squared, len(free)), levels)]
     costs += [weights @ cp.pos(excess) for weights, excess in _sides(problem.linear, levels)]
     equal = problem.hard.low == problem.hard.high
     constraints = [x >= problem.lower[free], x <= problem.upper[free]]

@@ -1,6 +1,6 @@
-"""Projected Newton steps on squared hinges within bounds, by conjugate gradients: no factorisation."""
+"""The solver for large problems: projected Newton steps on squared hinges, within bounds and hard rows."""
 
-from collections.abc import Callable
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -8,117 +8,143 @@ from scipy import sparse
 
 from claimeval.corpus import Floats
 from claimeval.errors import SolveError
-from claimeval.solvers.rows import Rows
+from claimeval.solvers.hessian import Hessian, squares
+from claimeval.solvers.prepared import FEASIBLE, Prepared
+from claimeval.solvers.problem import InfeasibleError
+from claimeval.solvers.rows import Rows, as_rows
+from claimeval.solvers.series import eliminate
 
 MAX_STEPS = 1000
-_MAX_PRODUCTS = 2000
 _ROUNDING = 1e-14
 _LOSS_NOISE = 1e-10
 _SUFFICIENT_DECREASE = 1e-4
-_WORTH_SELECTING = 0.7
-"""With a larger share of rows taut, copying those costs more than it saves."""
+_ROUGHEST_STEP = 0.03
+_LEAST_DAMPING = 1e-4
+_WORTH_SELECTING = 0.4
+_FIRST_PENALTY, _LAST_PENALTY = 10.0, 1e11
 
 
-def descend(rows: Rows, lower: Floats, upper: Floats, start: Floats, tolerance: float) -> Floats:
-    """Returns only once no variable that is free to move has a slope above `tolerance`."""
-    stiffness = _squares(rows.matrix) @ np.maximum(rows.below, rows.above)
-    allowed = tolerance + _ROUNDING * stiffness * np.maximum(np.abs(lower), np.abs(upper))
-    point = _Point(rows, np.clip(start, lower, upper))
-    damping, first = 0.0, None
-    for _ in range(MAX_STEPS):
-        values, gradient = point.values, point.gradient
-        free = ~np.where(gradient > 0, values <= lower, values >= upper) & (lower < upper)
-        slopes = gradient * free
-        if (np.abs(slopes) <= allowed).all():
-            return values
-        size = float(np.linalg.norm(slopes))
-        first = first or size
-        product, diagonal = point.curvature(max(damping, 1e-13) * stiffness + 1e-30)
-        precision = min(0.1, np.sqrt(size / first))
-        step = _conjugate_gradients(product, free / diagonal, -slopes, precision, allowed / 2)
-        point, length = _search(point, step, lower, upper)
-        # Where a hinge is slack the curvature says nothing of it, and steps overshoot until damped.
-        damping = damping / 10 if length == 1 else min(1.0, max(damping * 4, 1e-3 * (1 - length)))
-    raise SolveError("The Newton solver did not converge. Try --solver cvxpy, or weights closer together.")
+class Newton:
+    """A problem with its series variables taken out, which can then be solved within several bounds."""
+
+    def __init__(self, problem: Prepared) -> None:
+        self._problem = problem
+        eligible = problem.lower < problem.upper
+        eligible[problem.hard.matrix.indices] = False
+        blocks, self._eliminations = eliminate(problem.squared, eligible)
+        kept = np.ones(len(eligible), dtype=bool)
+        for elimination in self._eliminations:
+            kept[elimination.variables] = False
+        self._kept, numbers = np.flatnonzero(kept), np.empty(len(kept), dtype=np.int32)
+        numbers[self._kept] = np.arange(len(self._kept))
+        soft = as_rows([block.renumbered(numbers) for block in blocks], len(self._kept))
+        self._reduced = _Descent(soft, replace(problem.hard, matrix=problem.hard.matrix[:, self._kept]))
+
+    def minimise(self, lower: Floats, upper: Floats, start: Floats, tolerance: float) -> Floats:
+        """Returns only once no variable that is free to move has a slope above `tolerance`."""
+        kept, values = self._kept, np.empty(len(start))
+        values[kept] = self._reduced.minimise(lower[kept], upper[kept], start[kept], tolerance)
+        for elimination in reversed(self._eliminations):
+            elimination.restore(values)
+        within = (values - upper).max() <= FEASIBLE and (lower - values).max() <= FEASIBLE
+        np.minimum(np.maximum(values, lower, out=values), upper, out=values)
+        return values if within else self._whole.minimise(lower, upper, values, tolerance)
+
+    @cached_property
+    def _whole(self) -> "_Descent":
+        return _Descent(as_rows(self._problem.squared, len(self._problem.lower)), self._problem.hard)
+
+
+class _Descent:
+    def __init__(self, soft: Rows, hard: Rows) -> None:
+        self._soft, self._hard = soft, hard
+        self._matrix = sparse.vstack([soft.matrix, hard.matrix], format="csr") if len(hard) else soft.matrix
+        self._transposed = self._matrix.T
+
+    def minimise(self, lower: Floats, upper: Floats, values: Floats, tolerance: float) -> Floats:
+        """The method of multipliers: hard rows become squared ones, shifted until they hold."""
+        soft, hard = self._soft, self._hard
+        if not len(hard):
+            return self._descend(soft, lower, upper, values, tolerance)
+        scale = max(soft.below.max(initial=0), soft.above.max(initial=0)) or 1.0
+        penalty, shift, last_error = _FIRST_PENALTY, np.zeros(len(hard)), np.inf
+        while penalty <= _LAST_PENALTY:
+            weights = np.full(len(hard), penalty * scale)
+            shifted = Rows(hard.matrix, hard.low - shift, hard.high - shift, weights, weights)
+            columns = ((rows.low, rows.high, rows.below, rows.above) for rows in (soft, shifted))
+            both = Rows(self._matrix, *map(np.concatenate, zip(*columns, strict=True)))
+            values = self._descend(both, lower, upper, values, tolerance)
+            excess, _ = shifted.excess(values)
+            # Zero only where a row holds, and pushes only if it is at its bound.
+            error = np.abs(excess - shift).max()
+            if error <= FEASIBLE:
+                return values
+            growth = 10 if error > last_error / 4 else 1
+            penalty, shift, last_error = penalty * growth, excess / growth, error
+        raise InfeasibleError
+
+    def _descend(self, rows: Rows, lower: Floats, upper: Floats, start: Floats, tolerance: float) -> Floats:
+        stiffness = squares(self._matrix) @ np.maximum(rows.below, rows.above)
+        allowed = tolerance + _ROUNDING * stiffness * np.maximum(np.abs(lower), np.abs(upper))
+        point, movable = _Point(rows, self._transposed, np.clip(start, lower, upper)), lower < upper
+        damping, first = 0.0, None
+        for _ in range(MAX_STEPS):
+            values, gradient = point.values, point.gradient
+            free = movable & ((gradient > 0) & (values > lower) | (gradient <= 0) & (values < upper))
+            slopes = gradient * free
+            if (np.abs(slopes) <= allowed).all():
+                return values
+            size = float(np.linalg.norm(slopes))
+            first = first or size
+            extra, precision = (
+                max(damping, 1e-13) * stiffness + 1e-30,
+                min(_ROUGHEST_STEP, np.sqrt(size / first)),
+            )
+            hessian, weights = self._hessian(point.weights)
+            step = hessian.solve(weights, extra, free, -slopes, precision, allowed / 2)
+            point, length = _search(point, step, lower, upper)
+            # Where a hinge is slack the curvature says nothing of it, and steps overshoot until damped.
+            damping = (
+                damping / 10 if length == 1 else min(1.0, max(damping * 4, _LEAST_DAMPING * (1 - length)))
+            )
+        raise SolveError(
+            "The Newton solver did not converge. Try --solver cvxpy, or weights closer together."
+        )
+
+    def _hessian(self, weights: Floats) -> tuple[Hessian, Floats]:
+        """Slack hinges have no weight. Where they are most of the rows, they are left out."""
+        taut = weights > 0
+        if np.count_nonzero(taut) >= _WORTH_SELECTING * len(taut):
+            return self._whole_hessian, weights
+        rows = np.flatnonzero(taut)
+        return Hessian(self._matrix[rows]), weights[rows]
+
+    @cached_property
+    def _whole_hessian(self) -> Hessian:
+        return Hessian(self._matrix)
 
 
 class _Point:
-    """The loss, half the weighted sum of squared excesses, at some values.
+    """The loss, half the weighted sum of squared excesses, at some values."""
 
-    Slack hinges, which can be most of the rows, add neither slope nor curvature, and are left out.
-    """
-
-    def __init__(self, rows: Rows, values: Floats) -> None:
-        self.rows, self.values = rows, values
-        excess = rows.excess(values)
-        taut = (rows.low == rows.high) | (excess != 0)
-        self._taut = None if taut.sum() >= _WORTH_SELECTING * len(rows) else np.flatnonzero(taut)
-        chosen = slice(None) if self._taut is None else self._taut
-        excess = excess[chosen]
-        self._weights = rows.weights(excess, chosen) * taut[chosen]
-        self._pulls = excess * self._weights
-        self.loss = float(excess @ self._pulls) / 2
-
-    @cached_property
-    def _matrix(self) -> sparse.csr_array:
-        return self.rows.matrix if self._taut is None else self.rows.matrix[self._taut]
+    def __init__(self, rows: Rows, transposed: sparse.csc_array, values: Floats) -> None:
+        self.rows, self.transposed, self.values = rows, transposed, values
+        excess, self.weights = rows.excess(values)
+        self._slopes = excess * self.weights
+        self.loss = float(excess @ self._slopes) / 2
 
     @cached_property
     def gradient(self) -> Floats:
-        return self._matrix.T @ self._pulls
-
-    def curvature(self, extra: Floats) -> tuple[Callable[[Floats], Floats], Floats]:
-        """The Hessian plus a diagonal of `extra`, as its product with a vector and its diagonal."""
-        matrix, transposed = self._matrix, self._matrix.T
-
-        def product(vector: Floats) -> Floats:
-            levels = matrix @ vector
-            levels *= self._weights
-            result: Floats = transposed @ levels
-            return result + extra * vector
-
-        return product, _squares(matrix) @ self._weights + extra
-
-
-def _squares(matrix: sparse.csr_array) -> sparse.csc_array:
-    """Transposed."""
-    return sparse.csr_array((matrix.data**2, matrix.indices, matrix.indptr), matrix.shape).T
-
-
-def _conjugate_gradients(
-    product: Callable[[Floats], Floats],
-    inverse_diagonal: Floats,
-    target: Floats,
-    precision: float,
-    enough: Floats,
-) -> Floats:
-    """Unlike SciPy's, it stops on each variable's own tolerance, and holds those with a zero inverse."""
-    moving = inverse_diagonal > 0
-    step, residual = np.zeros_like(target), target.copy()
-    direction = inverse_diagonal * residual
-    energy = residual @ direction
-    goal = precision**2 * energy
-    for _ in range(_MAX_PRODUCTS):
-        change = product(direction)
-        change *= moving
-        length = energy / (direction @ change)
-        step += length * direction
-        residual -= length * change
-        scaled = inverse_diagonal * residual
-        previous, energy = energy, residual @ scaled
-        if energy <= goal or (np.abs(residual) <= enough).all():
-            break
-        direction *= energy / previous
-        direction += scaled
-    return step
+        return self.transposed @ self._slopes
 
 
 def _search(start: _Point, step: Floats, lower: Floats, upper: Floats) -> tuple[_Point, float]:
     """Halve the step, bent at the bounds, until the loss falls."""
     length = 1.0
     while True:
-        moved = _Point(start.rows, np.clip(start.values + length * step, lower, upper))
-        shift, change = moved.values - start.values, moved.loss - start.loss
+        values = np.minimum(np.maximum(start.values + length * step, lower), upper)
+        moved = _Point(start.rows, start.transposed, values)
+        shift, change = values - start.values, moved.loss - start.loss
         if abs(change) <= _LOSS_NOISE * start.loss:
             # Rounding hides so small a change in the loss, but the slopes at both ends still show it.
             change = float((start.gradient + moved.gradient) @ shift) / 2

@@ -17,13 +17,15 @@ _ANCHOR_PASSES = 4
 class Prepared:
     lower: Floats
     upper: Floats
-    squared: Rows
+    squared: list[Block]
     linear: Rows
     hard: Rows
     """Those with several variables; the others have become bounds."""
 
     def loss(self, values: Floats) -> float:
-        return self.squared.loss(values, squared=True) + self.linear.loss(values, squared=False)
+        return sum(block.loss(values, squared=True) for block in self.squared) + self.linear.loss(
+            values, squared=False
+        )
 
 
 def prepare(problem: Problem) -> tuple[Prepared, Mask]:
@@ -35,10 +37,10 @@ def prepare(problem: Problem) -> tuple[Prepared, Mask]:
     widths = np.diff(hard.matrix.indptr)
     constant = hard.take(widths == 0)
     lower, upper = _tightened(problem, hard.take(widths == 1))
-    if (lower > upper + FEASIBLE).any() or (np.abs(constant.excess(lower)) > FEASIBLE).any():
+    if (lower - upper).max() > FEASIBLE or (np.abs(constant.excess(lower)[0]) > FEASIBLE).any():
         raise InfeasibleError
-    lower = np.minimum(lower, upper)
-    prepared = Prepared(lower, upper, as_rows(squared, count), as_rows(linear, count), hard.take(widths > 1))
+    np.minimum(lower, upper, out=lower)
+    prepared = Prepared(lower, upper, squared, as_rows(linear, count), hard.take(widths > 1))
     return prepared, ~_anchored(squared, count) & (problem.lower < problem.upper)
 
 
@@ -56,11 +58,7 @@ def _anchored(squared: list[Block], count: int) -> Mask:
     ties = [
         [entries.variables for entries in block.entries]
         for block in sorted(squared, key=lambda block: (len(block.entries), block.size))
-        if len(block.entries) in (1, 2)
-        and all(entries.terms is None and np.all(entries.coefficients) for entries in block.entries)
-        and block.low is not None
-        and block.high is not None
-        and np.array_equal(block.low, block.high)
+        if len(block.entries) in (1, 2) and block.is_tie
     ]
     for tie in ties * _ANCHOR_PASSES:
         if anchored.all():

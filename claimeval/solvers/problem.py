@@ -8,8 +8,11 @@ import numpy as np
 from claimeval.corpus import Floats, Ints
 from claimeval.errors import SolveError
 
+Numbers = Floats | float
+"""One for each row, or one for all."""
 
-def compact(values: Floats | float) -> Floats | float:
+
+def compact(values: Numbers) -> Numbers:
     """One number in place of a column that holds no other, which saves memory and passes over it."""
     if not isinstance(values, np.ndarray) or not values.size:
         return values
@@ -22,8 +25,20 @@ class Entries:
     """Variables and their coefficients in a rule's terms: one for each term, unless `terms` says which."""
 
     variables: Ints
-    coefficients: Floats | float
+    coefficients: Numbers
     terms: Ints | None = None
+
+
+def linear_part(all_entries: Sequence[Entries], values: Floats, size: int) -> Floats:
+    """For each of `size` terms, the sum of its coefficients times its variables' values."""
+    total = None
+    for entries in all_entries:
+        part = values[entries.variables]
+        part *= entries.coefficients
+        if entries.terms is not None:
+            part = np.bincount(entries.terms, part, size).astype(float, copy=False)
+        total = part if total is None else np.add(total, part, out=total)
+    return np.zeros(size) if total is None else total
 
 
 @dataclass(frozen=True)
@@ -42,11 +57,7 @@ class Terms:
     equality: bool = False
 
     def residuals(self, values: Floats) -> Floats:
-        residuals = np.array(self.offset)
-        for entries in self.entries:
-            parts = entries.coefficients * values[entries.variables]
-            residuals += parts if entries.terms is None else np.bincount(entries.terms, parts, len(residuals))
-        return residuals
+        return self.offset + linear_part(self.entries, values, len(self.offset))
 
     def penalty(self, values: Floats) -> float:
         """The loss at weight 1."""

@@ -1,24 +1,84 @@
-"""Terms as the rows of one sparse matrix, with twins and mirror images merged."""
+"""Ground terms as rows, each of which belongs within an interval: by rule, or as one sparse matrix."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Self
 
 import numpy as np
 from scipy import sparse
 
 from claimeval.corpus import Floats, Ints, Mask
-from claimeval.solvers.problem import Entries, Terms
+from claimeval.solvers.problem import Entries, Numbers, Terms, compact, linear_part
 
 
-@dataclass(frozen=True)
-class Rows:
-    """Each row of `matrix @ values` belongs within [low, high].
+class Hinges(ABC):
+    """Each row's level belongs within [low, high].
 
     Straying below or above costs that side's weight times the distance, or its square. A side with no
     weight has an infinite bound.
     """
 
+    low: Numbers
+    high: Numbers
+    below: Numbers
+    above: Numbers
+
+    @abstractmethod
+    def levels(self, values: Floats) -> Floats: ...
+
+    def excess(self, values: Floats) -> tuple[Floats, Floats]:
+        """How far each row is above its interval, negative if below, and its weight there, 0 if within."""
+        levels = self.levels(values)
+        weights = (levels >= self.high) * self.above
+        weights += (levels < self.low) * self.below
+        levels -= np.minimum(np.maximum(levels, self.low), self.high)
+        return levels, weights
+
+    def loss(self, values: Floats, squared: bool) -> float:
+        excess, weights = self.excess(values)
+        return float(weights @ (np.square if squared else np.abs)(excess, out=excess))
+
+
+@dataclass(frozen=True)
+class Block(Hinges):
+    """Rows that come from one rule, or from several with the same entries."""
+
+    entries: tuple[Entries, ...]
+    size: int
+    low: Numbers
+    high: Numbers
+    below: Numbers
+    above: Numbers
+
+    @property
+    def has_sums(self) -> bool:
+        return any(entries.terms is not None for entries in self.entries)
+
+    @property
+    def is_tie(self) -> bool:
+        """Whether each row holds its level to one number, and has one variable from each of the entries."""
+        plain = not self.has_sums and all(np.all(entries.coefficients) for entries in self.entries)
+        return plain and bool(np.all(self.low == self.high))
+
+    def levels(self, values: Floats) -> Floats:
+        return linear_part(self.entries, values, self.size)
+
+    def take(self, chosen: Mask) -> "Block":
+        """For a block with no sums."""
+        if chosen.all():
+            return self
+        rows = np.flatnonzero(chosen)
+        entries = tuple(Entries(e.variables[rows], at(e.coefficients, rows)) for e in self.entries)
+        return Block(
+            entries, len(rows), *(at(c, rows) for c in (self.low, self.high, self.below, self.above))
+        )
+
+    def renumbered(self, numbers: Ints) -> "Block":
+        return replace(self, entries=tuple(replace(e, variables=numbers[e.variables]) for e in self.entries))
+
+
+@dataclass(frozen=True)
+class Rows(Hinges):
     matrix: sparse.csr_array
     low: Floats
     high: Floats
@@ -28,39 +88,15 @@ class Rows:
     def __len__(self) -> int:
         return len(self.low)
 
-    def excess(self, values: Floats) -> Floats:
-        """How far each row is above its interval; negative if it is below."""
-        levels: Floats = self.matrix @ values
-        levels -= np.minimum(np.maximum(levels, self.low), self.high)
-        return levels
+    def levels(self, values: Floats) -> Floats:
+        return self.matrix @ values
 
-    def weights(self, excess: Floats, among: Ints | slice = slice(None)) -> Floats:
-        """`excess` has a value for each of the rows `among`."""
-        return np.where(excess > 0, self.above[among], self.below[among])
-
-    def loss(self, values: Floats, squared: bool) -> float:
-        excess = self.excess(values)
-        return float(self.weights(excess) @ (np.square(excess) if squared else np.abs(excess)))
-
-    def take(self, rows: Ints | Mask) -> Self:
-        return type(self)(
-            self.matrix[rows], self.low[rows], self.high[rows], self.below[rows], self.above[rows]
-        )
-
-    def __add__(self, other: "Rows") -> "Rows":
-        return stack([self, other]) if len(other) else self
+    def take(self, rows: Ints | Mask) -> "Rows":
+        return Rows(self.matrix[rows], self.low[rows], self.high[rows], self.below[rows], self.above[rows])
 
 
-@dataclass(frozen=True)
-class Block:
-    """Rows that come from one rule, or from several with the same entries. None stands for an open side."""
-
-    entries: tuple[Entries, ...]
-    size: int
-    low: Floats | None
-    high: Floats | None
-    below: float
-    above: float
+def at(numbers: Numbers, rows: Ints | Mask | slice) -> Numbers:
+    return numbers[rows] if isinstance(numbers, np.ndarray) else numbers
 
 
 def merge(all_terms: Sequence[Terms]) -> list[Block]:
@@ -77,68 +113,41 @@ def merge(all_terms: Sequence[Terms]) -> list[Block]:
 
 
 def as_rows(blocks: Sequence[Block], variables: int) -> Rows:
-    def spread(parts: list[Floats | float]) -> Floats:
-        return np.concatenate([np.empty(0), *map(np.broadcast_to, parts, (block.size for block in blocks))])
+    def column(name: str) -> Floats:
+        return np.concatenate([np.empty(0), *(np.broadcast_to(getattr(b, name), b.size) for b in blocks)])
 
     matrices = [_matrix(block, variables) for block in blocks] or [sparse.csr_array((0, variables))]
-    return Rows(
-        sparse.vstack(matrices, format="csr"),
-        spread([-np.inf if block.low is None else block.low for block in blocks]),
-        spread([np.inf if block.high is None else block.high for block in blocks]),
-        spread([block.below for block in blocks]),
-        spread([block.above for block in blocks]),
-    )
-
-
-def stack(parts: Sequence[Rows]) -> Rows:
-    columns = zip(*((part.low, part.high, part.below, part.above) for part in parts), strict=True)
-    return Rows(sparse.vstack([part.matrix for part in parts], format="csr"), *map(np.concatenate, columns))
-
-
-def merge_parallel(rows: Rows) -> Rows:
-    """Rows that differ only in their weights, as those of a page's passages do, become one."""
-    # Two random projections tell rows apart: that both should agree by chance is beyond any real size.
-    random = np.random.default_rng(0)
-    low, high = np.arctan(rows.low), np.arctan(rows.high)
-    first, second = (
-        rows.matrix @ random.random(rows.matrix.shape[1]) + random.random() * low + random.random() * high
-        for _ in range(2)
-    )
-    order = np.argsort(first)
-    starts = np.ones(len(rows), dtype=bool)
-    starts[1:] = (np.diff(first[order]) != 0) | (np.diff(second[order]) != 0)
-    leader = np.empty(len(rows), dtype=np.int64)
-    leader[order] = order[starts][np.cumsum(starts) - 1]
-    below, above = (np.bincount(leader, side, len(rows)).astype(float) for side in (rows.below, rows.above))
-    return replace(rows, below=below, above=above).take(np.sort(order[starts]))
+    matrix = sparse.vstack(matrices, format="csr") if len(matrices) > 1 else matrices[0]
+    matrix.sum_duplicates()
+    matrix.eliminate_zeros()
+    return Rows(matrix, *map(column, ("low", "high", "below", "above")))
 
 
 def _block(terms: Terms) -> Block:
     """With the entries in a set order and the first coefficient positive, so that twins look alike."""
     weight = 1.0 if terms.weight is None else terms.weight
-    entries = tuple(sorted((e for e in terms.entries if len(e.variables)), key=lambda e: e.variables[0]))
-    size, other_side = len(terms.offset), weight if terms.equality else 0.0
+    used = (replace(e, coefficients=compact(e.coefficients)) for e in terms.entries if len(e.variables))
+    entries = tuple(sorted(used, key=lambda e: e.variables[0]))
+    size, offset, other_side = len(terms.offset), compact(terms.offset), weight if terms.equality else 0.0
     if entries and np.ravel(entries[0].coefficients)[0] < 0:
         entries = tuple(replace(e, coefficients=-e.coefficients) for e in entries)
-        return Block(
-            entries, size, terms.offset, terms.offset if terms.equality else None, weight, other_side
-        )
-    bound = -terms.offset
-    return Block(entries, size, bound if terms.equality else None, bound, other_side, weight)
+        return Block(entries, size, offset, offset if terms.equality else np.inf, weight, other_side)
+    return Block(entries, size, -offset if terms.equality else -np.inf, -offset, other_side, weight)
 
 
 def _joined(a: Block, b: Block) -> Block | None:
     if a.size != b.size or len(a.entries) != len(b.entries):
         return None
-    pairs = [(a.low, b.low), (a.high, b.high)]
-    if not all(map(_same_entries, a.entries, b.entries)) or not all(
-        x is None or y is None or np.array_equal(x, y) for x, y in pairs
-    ):
+    if not all(map(_same_entries, a.entries, b.entries)):
         return None
-    low, high = (y if x is None else x for x, y in pairs)
-    if low is not None and high is not None and (low > high).any():
+    if (a.below and b.below and np.any(a.low != b.low)) or (a.above and b.above and np.any(a.high != b.high)):
         return None
-    return Block(a.entries, a.size, low, high, a.below + b.below, a.above + b.above)
+    low, high = a.low if a.below else b.low, a.high if a.above else b.high
+    return (
+        None
+        if np.any(low > high)
+        else Block(a.entries, a.size, low, high, a.below + b.below, a.above + b.above)
+    )
 
 
 def _same_entries(a: Entries, b: Entries) -> bool:
@@ -150,16 +159,13 @@ def _matrix(block: Block, variables: int) -> sparse.csr_array:
     entries, shape = block.entries, (block.size, variables)
     if not entries:
         return sparse.csr_array(shape)
-    coefficients = [np.broadcast_to(e.coefficients, len(e.variables)) for e in entries]
-    if all(e.terms is None for e in entries):
+    coefficients = [np.broadcast_to(np.asarray(e.coefficients, float), len(e.variables)) for e in entries]
+    if not block.has_sums:
         columns = np.stack([e.variables for e in entries], axis=1, dtype=np.int32, casting="same_kind")
         starts = np.arange(0, columns.size + 1, len(entries), dtype=np.int32)
-        matrix = sparse.csr_array((np.stack(coefficients, axis=1).ravel(), columns.ravel(), starts), shape)
-        matrix.sum_duplicates()
-    else:
-        rows = np.concatenate([np.arange(block.size) if e.terms is None else e.terms for e in entries])
-        columns = np.concatenate([e.variables for e in entries])
-        places = (rows.astype(np.int32), columns.astype(np.int32))
-        matrix = sparse.csr_array((np.concatenate(coefficients), places), shape)
-    matrix.eliminate_zeros()
-    return matrix
+        return sparse.csr_array((np.stack(coefficients, axis=1).ravel(), columns.ravel(), starts), shape)
+    rows = np.concatenate([np.arange(block.size) if e.terms is None else e.terms for e in entries])
+    columns = np.concatenate([e.variables for e in entries])
+    return sparse.csr_array(
+        (np.concatenate(coefficients), (rows.astype(np.int32), columns.astype(np.int32))), shape
+    )

@@ -1,94 +1,149 @@
-"""Takes out variables that only pass a pull along, such as a passage between its page and its claim.
+"""Takes out variables that only pass a value along, such as a passage between its page and its claim.
 
-Such a variable has one two-sided square, its spring, and at most one other row. The two act as springs
-in series: like one row between their far ends, with weight ab / (a + b). This is exact as long as the
-variable stays within its bounds, which the caller checks afterwards.
+Such a variable stands in one square that ties it to another variable, and in at most one other row. The two
+act as springs in series: like one row between their far ends, with weight ab / (a + b). This is exact as
+long as the variable stays within its bounds, which the caller checks afterwards.
 """
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy import sparse
 
 from claimeval.corpus import Floats, Ints, Mask
-from claimeval.solvers.rows import Rows, merge_parallel
+from claimeval.solvers.problem import Entries, Numbers
+from claimeval.solvers.rows import Block, at
+
+_MAX_PASSES = 4
+_WORTH_A_PASS = 0.05
+"""The least share of the rows that a pass must take out."""
 
 
 @dataclass(frozen=True)
-class Series:
-    rows: Rows
-    """The smaller problem."""
-    kept: Ints
-    """Its variables, as numbered in the whole one."""
-    _substitution: sparse.csr_array
-    _rest: Floats
-    _links: Rows
-    _link_variables: Ints
-    _give: Floats
+class _Link:
+    """The rows that replace those in which `variables` stood, and how far each row's force moves its one."""
 
-    def expand(self, values: Floats) -> Floats:
-        """Every variable's value, from those of the kept ones."""
-        whole: Floats = self._substitution @ values + self._rest
-        excess = self._links.excess(values)
-        whole[self._link_variables] -= self._give * excess * self._links.weights(excess)
-        return whole
+    block: Block
+    variables: Ints
+    compliance: Numbers
 
 
-def eliminate(rows: Rows, eligible: Mask) -> Series:
-    matrix, count = rows.matrix, rows.matrix.shape[1]
-    degrees = np.bincount(matrix.indices, minlength=count)
-    entries = np.flatnonzero((eligible & (degrees <= 2))[matrix.indices])
-    row = np.repeat(np.arange(len(rows)), np.diff(matrix.indptr))[entries]
-    variable, coefficient = matrix.indices[entries], matrix.data[entries]
+@dataclass(frozen=True)
+class Elimination:
+    """With nothing else acting on it, each of `variables` equals `rest + slope * values[partners]`."""
 
-    # Each variable's spring, as a position among `entries`. Rows may lose only one variable each, and a
-    # spring's other variables must stay.
-    spring_of = np.full(count, -1, dtype=np.int32)
-    springs = np.flatnonzero(((rows.low == rows.high) & (rows.below == rows.above))[row])
-    spring_of[variable[springs]] = springs
-    candidates = spring_of[variable] >= 0
-    row_before, variable_before = row[candidates], variable[candidates]
-    spring_of[variable_before[1:][row_before[1:] == row_before[:-1]]] = -1
+    variables: Ints
+    partners: Ints
+    rest: Numbers
+    slope: Numbers
+    links: Sequence[_Link] = ()
 
-    gone = spring_of >= 0
-    kept = np.flatnonzero(~gone)
-    spring = spring_of[gone]
-    spring_row, pivot = row[spring], coefficient[spring]
-    rest = np.zeros(count)
-    rest[gone] = rows.low[spring_row] / pivot
-    substitution = _substitution(matrix, gone, kept, spring_row, pivot)
+    def restore(self, values: Floats) -> None:
+        """Fill in the variables that were taken out."""
+        values[self.variables] = self.rest + self.slope * values[self.partners]
+        for link in self.links:
+            excess, weights = link.block.excess(values)
+            excess *= weights
+            excess *= link.compliance
+            np.subtract.at(values, link.variables, excess)
 
-    own_spring = spring_of[variable]
-    link = np.flatnonzero((own_spring >= 0) & (own_spring != np.arange(len(entries))))
-    link_spring = own_spring[link]
-    give = coefficient[link] / (rows.above[row[link_spring]] * coefficient[link_spring] ** 2)
-    compliance = np.zeros(len(rows))
-    compliance[row[link]] = give * coefficient[link]
 
-    untouched = np.ones(len(rows), dtype=bool)
-    untouched[spring_row] = untouched[row[link]] = False
-    links, others = (
-        _substituted(rows, r, substitution, rest, compliance) for r in (row[link], np.flatnonzero(untouched))
+def eliminate(blocks: Sequence[Block], eligible: Mask) -> tuple[list[Block], list[Elimination]]:
+    """The smaller problem, and the steps that led to it, to be undone from the last."""
+    blocks, steps = list(blocks), []
+    while len(steps) < _MAX_PASSES and (found := _next_tie(blocks, eligible)):
+        position, end, chosen = found
+        blocks, step = _eliminated(blocks, position, end, chosen, len(eligible))
+        steps.append(step)
+    return blocks, steps
+
+
+def _next_tie(blocks: Sequence[Block], eligible: Mask) -> tuple[int, int, Mask] | None:
+    """A block of ties, which of its two entries can be taken out, and in which rows."""
+    least = max(1.0, _WORTH_A_PASS * sum(block.size for block in blocks))
+    ties = [
+        position
+        for position, block in enumerate(blocks)
+        if len(block.entries) == 2
+        and block.size >= least
+        and block.is_tie
+        and np.all(block.below == block.above)
+    ]
+    if not ties:
+        return None
+    few = eligible & (_degrees(blocks, len(eligible)) <= 2)
+    for position in sorted(ties, key=lambda position: -blocks[position].size):
+        ends = [few[entries.variables] for entries in blocks[position].entries]
+        end = int(np.count_nonzero(ends[1]) > np.count_nonzero(ends[0]))
+        if np.count_nonzero(ends[end]) < least:
+            continue
+        once = _degrees([blocks[position]], len(eligible)) == 1
+        chosen = ends[end] & once[blocks[position].entries[end].variables]
+        if np.count_nonzero(chosen) >= least:
+            return position, end, chosen
+    return None
+
+
+def _degrees(blocks: Sequence[Block], count: int) -> Ints:
+    degrees = np.zeros(count, dtype=np.int32)
+    for entries in (entries for block in blocks for entries in block.entries):
+        np.add.at(degrees, entries.variables, np.int32(1))
+    return degrees
+
+
+def _eliminated(
+    blocks: Sequence[Block], position: int, end: int, chosen: Mask, count: int
+) -> tuple[list[Block], Elimination]:
+    ties = blocks[position]
+    own, partner = ties.entries[end], ties.entries[1 - end]
+    rest, slope = ties.low / own.coefficients, -partner.coefficients / own.coefficients
+    stiffness = ties.above * own.coefficients**2
+    tie_of = np.full(count, -1, dtype=np.int32)
+    tie_of[own.variables] = np.where(chosen, np.arange(ties.size, dtype=np.int32), -1)
+    left, links = [], []
+    for block in (block for other, block in enumerate(blocks) if other != position):
+        hit = [place for place, entries in enumerate(block.entries) if tie_of[entries.variables].max() >= 0]
+        # A row may lose only one variable, and a sum none.
+        for place in hit if block.has_sums else hit[1:]:
+            tie_of[block.entries[place].variables] = -1
+        if block.has_sums or not hit:
+            left.append(block)
+            continue
+        linked = tie_of[block.entries[hit[0]].variables] >= 0
+        rows = block.take(linked)
+        gone = rows.entries[hit[0]]
+        tie = tie_of[gone.variables]
+        instead = Entries(partner.variables[tie], gone.coefficients * at(slope, tie))
+        shift, compliance = gone.coefficients * at(rest, tie), gone.coefficients / at(stiffness, tie)
+        link = Block(
+            (*rows.entries[: hit[0]], instead, *rows.entries[hit[0] + 1 :]),
+            rows.size,
+            rows.low - shift,
+            rows.high - shift,
+            *(weight / (1 + weight * compliance * gone.coefficients) for weight in (rows.below, rows.above)),
+        )
+        links.append(_Link(link, gone.variables, compliance))
+        left += [block.take(~linked), _without_repeats(link, count)]
+    out = tie_of[own.variables] >= 0
+    taken: Mask | slice = slice(None) if out.all() else out
+    step = Elimination(
+        own.variables[taken], partner.variables[taken], at(rest, taken), at(slope, taken), links
     )
-    return Series(merge_parallel(links) + others, kept, substitution, rest, links, variable[link], give)
+    return [block for block in (*left, ties.take(~out)) if block.size], step
 
 
-def _substitution(
-    matrix: sparse.csr_array, gone: Mask, kept: Ints, spring_row: Ints, pivot: Floats
-) -> sparse.csr_array:
-    """Maps the kept variables to all, with each spring at rest."""
-    springs = matrix[spring_row][:, kept]
-    springs.data /= -np.repeat(pivot, np.diff(springs.indptr))
-    order = np.empty(len(gone), dtype=np.int32)
-    order[kept] = np.arange(len(kept))
-    order[gone] = np.arange(len(kept), len(gone))
-    return sparse.vstack([sparse.eye_array(len(kept), format="csr"), springs], format="csr")[order]
-
-
-def _substituted(
-    rows: Rows, chosen: Ints, substitution: sparse.csr_array, rest: Floats, compliance: Floats
-) -> Rows:
-    part, softening = rows.take(chosen), compliance[chosen]
-    shift = part.matrix @ rest
-    below, above = (weights / (1 + weights * softening) for weights in (part.below, part.above))
-    return Rows(part.matrix @ substitution, part.low - shift, part.high - shift, below, above)
+def _without_repeats(block: Block, count: int) -> Block:
+    """Equal rows, as those of a page's passages on one claim are, become one with their summed weight."""
+    numbers = (block.low, block.high, block.below, block.above, *(e.coefficients for e in block.entries))
+    if len(block.entries) != 2 or any(map(np.ndim, numbers)):
+        return block
+    first, second = block.entries
+    pairs, repeats = np.unique(
+        first.variables.astype(np.int64) * count + second.variables, return_counts=True
+    )
+    if len(pairs) == block.size:
+        return block
+    entries = tuple(
+        replace(e, variables=v) for e, v in zip(block.entries, np.divmod(pairs, count), strict=True)
+    )
+    return Block(entries, len(pairs), block.low, block.high, block.below * repeats, block.above * repeats)

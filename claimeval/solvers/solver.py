@@ -4,14 +4,13 @@ from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
-from scipy import sparse
 
 from claimeval.corpus import Floats, Ints
 from claimeval.errors import InputError, SolveError
-from claimeval.solvers import fast
+from claimeval.solvers.newton import Newton
 from claimeval.solvers.prepared import Prepared, prepare
-from claimeval.solvers.problem import Problem, Solution
-from claimeval.solvers.rows import Rows
+from claimeval.solvers.problem import Entries, Problem, Solution
+from claimeval.solvers.rows import Block
 
 SOLVERS = ("auto", "cvxpy", "newton")
 SMALL = 500
@@ -48,7 +47,7 @@ def solve(problem: Problem, solver: str | None = None, start: Floats | None = No
 
     def minimise(task: Prepared, start: Floats) -> Floats:
         if solver == "newton":
-            return fast.Reduced(task).minimise(task.lower, task.upper, start, tolerance)
+            return Newton(task).minimise(task.lower, task.upper, start, tolerance)
         from claimeval.solvers import general
 
         return general.minimise(task)
@@ -65,13 +64,13 @@ def _choose(solver: str | None, problem: Prepared) -> str:
         raise InputError("The Newton solver takes only squared rules. Add ^2, or use --solver cvxpy.")
     if solver is not None and solver != "auto":
         return solver
-    small = len(problem.squared) + len(problem.hard) <= SMALL
+    small = sum(block.size for block in problem.squared) + len(problem.hard) <= SMALL
     return "cvxpy" if small or len(problem.linear) else "newton"
 
 
 def _releasable(problem: Problem, prepared: Prepared, start: Floats, tolerance: float) -> Solution:
     """With every variable anchored, the optimum stays unique however the bounds widen."""
-    reduced = fast.Reduced(prepared)
+    reduced = Newton(prepared)
     values = reduced.minimise(prepared.lower, prepared.upper, start, tolerance)
 
     def released(variables: Ints) -> Floats:
@@ -92,13 +91,12 @@ def _nearest_optimum(
 ) -> Floats:
     """Where rules leave a choice, stay near the middle of the range.
 
-    A faint pull to the middle decides. Moving that pull to the answer, and solving again, removes its bias.
+    A faint prior at the middle decides. Moving that prior to the answer, and solving again, removes its bias.
     """
-    matrix = sparse.eye_array(len(values), format="csr")[loose]
-    weights, loss = np.full(len(loose), weight), np.inf
+    loss = np.inf
     for _ in range(_MAX_RECENTRINGS):
-        pull = Rows(matrix, centre[loose], centre[loose], weights, weights)
-        answer = minimise(replace(problem, squared=problem.squared + pull), values)
+        prior = Block((Entries(loose, 1.0),), len(loose), centre[loose], centre[loose], weight, weight)
+        answer = minimise(replace(problem, squared=[*problem.squared, prior]), values)
         previous, loss = loss, problem.loss(answer)
         if previous - loss <= 1e-9 * loss + 1e-5 * weight:
             return values

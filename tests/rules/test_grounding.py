@@ -1,10 +1,13 @@
 """What rules mean, against answers worked out without the engine."""
 
+import re
 from dataclasses import replace
 
 import cvxpy as cp
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from claimeval.corpus import DOMAIN, WEBPAGE
 from claimeval.errors import LimitError, SolveError
@@ -116,3 +119,41 @@ def test_only_the_hard_rules_that_conflict_are_named(solver):
     assert "PosClaim" in message
     assert "NegClaim" not in message
     assert "Correct('c0')" in message or "Correct('c1')" in message
+
+
+CLAUSES = [
+    "Credible(E) & SupportsClaim(E, C) & ContainsEvidence(W, E) & Credible(W) -> Correct(C)",
+    "InGroup(C, G) & InGroup(B, G) & (B != C) & Correct(B) -> !Correct(C)",
+    "InGroup(C, G) & Correct(C) -> Likely(G)",
+    "Likely(G) & InGroup(C, G) & !NegClaim(C) -> Correct(C)",
+]
+EQUATIONS = [
+    "Correct(C) = 0.2 + SupportsClaim(+E, C) * Credible(E) + 0.5 * DoesNotSupportClaim(+B, C)",
+    "Credible(W) = HasWebpage(D, W) * Credible(D)",
+    "Credible(D) = 0.7 * Domain(D)",
+    "Likely(G) = 0.1",
+]
+
+
+@given(st.randoms(use_true_random=True), st.sampled_from(["cvxpy", "newton"]))
+@settings(max_examples=20)
+def test_rule_files_that_mean_the_same_give_the_same_scores(chance, solver):
+    def shuffled(text, separator):
+        parts = text.split(separator)
+        return separator.join(chance.sample(parts, len(parts)))
+
+    def renamed(rule):
+        names = dict(zip("BCDEGW", chance.sample("ABCDEGWXYZ", 6), strict=True))
+        return re.sub(r"\b[A-Z]\b", lambda found: names[found[0]], rule)
+
+    def scores(rules):
+        text = "inferred Likely(Group)\n" + "\n".join(f"1: {rule} ^2" for rule in rules)
+        return run(text, corpus, solver=solver).score
+
+    corpus = random_corpus(chance.randrange(100), group=["a", "a", "b", "b", "b", None, "c", "a"])
+    rules = [f"{shuffled(body, ' & ')} -> {head}" for body, head in (rule.split(" -> ") for rule in CLAUSES)]
+    rules += [
+        " = ".join(shuffled(side, " + ") for side in shuffled(r, " = ").split(" = ")) for r in EQUATIONS
+    ]
+    chance.shuffle(rules)
+    assert scores(map(renamed, rules)) == pytest.approx(scores(CLAUSES + EQUATIONS), abs=1e-4)

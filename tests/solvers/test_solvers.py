@@ -1,6 +1,7 @@
 """The two solvers against each other, the paper's loss written by hand, and Java PSL."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -61,6 +62,35 @@ def test_both_solvers_find_the_one_optimum_or_both_find_none(seed, hard):
     np.testing.assert_allclose(fast.values, reference.values, atol=1e-4)
     assert fast.objective == pytest.approx(loss(problem, fast.values))
     assert all(terms.penalty(fast.values) < 1e-6 for terms in problem.terms if terms.weight is None)
+
+
+def chained_problem(seed):
+    """Layers of variables, each tied to the one above, and hinges and sums across the lower layers."""
+    random = np.random.default_rng(seed)
+    layers = np.split(np.arange(60), [4, 20])
+
+    def numbers(size):
+        return random.choice([-2.0, -1, 0.5, 1], size if random.random() < 0.5 else None)
+
+    def terms(columns, equality, owners=None):
+        entries = tuple(Entries(column, numbers(len(column)), owners) for column in columns)
+        offset = np.broadcast_to(numbers(len(columns[0])) / 5, len(columns[0]))
+        return Terms("rule", offset, entries, 10 ** random.uniform(-1, 1), True, equality)
+
+    rules = [terms([layers[0]], True)]
+    rules += [terms([low, random.choice(high, len(low))], True) for high, low in pairwise(layers)]
+    for chosen in np.split(random.permutation(np.arange(4, 60)), [20, 40, 46])[:3]:
+        others = random.choice(layers[random.integers(3)], (random.integers(3), len(chosen)))
+        owners = random.integers(2, size=len(chosen)) if len(chosen) == 6 else None
+        rules.append(terms([chosen, *others], random.random() < 0.3, owners))
+    reach = random.choice([1.0, 50.0])
+    return Problem(np.full(60, -reach), np.full(60, reach), rules)
+
+
+@given(seeds)
+def test_taking_out_variables_in_series_leaves_the_optimum_as_it_is(seed):
+    problem = chained_problem(seed)
+    np.testing.assert_allclose(solve(problem, "newton").values, solve(problem, "cvxpy").values, atol=1e-4)
 
 
 @given(seeds)
