@@ -122,6 +122,10 @@ class Observations:
             self._loaded[predicate.key, kinds] = facts
         return self._loaded[predicate.key, kinds]
 
+    def clear(self) -> None:
+        """Free the atoms that were loaded."""
+        self._loaded.clear()
+
     def _load(self, predicate: Predicate, kinds: Kinds) -> Facts:
         if (predicate.key, kinds) in self._given:
             return self._given[predicate.key, kinds]

@@ -93,6 +93,7 @@ def ground(rules: Mapping[int, Rule], predicates: Predicates, observations: Obse
         drafts.append((None, Draft(-corpus.trust[held], [(mention, 1.0, None)], equality=True)))
 
     variables = unknowns.number()
+    observations.clear()
     terms = [_numbered(draft, None if at is None else rules[at], variables) for at, draft in drafts]
     mentioned = np.zeros(unknowns.count, dtype=bool)
     for numbers in {id(numbers): numbers for numbers in variables.values()}.values():

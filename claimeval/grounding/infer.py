@@ -153,7 +153,7 @@ def _run_stage(earlier: Inference, first: bool, given: Given, solver: str | None
         # One small stage of a large evaluation is not worth loading cvxpy for.
         solver = quick_solver(program, solver)
     try:
-        solution = solve(grounding.problem, solver, grounding.start())
+        solution = solve(grounding.problem, solver, grounding.start() if corpus.last else None)
     except InfeasibleError:
         raise _name_conflict(grounding, predicates) from None
     found = {**earlier.found, **grounding.atoms(solution.values)}

@@ -18,34 +18,22 @@ class Hessian:
     """Of the weighted squares of a matrix's rows, for any weights."""
 
     def __init__(self, matrix: sparse.csr_array) -> None:
-        height, count = matrix.shape
-        row, column = np.repeat(np.arange(height), np.diff(matrix.indptr)), matrix.indices.astype(np.intp)
-        # A variable is solved for directly if it has the fewest entries in each of its rows.
-        rank = (np.bincount(column, minlength=count) * count + np.arange(count))[column]
-        least = np.full(height, np.iinfo(np.int64).max)
-        np.minimum.at(least, row, rank)
-        direct = np.ones(count, dtype=bool)
-        direct[column[rank != least[row]]] = False
+        direct = _unrelated_columns(matrix)
         self._direct, self._others = np.flatnonzero(direct), np.flatnonzero(~direct)
-        place = np.where(direct, np.cumsum(direct), np.cumsum(~direct)).astype(np.int32) - 1
-
-        is_pivot = direct[column]
-        pivots = np.flatnonzero(is_pivot)
-        pivot_of = np.full(height, -1)
-        pivot_of[row[pivots]] = pivots
-        crossing = np.flatnonzero(~is_pivot & (pivot_of >= 0)[row])
-        self._cross_rows = row[crossing]
-        pivot = pivot_of[self._cross_rows]
-        self._cross_factors = matrix.data[pivot] * matrix.data[crossing]
-        places, shape = (
-            (place[column[pivot]], place[column[crossing]]),
-            (len(self._direct), len(self._others)),
-        )
+        # Each row has at most one entry among the direct variables.
+        pivots, rest = matrix[:, self._direct], matrix[:, self._others]
+        has_pivot, widths = np.diff(pivots.indptr) > 0, np.diff(rest.indptr)
+        rows = np.repeat(np.arange(len(widths)), widths)
+        crossing = np.flatnonzero(has_pivot[rows])
+        self._cross_rows = rows[crossing]
+        pivot = pivots.indptr[self._cross_rows]
+        self._cross_factors = pivots.data[pivot] * rest.data[crossing]
+        places, shape = (pivots.indices[pivot], rest.indices[crossing]), (pivots.shape[1], rest.shape[1])
         self._cross = sparse.coo_array((self._cross_factors, places), shape)
         self._cross_back = self._cross.T
 
-        self._coupled_rows = np.flatnonzero(np.diff(matrix.indptr) - (pivot_of >= 0) > 1)
-        self._coupled = matrix[self._coupled_rows][:, self._others]
+        self._coupled_rows = np.flatnonzero(widths > 1)
+        self._coupled = rest[self._coupled_rows]
         self._coupled_back = self._coupled.T
         self._squares, self._coupled_squares = squares(matrix), squares(self._coupled)
 
@@ -77,6 +65,18 @@ class Hessian:
         )
         step[direct] = inverse * (wanted - _times(cross, step[others]))
         return step
+
+
+def _unrelated_columns(matrix: sparse.csr_array) -> Mask:
+    """Columns of which no two share a row: those that have the fewest entries in each of their rows."""
+    height, count = matrix.shape
+    row, column = np.repeat(np.arange(height), np.diff(matrix.indptr)), matrix.indices
+    rank = (np.bincount(column, minlength=count) * count + np.arange(count))[column]
+    least = np.full(height, np.iinfo(np.int64).max)
+    np.minimum.at(least, row, rank)
+    unrelated = np.ones(count, dtype=bool)
+    unrelated[column[rank != least[row]]] = False
+    return unrelated
 
 
 def _times(matrix: sparse.coo_array, vector: Floats) -> Floats:

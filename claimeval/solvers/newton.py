@@ -40,10 +40,12 @@ class Newton:
         soft = as_rows([block.renumbered(numbers) for block in blocks], len(self._kept))
         self._reduced = _Descent(soft, replace(problem.hard, matrix=problem.hard.matrix[:, self._kept]))
 
-    def minimise(self, lower: Floats, upper: Floats, start: Floats, tolerance: float) -> Floats:
+    def minimise(self, lower: Floats, upper: Floats, start: Floats | None, tolerance: float) -> Floats:
         """Returns only once no variable that is free to move has a slope above `tolerance`."""
-        kept, values = self._kept, np.empty(len(start))
-        values[kept] = self._reduced.minimise(lower[kept], upper[kept], start[kept], tolerance)
+        kept, values = self._kept, np.empty(len(lower))
+        middle = (lower[kept] + upper[kept]) / 2
+        first = middle if start is None else np.where(np.isnan(start[kept]), middle, start[kept])
+        values[kept] = self._reduced.minimise(lower[kept], upper[kept], first, tolerance)
         for elimination in reversed(self._eliminations):
             elimination.restore(values)
         within = (values - upper).max() <= FEASIBLE and (lower - values).max() <= FEASIBLE

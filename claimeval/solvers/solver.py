@@ -34,8 +34,6 @@ def solve(problem: Problem, solver: str | None = None, start: Floats | None = No
         return Solution(problem.lower, 0.0, "none")
     prepared, unanchored = prepare(problem)
     solver = _choose(solver, prepared)
-    middle = (problem.lower + problem.upper) / 2
-    start = middle if start is None else np.where(np.isnan(start), middle, start)
     faintest = min((terms.weight for terms in problem.terms if terms.weight), default=1.0)
     if solver == "newton" and not unanchored.any():
         return _releasable(problem, prepared, start, _SLOPE_PER_WEIGHT * faintest)
@@ -45,7 +43,7 @@ def solve(problem: Problem, solver: str | None = None, start: Floats | None = No
     tie_break = faintest * min(_TIE_BREAK, 0.1 / max(len(loose), 1))
     tolerance = _SLOPE_PER_WEIGHT * (tie_break if len(loose) else faintest)
 
-    def minimise(task: Prepared, start: Floats) -> Floats:
+    def minimise(task: Prepared, start: Floats | None) -> Floats:
         if solver == "newton":
             return Newton(task).minimise(task.lower, task.upper, start, tolerance)
         from claimeval.solvers import general
@@ -53,6 +51,7 @@ def solve(problem: Problem, solver: str | None = None, start: Floats | None = No
         return general.minimise(task)
 
     if len(loose):
+        middle = (problem.lower + problem.upper) / 2
         values = _nearest_optimum(prepared, minimise, loose, tie_break, middle, start)
     else:
         values = minimise(prepared, start)
@@ -68,7 +67,7 @@ def _choose(solver: str | None, problem: Prepared) -> str:
     return "cvxpy" if small or len(problem.linear) else "newton"
 
 
-def _releasable(problem: Problem, prepared: Prepared, start: Floats, tolerance: float) -> Solution:
+def _releasable(problem: Problem, prepared: Prepared, start: Floats | None, tolerance: float) -> Solution:
     """With every variable anchored, the optimum stays unique however the bounds widen."""
     reduced = Newton(prepared)
     values = reduced.minimise(prepared.lower, prepared.upper, start, tolerance)
@@ -83,11 +82,11 @@ def _releasable(problem: Problem, prepared: Prepared, start: Floats, tolerance: 
 
 def _nearest_optimum(
     problem: Prepared,
-    minimise: Callable[[Prepared, Floats], Floats],
+    minimise: Callable[[Prepared, Floats | None], Floats],
     loose: Ints,
     weight: float,
     centre: Floats,
-    values: Floats,
+    values: Floats | None,
 ) -> Floats:
     """Where rules leave a choice, stay near the middle of the range.
 
@@ -98,7 +97,7 @@ def _nearest_optimum(
         prior = Block((Entries(loose, 1.0),), len(loose), centre[loose], centre[loose], weight, weight)
         answer = minimise(replace(problem, squared=[*problem.squared, prior]), values)
         previous, loss = loss, problem.loss(answer)
-        if previous - loss <= 1e-9 * loss + 1e-5 * weight:
+        if values is not None and previous - loss <= 1e-9 * loss + 1e-5 * weight:
             return values
         centre = values = answer
     raise SolveError("The solver did not settle on an optimum. Add a faint prior to each inferred predicate.")
