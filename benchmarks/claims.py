@@ -18,8 +18,8 @@ import claimeval
 from benchmarks.datasets import DATA
 from claimeval.reading.claims import worth
 
-KEPT_SHARE = 0.46
-"""The share of the tuning debates' sentences that the threshold is set to keep."""
+KEPT_SHARE = 0.42
+"""The share of the tuning debates' sentences that the threshold is set to keep. Speeches run higher."""
 _DANGLING = re.compile(
     r"(?:[^,]{1,40}, )?(?:he|she|it|they|his|her|its|their|this|these|those|that)\b", re.IGNORECASE
 )
@@ -98,9 +98,9 @@ def fit(debates: list[Debate]) -> None:
 
     rows = [row for debate in debates for row in debate]
     open_rows = [row for row in rows if not worth.is_ruled_out(row["text"])]
-    features = [worth.features(row["text"]) for row in open_rows]
+    features = worth.features([row["text"] for row in open_rows])
     table = np.array([list(own.values()) for own in features])
-    model = LogisticRegression(C=0.3, max_iter=1_000).fit(table, [row["checked"] for row in open_rows])
+    model = LogisticRegression(C=0.1, max_iter=1_000).fit(table, [row["checked"] for row in open_rows])
     weights = model.coef_[0].round(2)
     plain = np.array([worth.is_plain(row["text"]) for row in open_rows])
     scores = np.sort(np.where(plain, np.inf, table @ weights))[::-1]

@@ -3,8 +3,9 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
+from typing import NamedTuple
 
 from claimeval.reading.claims.grammar import AUXILIARIES, bare, verb_at
 from claimeval.reading.claims.layout import BLANK, Citation, Layout, Paragraph
@@ -30,27 +31,41 @@ class Sentence:
     place: str | None
 
 
+class _Candidate(NamedTuple):
+    sentence: Sentence
+    """With every statement that it makes."""
+    judged: list[str]
+    """For each statement, the words by which its worth is decided."""
+    in_prose: bool
+
+
 def claim_sentences(layout: Layout, language: str) -> list[Sentence]:
     """The sentences that hold a claim, in order."""
+    candidates = list(_candidates(layout, language))
+    kept = iter(
+        worth_checking([(text, each.in_prose) for each in candidates for text in each.judged], language)
+    )
+    sentences = [each.sentence for each in candidates]
+    sentences = [replace(each, claims=[claim for claim in each.claims if next(kept)]) for each in sentences]
+    return [sentence for sentence in sentences if sentence.claims]
+
+
+def _candidates(layout: Layout, language: str) -> Iterator[_Candidate]:
     spans = [list(_spans(layout, paragraph, language)) for paragraph in layout.paragraphs]
     personal = [is_personal(layout.words(start, end)) for own in spans for start, end, _ in own]
     marks = [citation.at for citation in layout.citations]
-    found, number, speaker, lead_in, antecedents = [], 0, None, "", Antecedents()
+    number, speaker, lead_in, antecedents = 0, None, "", Antecedents()
     for paragraph, following, own in zip(
         layout.paragraphs, [*layout.paragraphs[1:], None], spans, strict=False
     ):
+        first, number = number, number + len(own)
         if _is_heading(layout, paragraph, following):
             antecedents, lead_in = Antecedents(layout.words(paragraph.start, paragraph.end), speaker), ""
-            number += len(own)
             continue
         if paragraph.speaker != speaker:
-            speaker = paragraph.speaker
-            antecedents = Antecedents(speaker=speaker)
+            speaker, antecedents = paragraph.speaker, Antecedents(speaker=paragraph.speaker)
         lead_in = lead_in if paragraph.kind == "item" else ""
-        for start, end, reach in own:
-            around = personal[max(0, number - NEIGHBOURS) : number + NEIGHBOURS + 1]
-            in_prose = not speaker and len(around) > 1 and sum(around) <= len(around) / 2
-            number += 1
+        for at, (start, end, reach) in enumerate(own, first):
             text = paragraph.reading or layout.words(start, end)
             if text.endswith(":") and following and following.kind == "item" and paragraph.kind != "item":
                 lead_in = text
@@ -58,25 +73,17 @@ def claim_sentences(layout: Layout, language: str) -> list[Sentence]:
                     continue
             elif lead_in and len(own) == 1:
                 text = _with_lead_in(lead_in, text)
-            if paragraph.kind == "row":
-                claims = [text] if word_count(text) > 1 else []
-            else:
-                claims = _claims(text, language, antecedents, in_prose)
-            if claims:
-                cited = layout.citations[bisect_left(marks, start) : bisect_left(marks, reach)]
-                found.append(Sentence(start, end, claims, cited, speaker, paragraph.place))
-    return found
-
-
-def _claims(sentence: str, language: str, antecedents: Antecedents, in_prose: bool) -> list[str]:
-    if language != ENGLISH:
-        return [sentence] if worth_checking(sentence, language) else []
-    sentence = without_connective(sentence)
-    statements = antecedents.statements(sentence)
-    if is_personal(sentence) or sentence.endswith("?"):
-        # A speaker's name in place of "I" must not make talk look like a plain statement.
-        return statements if worth_checking(sentence, language, in_prose=in_prose) else []
-    return [statement for statement in statements if worth_checking(statement, language, in_prose=in_prose)]
+            statements = [text]
+            if language == ENGLISH and paragraph.kind != "row":
+                text = without_connective(text)
+                statements = antecedents.statements(text)
+            cited = layout.citations[bisect_left(marks, start) : bisect_left(marks, reach)]
+            around = personal[max(0, at - NEIGHBOURS) : at + NEIGHBOURS + 1]
+            in_prose = not speaker and len(around) > 1 and sum(around) <= len(around) / 2
+            # A speaker's name in place of "I" must not make talk look like a plain statement.
+            judged = [text] * len(statements) if personal[at] or text.endswith("?") else statements
+            sentence = Sentence(start, end, statements, cited, speaker, paragraph.place)
+            yield _Candidate(sentence, judged, in_prose or paragraph.kind == "row")
 
 
 def _spans(layout: Layout, paragraph: Paragraph, language: str) -> Iterator[tuple[int, int, int]]:

@@ -1,10 +1,13 @@
 """Decides whether a sentence is worth checking.
 
 Rules leave out questions, greetings, advice and opinions. Any other statement in impersonal prose is kept,
-however short. Talk, with its "I", "we" and "you", is kept by a score of how much checkable detail it holds.
+however short. Talk, with its "I", "we" and "you", is kept by a score of its detail and its topic.
 """
 
 import re
+from collections.abc import Sequence
+
+import numpy as np
 
 from claimeval.reading.claims.grammar import PREPOSITIONS, bare, is_past, verb_at, word_set
 from claimeval.reading.language import ENGLISH, content_words, tokens
@@ -48,10 +51,6 @@ _NUMBER = (
 )
 _FEATURES = {
     "number": re.compile(f"(?i){_NUMBER}"),
-    "comparison": re.compile(
-        r"(?i)\b(?:than|more|less|fewer|most|least|\w{3,}est|worst|lower|higher|record|ever|never|only|first"
-        r"|every)\b"
-    ),
     "change": re.compile(
         r"(?i)\b(?:increas|decreas|ris[ei]|rose|rais|reduc|cut|drop|f[ae]ll|gr[eo]w|los[eti]|leav|creat|kill)"
     ),
@@ -68,37 +67,94 @@ _FEATURES = {
     ),
     "vague": re.compile(r"(?i)\b(?:things?|something|way|very|really|great|good|important|know)\b"),
 }
+_CHECKED_TOPICS = (
+    (
+        "Unemployment fell and wages rose last year.",
+        "The country lost thousands of factory jobs.",
+        "The trade deficit is the largest on record.",
+    ),
+    (
+        "The plan raises taxes on families.",
+        "The programme costs billions of dollars.",
+        "He paid no income tax.",
+        "The debt has doubled.",
+    ),
+    (
+        "She voted against the bill.",
+        "He supported the war at the time.",
+        "You said it was a hoax.",
+        "They signed the agreement.",
+        "He took money from donors.",
+    ),
+    (
+        "Crime and murders have gone up.",
+        "Millions of people lost their health insurance.",
+        "Immigrants crossed the border illegally.",
+        "The country has nuclear weapons.",
+        "Emissions have fallen.",
+    ),
+)
+_TALK_TOPICS = (
+    (
+        "Let me answer that question.",
+        "We have to move on to the next topic.",
+        "You have one minute to respond.",
+        "Thank you all for being here tonight.",
+    ),
+    (
+        "I am so proud of these wonderful people.",
+        "That is what I believe.",
+        "It is very important.",
+        "I don't know about that.",
+        "That is just not right.",
+    ),
+    (
+        "We will work together to build a better future.",
+        "We need to do something about it.",
+        "We are going to win.",
+    ),
+)
+COSINE_SCALE = 8
+"""Gives the cosines about the spread of the other features."""
+LONG_SENTENCE = 20
+"""A sentence of this many words may hold a fact, although it is framed as an opinion."""
 WEIGHTS = {
-    "number": 0.97,
-    "comparison": -0.07,
-    "change": 0.64,
-    "report": 0.31,
-    "past_be": 0.46,
-    "future": -0.41,
-    "wish": -0.59,
-    "first_person": -0.63,
-    "second_person": 0.16,
-    "meeting": -0.67,
-    "vague": -0.13,
-    "content": 0.66,
-    "name": -0.01,
-    "past": 0.27,
-    "unfinished": -0.43,
+    "number": 0.63,
+    "change": 0.29,
+    "report": 0.19,
+    "past_be": 0.23,
+    "future": -0.18,
+    "wish": -0.3,
+    "first_person": -0.26,
+    "second_person": 0.2,
+    "meeting": -0.33,
+    "vague": 0.01,
+    "content": 0.45,
+    "past": 0.14,
+    "unfinished": -0.24,
+    "checked_topic": 0.7,
+    "talk_topic": -0.57,
 }
 """Log-odds that fact-checkers take up a sentence of a debate. `benchmarks/claims.py` fits them."""
-LEAST_SCORE = 0.98
+LEAST_SCORE = 1.08
 
 
-def worth_checking(sentence: str, language: str, *, in_prose: bool = False) -> bool:
-    """`in_prose` says that the sentences around it are impersonal, so that it is no part of talk."""
-    if _QUESTION.search(sentence) or len(tokens(sentence)) < 2:
-        return False
+def worth_checking(sentences: Sequence[tuple[str, bool]], language: str) -> list[bool]:
+    """Each sentence comes with whether those around it are impersonal, so that it is no part of talk."""
     if language != ENGLISH:
-        return len(tokens(sentence)) > 2
-    if is_ruled_out(sentence):
+        return [len(tokens(text)) > 2 and not _QUESTION.search(text) for text, _ in sentences]
+    kept = [_by_rule(*sentence) for sentence in sentences]
+    if undecided := [row for row, keep in enumerate(kept) if keep is None]:
+        for row, own in zip(undecided, features([sentences[row][0] for row in undecided]), strict=True):
+            kept[row] = sum(WEIGHTS[name] * value for name, value in own.items()) >= LEAST_SCORE
+    return list(map(bool, kept))
+
+
+def _by_rule(sentence: str, in_prose: bool) -> bool | None:
+    if len(tokens(sentence)) < 2 or is_ruled_out(sentence):
         return False
-    in_prose = in_prose and len(sentence.split()) > 2
-    return in_prose or is_plain(sentence) or score(sentence) >= LEAST_SCORE
+    plain = is_plain(sentence) or (in_prose and len(sentence.split()) > 2)
+    return (plain and not _OPINION.search(sentence)) or None
 
 
 def is_personal(sentence: str) -> bool:
@@ -113,7 +169,8 @@ def is_ruled_out(sentence: str) -> bool:
         return False
     words = sentence.split()
     is_order = bare(words[0]) in _ORDERS and verb_at(words[:3]) is None
-    return is_order or bool(_COURTESY.match(sentence) or _OPINION.search(sentence))
+    is_opinion = len(words) < LONG_SENTENCE and _OPINION.search(sentence)
+    return is_order or bool(is_opinion or _COURTESY.match(sentence))
 
 
 def is_plain(sentence: str) -> bool:
@@ -126,15 +183,27 @@ def is_plain(sentence: str) -> bool:
     return verb_at(words) is not None or bool(simple and bare(words[0]) not in _FRAGMENT_OPENINGS)
 
 
-def features(sentence: str) -> dict[str, float]:
-    words = sentence.split()
+def features(sentences: Sequence[str]) -> list[dict[str, float]]:
+    """The last two are a sentence's cosines with the nearest topic of fact-checks, and of mere talk."""
+    from claimeval.reading.embeddings import embed
+    from claimeval.reading.settings import TextSettings
+
+    examples = [example for topic in (*_CHECKED_TOPICS, *_TALK_TOPICS) for example in topic]
+    vectors = embed([*examples, *sentences], TextSettings.load().embedding_model)
+    ends = np.cumsum([len(topic) for topic in (*_CHECKED_TOPICS, *_TALK_TOPICS)])
+    *topics, own = np.split(vectors, ends)
+    centres = np.array([topic.mean(axis=0) for topic in topics])
+    cosines = COSINE_SCALE * own @ (centres / np.linalg.norm(centres, axis=1, keepdims=True)).T
+    checked, talk = (part.max(axis=1) for part in np.split(cosines, [len(_CHECKED_TOPICS)], axis=1))
+    return [
+        _word_features(sentence) | {"checked_topic": float(checked[row]), "talk_topic": float(talk[row])}
+        for row, sentence in enumerate(sentences)
+    ]
+
+
+def _word_features(sentence: str) -> dict[str, float]:
     return {name: float(bool(pattern.search(sentence))) for name, pattern in _FEATURES.items()} | {
         "content": min(len(set(content_words(sentence, ENGLISH))), 16) ** 0.5,
-        "name": float(any(word[0].isupper() and not re.match(r"I\b", word) for word in words[1:])),
-        "past": float(any(is_past(bare(word)) for word in words)),
+        "past": float(any(is_past(bare(word)) for word in sentence.split())),
         "unfinished": float(sentence.endswith(("...", "…", "--", "—"))),
     }
-
-
-def score(sentence: str) -> float:
-    return sum(WEIGHTS[name] * value for name, value in features(sentence).items())
