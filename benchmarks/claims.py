@@ -18,7 +18,7 @@ import claimeval
 from benchmarks.datasets import DATA
 from claimeval.reading.claims import worth
 
-KEPT_SHARE = 0.42
+KEPT_SHARE = 0.44
 """The share of the tuning debates' sentences that the threshold is set to keep. Speeches run higher."""
 _DANGLING = re.compile(
     r"(?:[^,]{1,40}, )?(?:he|she|it|they|his|her|its|their|this|these|those|that)\b", re.IGNORECASE

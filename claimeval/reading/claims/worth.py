@@ -136,7 +136,7 @@ WEIGHTS = {
     "talk_topic": -0.57,
 }
 """Log-odds that fact-checkers take up a sentence of a debate. `benchmarks/claims.py` fits them."""
-LEAST_SCORE = 1.08
+LEAST_SCORE = 0.99
 
 
 def worth_checking(sentences: Sequence[tuple[str, bool]], language: str) -> list[bool]:
