@@ -69,6 +69,8 @@ def main(small_disk, claims, names, seed, **faults):
                 del os.environ[name]
         own = {"HOME": folder, "CONFIG": f"{folder}/config.toml", "BOLT_PORT": "0", "BROWSER_PORT": "0"}
         os.environ.update({f"CLAIMEVAL_{name}": value for name, value in own.items()})
+        # Neo4j starts often and works little, which suits the quick compiler.
+        os.environ["JAVA_TOOL_OPTIONS"] = "-XX:TieredStopAtLevel=1"
         try:
             rig = run(Path(folder), plan(list(names or TASKS), faults, seed), claims, seed, small_disk)
         finally:

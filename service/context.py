@@ -8,9 +8,9 @@ from typing import Any
 from flask import current_app, g
 
 from claimeval import progress
-from claimeval.pipeline.requests import REQUESTS
 from claimeval.service.accounts import Accounts, User
 from claimeval.service.database import Database
+from claimeval.service.jobs.kinds import REQUESTS
 from claimeval.service.jobs.lifecycle import BusyError, retry_job, submit_job
 from claimeval.service.jobs.queue import JobQueue
 from claimeval.service.settings import ServiceSettings
@@ -46,7 +46,7 @@ def current_store() -> Store:
 
 
 def start_job(kind: str, category: str | Sequence[str], /, **options: Any) -> Row:
-    """Record and queue a job. `pipeline.requests.REQUESTS` has the kinds and their options."""
+    """Record and queue a job. `jobs.kinds.REQUESTS` has the kinds and their options."""
     service, categories = current_service(), [category] if isinstance(category, str) else category
     request, store = REQUESTS[kind].of(**options), current_store()
     # A service that runs no jobs need not have its workers' keys.

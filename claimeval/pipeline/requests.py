@@ -365,9 +365,3 @@ class Learning(Solving):
 class CheckThatAnalysis(Request):
     kind = "checkthat-analysis"
     verb = "analyse_checkthat"
-
-
-REQUESTS: dict[str, type[Request]] = {
-    request.kind: request
-    for request in (Evaluation, Gathering, Check, Comparison, Learning, CheckThatAnalysis)
-}

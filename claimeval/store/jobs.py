@@ -56,8 +56,8 @@ def create_job(store: Store, job: Row, most_waiting: int) -> bool:
     return store.transact(work)
 
 
-def read_job(store: Store, job_id: str) -> Row | None:
-    rows = store.read(statement("jobs/read"), id=job_id)
+def read_job(store: Store, job_id: str, options: bool) -> Row | None:
+    rows = store.read(statement("jobs/read"), id=job_id, options=options)
     if not rows:
         return None
     stored = rows[0]["job"]

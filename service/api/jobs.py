@@ -8,11 +8,12 @@ from flask import url_for
 from pydantic import Field
 
 from claimeval.pipeline import requests
-from claimeval.pipeline.requests import MAX_NAMES, REQUESTS, Evaluation, Gathering, Learning, Name
+from claimeval.pipeline.requests import MAX_NAMES, Evaluation, Gathering, Learning, Name
 from claimeval.service.api.openapi import Problem
 from claimeval.service.api.shapes import Omittable, Page, Reply, Window, linked, one_of
 from claimeval.service.context import current_store, resume_job, start_job
 from claimeval.service.jobs import lifecycle as jobs
+from claimeval.service.jobs.kinds import REQUESTS
 from claimeval.store.store import Row
 
 blueprint = APIBlueprint("jobs", __name__)

@@ -36,7 +36,7 @@ class RequestCommand(click.Command):
 
     @cached_property
     def _request(self) -> "type[Request]":
-        from claimeval.pipeline.requests import REQUESTS
+        from claimeval.service.jobs.kinds import REQUESTS
 
         return REQUESTS[self._kind]
 

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from claimeval.errors import ClaimEvalError, NotFoundError, StateError
 from claimeval.files.problems import shown
 from claimeval.pipeline.browsing import PAGE_SIZE, check_window, page_of
-from claimeval.pipeline.requests import REQUESTS, Request
+from claimeval.pipeline.requests import Request
+from claimeval.service.jobs.kinds import REQUESTS
 from claimeval.store import jobs as records
 from claimeval.store.store import Row, Store
 
@@ -40,8 +41,9 @@ def submit_job(
     return get_job(store, job_id)
 
 
-def get_job(store: Store, job_id: str) -> Row:
-    job = records.read_job(store, job_id)
+def get_job(store: Store, job_id: str, options: bool = True) -> Row:
+    """Whoever only follows its progress can do without `options`, which may hold megabytes of text."""
+    job = records.read_job(store, job_id, options)
     if job is None:
         raise NotFoundError(f"There is no job {shown(job_id)}.")
     return _with_kept(job)

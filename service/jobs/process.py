@@ -18,7 +18,8 @@ from pydantic_core import to_jsonable_python
 from claimeval import progress
 from claimeval.errors import ClaimEvalError
 from claimeval.pipeline.connect import connect
-from claimeval.pipeline.requests import REQUESTS, Request
+from claimeval.pipeline.requests import Request
+from claimeval.service.jobs.kinds import REQUESTS
 from claimeval.service.problems import failure, problem_of
 from claimeval.settings import Settings
 from claimeval.store import jobs as records
@@ -155,7 +156,7 @@ def _carry_out(store: Store, task: Task, piece_size: int | None) -> Row:
         pieces = records.read_pieces(store, task.id)
         if any(piece.status != "succeeded" for piece in pieces):
             return SHARED
-        job = records.read_job(store, task.id)
+        job = records.read_job(store, task.id, options=False)
         for note in job["notes"] if job else []:
             progress.note(note)
         return _outcome(request, request.join(store, categories, [piece.result for piece in pieces]))

@@ -193,13 +193,15 @@ class Rig:
 
     def _read(self, store, task, reader):
         try:
-            parts = task.states_shown(reader, task.readers[reader](store, task.category))
+            rows = task.readers[reader](store, task.category)
         except StateError:
             self.counts["reads refused"] += 1
             return None
         self.counts["reads"] += 1
-        if not all(parts):
-            self.problems.append(f"{task.category}: the reader of {reader} was given a mix of both states")
+        if not all(parts := task.states_shown(reader, rows)):
+            states = [task.answers[state][reader] for state in STATES]
+            odd = [row for row in rows if not any(row in state for state in states)]
+            self.problems.append(f"{task.category}: the reader of {reader} was given a mix, with {odd[:1]}")
         return parts
 
     @contextmanager

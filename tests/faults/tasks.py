@@ -25,7 +25,9 @@ STATES = (0, 1)
 
 
 def _exported(what, store, category):
-    return list(claimeval.export_rows(store, category, what))
+    """Without empty cells: an interrupted evaluation may already list its columns."""
+    rows = claimeval.export_rows(store, category, what)
+    return [{name: value for name, value in row.items() if value is not None} for row in rows]
 
 
 def _paged(store, category):
@@ -48,7 +50,7 @@ def _quotes_by_claim(store, category):
 
 def _searches(store, category):
     names = ("id", "search_query", "search_status")
-    return [{name: row[name] for name in names} for row in _exported("claims", store, category)]
+    return [{name: row.get(name) for name in names} for row in _exported("claims", store, category)]
 
 
 READERS = {what: partial(_exported, what) for what in ("claims", "domains", "pages", "evidence")}

@@ -10,8 +10,9 @@ from click.testing import CliRunner
 
 import claimeval
 from claimeval.errors import InputError
-from claimeval.pipeline.requests import REQUESTS, Comparison, Evaluation, Gathering
+from claimeval.pipeline.requests import Comparison, Evaluation, Gathering
 from claimeval.service.cli.requests import RequestCommand
+from claimeval.service.jobs.kinds import REQUESTS
 
 
 def run(kind, *arguments):
