@@ -123,7 +123,7 @@ class Fetcher:
 
 
 def _remembering(find: Callable[..., T], size: int) -> Callable[..., T]:
-    """Keeps recent answers, failures included. Threads that want the same one wait for the first to get it."""
+    """Keeps recent answers, failures included. Threads that want the same one wait for the first."""
 
     @cached(TTLCache(size, KEPT_SECONDS), condition=threading.Condition())
     def outcome(*arguments: Any) -> T | Exception:

@@ -66,7 +66,7 @@ class Findings:
 
 
 def find_documents(claims: Sequence[str], **options: Any) -> list[Findings]:
-    """For each claim, the pages that the providers find, with no database. `options` are those of `gather`."""
+    """For each claim, the pages that the providers find, with no database. `options` are as for `gather`."""
     planned = Search.of(Plan(), **options)
     with Finder(planned, planned.providers, keep_pages=True) as finder:
         futures = [finder.submit(claim, None, planned.plan, planned.providers) for claim in claims]
@@ -110,7 +110,7 @@ class Finder:
         if len(claim) > MAX_CLAIM_CHARACTERS:
             raise WebError(f"the claim is longer than {MAX_CLAIM_CHARACTERS:,} characters")
         templated = plan.query != PLACEHOLDER
-        # The CheckThat! model weighs snippets for whatever was said, and a phrase names a member of a category.
+        # CheckThat! weighs snippets for whatever was said, and a phrase names a member of a category.
         if not (plan.snippets or is_phrase(claim, templated)) and (reason := uncheckable(claim)):
             return Findings(list(providers), remarks=[reason], searched=False)
         findings, text = Findings(), plan.query_for(claim)
@@ -155,7 +155,8 @@ class Finder:
         self, query: Query, providers: Sequence[str], findings: Findings
     ) -> tuple[list[Result], dict[str, WebError]]:
         """The results, and what each provider that gave only part of an answer said of it."""
-        results, partial = [], {}
+        results: list[Result] = []
+        partial: dict[str, WebError] = {}
         for name in providers:
             own = replace(query, remarks=[])
             try:
@@ -165,7 +166,7 @@ class Finder:
                 findings.failures.append(_explained(error))
                 continue
             findings.remarks += dict.fromkeys(map(str, own.remarks))
-            partial |= {name: remark for remark in own.remarks if remark.status not in ANSWERED}
+            partial.update((name, remark) for remark in own.remarks if remark.status not in ANSWERED)
         findings.results = len(results)
         return sorted(results, key=lambda result: result.rank), partial
 

@@ -62,7 +62,7 @@ class Session:
 
 
 class RateLimit:
-    """One host's limits in this process: requests at once, requests in a period, and the pauses it asks for."""
+    """One host's limits in this process: requests at once, requests in a period, and its pauses."""
 
     def __init__(self, session: Session, at_once: int, requests: int = 0, seconds: float = 60) -> None:
         self._session = session

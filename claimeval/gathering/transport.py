@@ -120,7 +120,7 @@ class _Proxied(_Cuttable):
 
 def _proxies(url: str) -> dict[str, str]:
     try:
-        proxies = requests.utils.get_environ_proxies(url) if requests.utils.getproxies() else {}  # type: ignore[attr-defined]
+        proxies = requests.utils.get_environ_proxies(url)
         return proxies if requests.utils.select_proxy(url, proxies) else {}
     except ValueError:
         raise WebError("the address is not valid") from None

@@ -13,7 +13,7 @@ from claimeval.reading.embeddings import embed, embedding_model
 from claimeval.reading.passages import select
 
 MAX_EMBEDDED = 1_000
-"""A larger folder is searched by words alone, since embedding it would hold up its first search for minutes."""
+"""A larger folder is searched by words alone: embedding it would hold up its first search for minutes."""
 LEAST_COSINE = 0.3
 MAX_RANKED = 1_000
 

@@ -20,7 +20,7 @@ from claimeval.reading.documents.document import Document, Review
 
 
 class FactChecks(SearchService):
-    """A hit may review another claim, or the opposite one. So its rating is read like any page's ClaimReview."""
+    """A hit may review another claim, or the opposite one, so it is read like any page's ClaimReview."""
 
     prefix = "fact_checks"
     url = "https://factchecktools.googleapis.com"

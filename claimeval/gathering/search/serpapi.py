@@ -37,8 +37,8 @@ class Serpapi(SearchService):
     def _fields(self, query: Query, offset: int) -> Json:
         if self.name.endswith("google"):
             return google_fields(query) | {"engine": "google", "nfpr": 1, "start": offset}
-        market = {"mkt": code for code in _BING_MARKETS.split() if code.startswith(f"{query.language}-")}
-        return {"engine": "bing", "q": query.text, "first": offset + 1, **market}
+        market = next((code for code in _BING_MARKETS.split() if code.startswith(f"{query.language}-")), None)
+        return {"engine": "bing", "q": query.text, "first": offset + 1, "mkt": market}
 
     def _results(self, query: Query, fields: Json) -> tuple[list[Result], str]:
         body = self.call("GET", f"{self.url}/search", params=fields)

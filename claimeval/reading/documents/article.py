@@ -12,21 +12,28 @@ from newspaper.extractors import ContentExtractor
 from newspaper.parsers import Parser
 from newspaper.text import WordStats
 
+from claimeval.reading.documents.document import UnreadableError
 from claimeval.reading.documents.hidden import names_of
-from claimeval.reading.documents.markup import Line
+from claimeval.reading.documents.markup import TOO_DEEP, Line
 from claimeval.reading.documents.walls import is_request
 from claimeval.reading.language import language_of, stop_words, tokens
 
 # newspaper's scoring is quadratic in places, so it sees only the longest lines of a huge page.
 MAX_SCORED_LINES = 500
+MAX_ANCESTORS = 3_000_000
 PROSE_CHARACTERS = 80
 MOST_LINKED = 0.6
+LEAST_UNNAMED_SHARE = 0.4
 
 _AROUND_TAGS = frozenset(["nav", "aside", "footer", "button", "dialog", "figcaption", "address"])
+_BOXES = ("li", "article", "div", "aside")
+_TITLED = frozenset(["h1", "h2", "h3", "h4", "h5", "h6", "section"])
 _AROUND = re.compile(
-    r"(?<![a-z])(?:nav|navbar|navigation|menu|breadcrumbs?|sidebar|rail|footer|contentinfo|complementary|masthead"
+    r"(?<![a-z])(?:nav|navbar|navigation|menu|breadcrumbs?|sidebar|rail|footer|contentinfo|complementary"
+    r"|masthead"
     r"|share|sharing|sharedaddy|social|related|relatedposts|recommended|recirc\w*|popular|trending|teasers?"
-    r"|read-?(?:more|next)|more-(?:stories|from|on)|promo|newsletter|subscribe|subscription|signup|login|donate"
+    r"|read-?(?:more|next)|more-(?:stories|from|on)|promo|newsletter|subscribe|subscription|signup|login"
+    r"|donate"
     r"|ads?|advert\w*|sponsor\w*|outbrain|taboola|cookies?|consent|gdpr|modal|popup|dialog|paywall"
     r"|byline|author|bio|meta|date|timestamp|tags|caption|credits?|copyright|gallery|slideshow|carousel"
     r"|toolbar|tools|pagination|pager|cta)(?![a-z])"
@@ -34,22 +41,30 @@ _AROUND = re.compile(
 _STATE = re.compile(r"(?<!\S)(?:(?:has|no|with|is|tag|category)[-_]|\S*embed)\S*")
 _NOTICE_NAME = re.compile(r"correction|retract|editors?[-_]?note|satire|verdict|ruling|(?<![a-z])rating")
 _NOTICE = re.compile(
-    r"(?i)^\W*(?:corrections?|clarification|retraction|retracted|erratum|editor[’']?s[’']? note|note from the editor"
+    r"(?i)^\W*(?:corrections?|clarification|retraction|retracted|erratum|editor[’']?s[’']? note"
+    r"|note from the editor"
     r"|(?:our )?(?:verdict|rating|ruling)|korrektur|rectificatif|corrección|تصحيح)\b(?:[^.:]{0,30}[:—–]|\.|$)"
     r"|^\W*updated?\b[^.:]{0,30}: \D{30}"
     r"|\b(?:is|are|was)\b[^.]{0,30}\b(?:satir\w+|parody|fictional|fictitious|works? of fiction|april fool)"
     r"|\b(?:satir\w+|parody) (?:news|web|site|publication)|entertainment purposes only|^\W*satire\b"
-    r"|\b(?:this|the) (?:article|story|paper|post|study|report) (?:has been|was) (?:retracted|withdrawn|corrected)"
+    r"|\b(?:this|the) (?:article|story|paper|post|study|report) (?:has been|was) (?:retracted|withdrawn"
+    r"|corrected)"
     r"|\b(?:earlier|previous|original) version of this"
+    r"|\b(?:this (?:article|story|site|website)|our (?:stories|articles)"
+    r"|everything (?:here|on this))\b[^.]{0,60}"
+    r"\b(?:made.up|invented|fiction|spoof|a joke|a hoax|untrue|false|not (?:true|real)|wrong|humou?r)"
 )
 _RATING = re.compile(
     r"(?i)\b(?:true|false|fake|hoax|misleading|(?:in)?correct|(?:in)?accurate|unproven|satire)\b"
 )
 _LABEL = re.compile(
-    r"(?i)\W*(?:advert(?:isement)?s?|sponsored(?: content)?|anzeige|publicidad|share(?: this\b.{0,12})?|loading"
-    r"|(?:story|article) continues.*|continue reading.*|(?:read|see) (?:more|also|next)\b.*|related\b.{0,12}(?::.*)?"
+    r"(?i)\W*(?:advert(?:isement)?s?|sponsored(?: content)?|anzeige|publicidad|share(?: this\b.{0,12})?"
+    r"|loading"
+    r"|(?:story|article) continues.*|continue reading.*|(?:read|see) (?:more|also|next)\b.*"
+    r"|related\b.{0,12}(?::.*)?"
     r"|©.*|(?:photo|image)(?: credit)?:.*|(?:click here|sign up|follow us|subscribe to)\b.*"
-    r"|https?://\S+|follow .{0,40} on (?:twitter|facebook|instagram)\b.*|.*\b(?:your inbox|our newsletters?)\b.*)\W*"
+    r"|https?://\S+|follow .{0,40} on (?:twitter|facebook|instagram)\b.*"
+    r"|.*\b(?:your inbox|our newsletters?)\b.*)\W*"
 )
 
 
@@ -71,16 +86,31 @@ def article_of(lines: list[Line]) -> list[Line]:
 class _Paths(dict[HtmlElement, tuple[HtmlElement, ...]]):
     """Each element with its ancestors, the innermost first."""
 
+    _length = 0
+
     def __missing__(self, element: HtmlElement) -> tuple[HtmlElement, ...]:
         self[element] = (element, *element.iterancestors())
+        self._length += len(self[element])
+        if self._length > MAX_ANCESTORS:
+            raise UnreadableError(TOO_DEEP)
         return self[element]
 
 
 def _is_around(element: HtmlElement) -> bool:
-    if element.tag in _AROUND_TAGS:
-        return element.tag != "figcaption" or element.getparent().find(".//table") is None
-    # A heading's id is made from its words.
-    return element.tag[0] != "h" and bool(_AROUND.search(_STATE.sub("", names_of(element))))
+    if element.tag == "figcaption":
+        return element.getparent().find(".//table") is None
+    if element.tag in _AROUND_TAGS and not _is_note(element):
+        return True
+    # The id of a heading or a section is often made from its words.
+    names = element.get("class", "").lower() if element.tag in _TITLED else names_of(element)
+    return bool(_AROUND.search(_STATE.sub("", names)))
+
+
+def _is_note(element: HtmlElement) -> bool:
+    """An aside or a footer of the article itself, which has a sentence or a table and no links."""
+    if element.tag not in ("aside", "footer") or element.getparent().tag not in ("article", "main"):
+        return False
+    return element.find(".//a") is None and element.find(".//blockquote") is None
 
 
 def _is_navigation(line: Line) -> bool:
@@ -115,32 +145,37 @@ class _Configuration(Configuration):
 
 def _core(lines: list[Line], paths: _Paths) -> HtmlElement | None:
     """The element with the most running text, which newspaper finds in an outline of the page."""
-    prose = [line for line in lines if len(line.block.text) > 20 and not is_request(line.block.text)]
-    clear = [line for line in prose if _AROUND_TAGS.isdisjoint(each.tag for each in paths[line.element])]
-    scored = sorted(clear or prose, key=lambda line: -len(line.block.text))[:MAX_SCORED_LINES]
-    if not scored:
-        return None
-    chosen = set(map(id, scored))
+    prose = _likely_prose(lines, paths)
+    longest = sorted(prose, key=lambda line: -len(line.block.text))[:MAX_SCORED_LINES]
+    scored = set(map(id, longest))
     copies: dict[HtmlElement, Any] = {}
     root = lxml.etree.Element("div")
-    for line in (line for line in prose if id(line) in chosen):
-        parent = root
-        for element in reversed(
-            paths[line.element][line.element.tag in ("p", "li") or len(line.element) == 0 :]
-        ):
+    for line in (line for line in prose if id(line) in scored):
+        parent, is_paragraph = root, line.element.tag in ("p", "li") or len(line.element) == 0
+        for element in reversed(paths[line.element][is_paragraph:]):
             if element not in copies:
                 copies[element] = lxml.etree.SubElement(parent, "div")
             parent = copies[element]
         lxml.etree.SubElement(parent, "p").text = re.sub("[\ufffe\uffff]", "", line.block.text[:2000])
     configuration = _Configuration()
     # Not the language that the page declares: templates say English, whatever they hold.
-    configuration.language = language_of(scored[0].block.text)
+    configuration.language = language_of(" ".join(line.block.text[:100] for line in longest[:5]))
     best = ContentExtractor(configuration).calculate_best_node(root)
     return next((element for element, copy in copies.items() if copy is best), None)
 
 
+def _likely_prose(lines: list[Line], paths: _Paths) -> list[Line]:
+    """Class names such as "sidebar" count only if enough is left: the article's own box may have one too."""
+    prose = [line for line in lines if len(line.block.text) > 20 and not is_request(line.block.text)]
+    untagged = [line for line in prose if _AROUND_TAGS.isdisjoint(each.tag for each in paths[line.element])]
+    is_around = cache(_is_around)
+    unnamed = [line for line in untagged if not any(map(is_around, paths[line.element][:2]))]
+    kept, whole = (sum(len(line.block.text) for line in part) for part in (unnamed, untagged))
+    return unnamed if kept > LEAST_UNNAMED_SHARE * whole else untagged or prose
+
+
 def _widened(core: HtmlElement, lines: list[Line], paths: _Paths) -> HtmlElement:
-    """The ancestor that adds the most text and the least clutter, since an article may have several containers."""
+    """The ancestor that adds the most text and the least clutter: an article may have several containers."""
     ancestors = set(paths[core])
     gains: dict[HtmlElement, float] = defaultdict(float)
     for line in lines:
@@ -200,18 +235,22 @@ def _notices(lines: list[Line], paths: _Paths) -> list[Line]:
     for line in lines:
         text, near = line.block.text, paths[line.element][:3]
         named = any(map(is_named, near)) and (len(text) > 40 or _RATING.search(text))
-        if named or _NOTICE.search(text[:400]) or (label and label.element.getparent() in near):
-            found += [label, line] if label else [line]
-            label = None
+        if label and label.element.getparent() in near:
+            found += [label, line]
+        elif named or _NOTICE.search(text[:400]):
             if len(text) < 20 and not _RATING.search(text):
-                label = found.pop()
-        else:
-            label = None
-    return [line for line in found if not _is_about_another_page(paths[line.element])]
+                label = line
+                continue
+            found.append(line)
+        label = None
+    is_teaser = cache(_is_teaser)
+    boxes = (
+        next((each for each in paths[line.element][:3] if each.tag in _BOXES), line.element) for line in found
+    )
+    return [line for line, box in zip(found, boxes, strict=True) if not is_teaser(box)]
 
 
-def _is_about_another_page(path: tuple[HtmlElement, ...]) -> bool:
-    """A rating or a summary that stands beside a linked headline belongs to that page."""
-    box = next((each for each in path[:3] if each.tag in ("li", "article", "div", "aside")), path[0])
+def _is_teaser(box: HtmlElement) -> bool:
+    """A rating or a summary that stands beside a linked headline belongs to that other page."""
     links = box.iter("a") if box.find(".//h1") is None and box.tag != "footer" else ()
     return any(len(link.text_content().split()) > 4 and not (link.tail or "").strip() for link in links)

@@ -13,7 +13,8 @@ _YEAR_FIRST = re.compile(
 _YEAR_LAST = re.compile(r"(?<![\d:])(\d\d?) ?([./-]) ?(\d\d?) ?\2 ?([12]\d{3})(?!\d)")
 _UNIX_TIME = re.compile(r"(1\d{9})(?:\d{3})?")
 _DAY = (
-    r"(?:\d\d?(?:st|nd|rd|th|er|\.)? (?:de |of )?[^\W\d]{3,}\.?,? (?:de )?|[^\W\d]{3,}\.? \d\d?(?:st|nd|rd|th)?,? "
+    r"(?:\d\d?(?:st|nd|rd|th|er|\.)? (?:de |of )?[^\W\d]{3,}\.?,? (?:de )?"
+    r"|[^\W\d]{3,}\.? \d\d?(?:st|nd|rd|th)?,? "
     r"|\d\d?[./-]\d\d?[./-])[12]\d{3}|[12]\d{3}(?:-\d\d-\d\d|年\d\d?月\d\d?日)"
 )
 # A date that stands alone, after a place or a name, or after a word such as "Published".

@@ -2,16 +2,21 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
+from itertools import islice
 
 import lxml.etree
 from lxml.html import HtmlElement
+
+MAX_COMMENT_SECTIONS = 20
 
 _NOT_TEXT = (
     "head script style noscript template svg iframe object video audio canvas select textarea datalist rt rp "
     "annotation s del strike"
 )
 _INVISIBLE = re.compile(
-    r"(?<![\w-])(?:display:none|visibility:(?:hidden|collapse)|(?:opacity|font-size):0(?:\.0+)?[a-z%]*(?:[;!]|$)"
+    r"(?<![\w-])(?:display:none|visibility:(?:hidden|collapse)"
+    r"|(?:opacity|font-size):0(?:\.0+)?[a-z%]*(?:[;!]|$)"
     r"|font-size:[12]px|color:transparent|(?:left|top|text-indent|margin-left):-\d{4}|clip:rect\([01]"
     r"|text-decoration[\w-]*:[^;]*line-through)"
 )
@@ -43,7 +48,8 @@ _CSS_PIECE = re.compile(r"([^{}]*)([{}]|$)")
 _SIMPLE_SELECTOR = re.compile(r"\s*(?:div|p|span|section)?([.#][\w-]+)\s*")
 
 _COMMENTS = re.compile(
-    r"(?<![a-z])(?:(?:user|reader|fb)?comments?(?:list|s?area|box|body|text)?|repl(?:y|ies)|respond|disqus|dsq"
+    r"(?<![a-z])(?:(?:user|reader|fb)?comments?(?:list|s?area|box|body|text)?|repl(?:y|ies)|respond|disqus"
+    r"|dsq"
     r"|livefyre|commento|isso|ugc|guestbook|talkback|kommentare|commentaires?|comentarios?|commenti|reacties"
     r"|(?:user|reader|visitor)s?[-_](?:post|content|review|response|reaction|view|message)s?)(?![a-z])"
 )
@@ -53,8 +59,12 @@ _STATE = re.compile(r"^(?:has|no|with|is|tag|category|tone|type|section)[-_]|[-_
 _MAYBE_COMMENTS = re.compile(r"discussion|responses|reactions|thread|forum|feedback|community|conversation")
 _READER = re.compile(r"user|avatar|author|poster|\bpost\b|message|\bresponse\b")
 _REPLY = re.compile(r"(?i)\W*(?:reply|antworten|répondre|responder|rispondi|ответить|رد)\W*")
+_SIGNED = re.compile(
+    r"\s*(?:\S+ (?:\S+ )?(?:says|said|wrote|writes|commented):|[a-z_]+\d{1,4}|[a-z]+_\w+)\s*"
+)
 _COMMENTS_HEADING = re.compile(
-    r"(?i)\W*(?:(?:\d+|one|no|all|top|latest|your|(?:reader|user|visitor)[s'’]*) )*(?:comments?|replies|kommentare"
+    r"(?i)\W*(?:(?:\d+|one|no|all|top|latest|your|(?:reader|user|visitor)[s'’]*) )*(?:comments?|replies"
+    r"|kommentare"
     r"|commentaires|comentarios|comentários|commenti|reacties|комментарии|(?:ال)?تعليقات)\W*\d*\W*"
     r"|(?:\d+|one) (?:comments?|responses?|thoughts?|replies|reply)(?: (?:on|to) .*)?"
     r"|(?:have your say|join the (?:discussion|conversation|debate)|(?:leave|add|post) a (?:comment|reply)"
@@ -64,9 +74,7 @@ _COMMENTS_HEADING = re.compile(
 )
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _WORD_START = re.compile(r"(?<=[a-z])(?=[A-Z])")
-_HOLDS_ARTICLE = lxml.etree.XPath(
-    "boolean(descendant-or-self::*[self::h1 or self::main or @itemprop='articleBody'])"
-)
+_BY_READERS = re.compile(r"(?i)\d|reader|user|visitor|your")
 
 
 def names_of(element: HtmlElement) -> str:
@@ -75,14 +83,24 @@ def names_of(element: HtmlElement) -> str:
     return names if names.islower() else _WORD_START.sub("-", names).lower()
 
 
-def remove_unsaid(page: HtmlElement) -> None:
+def remove_unsaid(page: HtmlElement, is_web_page: bool = True) -> None:
+    """In a report or a letter, a bare heading "Comments" stands over the writer's own words."""
     sheet = " ".join(style.text or "" for style in page.iter("style") if style.get("media") != "print")
     on_white = not page.xpath("//link[@rel='stylesheet'] | //@bgcolor | //@style[contains(., 'background')]")
     on_white = on_white and "background" not in sheet
     hiding = _hiding_selectors(sheet, on_white)
     lxml.etree.strip_elements(page, *_NOT_TEXT.split(), with_tail=False)
-    remove(page, [each for each in page.xpath("body//*[@*]") if _is_hidden(each, hiding, on_white)])
-    remove(page, list(_comments(page)))
+    # Some sites hide the whole page until their scripts have run.
+    parts = page.xpath("//h1 | //main | //article")
+    whole = (
+        set.intersection(*({part, *part.iterancestors()} for part in (parts[0], parts[-1])))
+        if parts
+        else set()
+    )
+    whole &= _article_holders(page)
+    hidden = (each for each in page.xpath("body//*[@*]") if _is_hidden(each, hiding, on_white))
+    remove(page, [each for each in hidden if each.tag == "h1" or each not in whole])
+    remove(page, list(_comments(page, is_web_page)))
 
 
 def remove(page: HtmlElement, elements: list[HtmlElement]) -> None:
@@ -119,7 +137,9 @@ def _hiding_selectors(sheet: str, on_white: bool) -> set[str]:
 
 def _is_hidden(element: HtmlElement, hiding: set[str], on_white: bool) -> bool:
     classes, style = element.get("class", ""), element.get("style")
-    hidden = (
+    if element.tag == "font":
+        style = f"color:{element.get('color')};{style}"
+    return bool(
         element.get("hidden") not in (None, "until-found")
         or (element.get("aria-hidden") == "true" and len(element.text_content().strip()) > 1)
         or (element.tag == "span" and _INSET.search(classes))
@@ -127,32 +147,33 @@ def _is_hidden(element: HtmlElement, hiding: set[str], on_white: bool) -> bool:
         or (not _HIDING_CLASSES.isdisjoint(classes.split()) and not _SHOWN_ON_WIDE_SCREENS.search(classes))
         or (hiding and not hiding.isdisjoint([f"#{element.get('id')}", *(f".{c}" for c in classes.split())]))
     )
-    # Some sites hide the whole page until their scripts have run.
-    return bool(hidden) and (element.tag == "h1" or not _is_whole_page(element))
 
 
-def _is_whole_page(element: HtmlElement) -> bool:
-    if not _HOLDS_ARTICLE(element):
-        return False
-    return not element.xpath(
-        "boolean((preceding::* | following::*)[self::h1 or self::main or self::article])"
-    )
+def _article_holders(page: HtmlElement) -> set[HtmlElement]:
+    parts = page.xpath("(//h1 | //main | //*[@itemprop='articleBody'])[position() < 20]")
+    return {page, *page.iter("body"), *parts, *(each for part in parts for each in part.iterancestors())}
 
 
-def _comments(page: HtmlElement) -> Iterator[HtmlElement]:
+def _comments(page: HtmlElement, is_web_page: bool) -> Iterator[HtmlElement]:
+    holders = _article_holders(page)
     for element in page.xpath("body//*[@class or @id or @role or @itemprop or @itemtype]"):
-        if _is_named_as_comments(element) and not _HOLDS_ARTICLE(element):
+        if element not in holders and _is_named_as_comments(element):
             yield element
-    for link in page.iter("a", "button"):
-        if _REPLY.fullmatch(link.text or ""):
-            around = next(
-                (each for each in link.iterancestors() if len(each.text_content().split()) > 8), page
-            )
-            if around.tag not in ("html", "body") and not _HOLDS_ARTICLE(around):
-                yield around
-    for heading in page.iter(*_HEADINGS[1:]):
-        if _COMMENTS_HEADING.fullmatch(" ".join(heading.text_content().split())[:200]):
-            yield from _section(heading)
+    # A post has a link to reply to it or, under an article, a reader's name.
+    after = page.xpath("(//article)[1]/following::*[not(*)]")
+    marks = [each for each in after if _SIGNED.fullmatch(each.text or "")]
+    marks += [link for link in page.iter("a", "button") if _REPLY.fullmatch(link.text or "")]
+    has_text = cache(lambda element: len(element.text_content().split()) > 8)
+    posts = (next(filter(has_text, mark.iterancestors()), page) for mark in marks)
+    yield from (post for post in posts if post not in holders)
+    titles = ((each, " ".join(each.text_content().split())[:200]) for each in page.iter(*_HEADINGS[1:]))
+    headings = (
+        each
+        for each, text in titles
+        if _COMMENTS_HEADING.fullmatch(text) and (is_web_page or _BY_READERS.search(text))
+    )
+    for heading in islice(headings, MAX_COMMENT_SECTIONS):
+        yield from _section(heading, holders)
 
 
 def _is_named_as_comments(element: HtmlElement) -> bool:
@@ -166,7 +187,7 @@ def _is_named_as_comments(element: HtmlElement) -> bool:
     )
 
 
-def _section(heading: HtmlElement) -> Iterator[HtmlElement]:
+def _section(heading: HtmlElement, holders: set[HtmlElement]) -> Iterator[HtmlElement]:
     """A heading and what stands under it. A count of comments above the article has nothing under it."""
     start = heading
     while start.getnext() is None and start.getparent().tag in ("header", "div"):
@@ -175,7 +196,7 @@ def _section(heading: HtmlElement) -> Iterator[HtmlElement]:
         return
     yield heading
     for sibling in start.itersiblings():
-        if (sibling.tag in _HEADINGS and sibling.tag <= heading.tag) or _HOLDS_ARTICLE(sibling):
+        if (sibling.tag in _HEADINGS and sibling.tag <= heading.tag) or sibling in holders:
             return
         if sibling.tag != "footer":
             yield sibling

@@ -15,11 +15,15 @@ _QUOTED_MARKUP = (
     "//blockquote[@type='cite' or contains(@class, 'gmail_quote')] | //*[contains(@class, 'yahoo_quoted')]"
     " | //*[@id='divRplyFwdMsg'] | //*[@id='divRplyFwdMsg']/following::*"
 )
-_WROTE = r"(?:On|Am|Le|El|Op|Il) [^\n]{5,200}(?:\n[^\n]{0,100})?\b(?:wrote|schrieb[^\n:]*|écrit ?|escribió|schreef[^\n:]*|scritto):"
+_WROTE = (
+    r"(?:On|Am|Le|El|Op|Il) (?=[^\n]{0,40}\d)[^\n]{5,200}(?:\n[^\n]{0,100})?"
+    r"\b(?:wrote|schrieb[^\n:]*|écrit ?|escribió|schreef[^\n:]*|scritto):"
+)
 _QUOTED_LINE = re.compile(rf"^(?:[ \t]*>.*|{_WROTE})$", re.MULTILINE)
 # Below one of these, the earlier message follows with no marks.
 _EARLIER_MESSAGE = re.compile(
-    rf"^-+ ?Original Message ?-+|^(?:From|Von|De ?): .*\s(?:Sent|Date|Gesendet|Envoyé ?):|^{_WROTE}\n+(?![\s>])",
+    rf"^-+ ?Original Message ?-+|^(?:From|Von|De ?): .*\s(?:Sent|Date|Gesendet|Envoyé ?):"
+    rf"|^{_WROTE}\n+(?![\s>])",
     re.MULTILINE | re.IGNORECASE,
 )
 _ANSWER = re.compile(r"(?i)(?:re|aw|fwd?|wg|sv):")

@@ -1,16 +1,20 @@
 """Splits a tree of HTML into blocks, where a browser starts a new line."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import lxml.etree
 from lxml.html import HtmlElement, HTMLParser, document_fromstring
 
-from claimeval.reading.documents.document import Block, Kind, one_line
+from claimeval.reading.documents.document import Block, Kind, UnreadableError, one_line
 from claimeval.reading.documents.hidden import remove, remove_unsaid
 from claimeval.reading.documents.tables import table_blocks
 
+MAX_ELEMENTS = 200_000
+MAX_CHARACTERS = 20_000_000
 MAX_TABLE_COLUMNS = 100
+TOO_DEEP = "the page's elements are nested too deeply"
 
 _BLOCKS = frozenset(
     [
@@ -66,6 +70,10 @@ _BASE = re.compile(
 )
 _PRICE = re.compile(r"[$€£]\d+$")
 _FOOTNOTE = re.compile(r"\[.*\]|[\d\W]*|[a-c]")
+_RATING_PICTURE = re.compile(
+    r"(?i)(?:(?:rated|rating|verdict):? )?(?:(?:mostly|half|partly)[ -])?(?:true|false|misleading"
+    r"|pants.on.fire)!?"
+)
 _IS_LAYOUT = lxml.etree.XPath(
     "boolean(@role='presentation' or .//table or .//h1 or .//h2 or .//td[p[3] or br[4]]"
     " or .//td[string-length(normalize-space()) > 600] or not(.//tr[*[2]]))"
@@ -82,16 +90,21 @@ class Line:
 
 
 def parse(html: str) -> HtmlElement:
-    # Without huge_tree, text below 256 unclosed tags would be lost.
+    # The parser stops at its limit on nesting, which huge_tree raises from 256 to 2,048.
     parser = HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
-    return document_fromstring(html.encode(errors="replace") + b"<p>", parser)
+    page = document_fromstring(html.encode(errors="replace") + b"<p>", parser)
+    if any(error.type_name == "ERR_RESOURCE_LIMIT" for error in parser.error_log):
+        raise UnreadableError(TOO_DEEP)
+    if page.xpath("count(//*)") > MAX_ELEMENTS:
+        raise UnreadableError(f"the page has more than {MAX_ELEMENTS:,} elements")
+    return page
 
 
 def blocks_of(html: str, without: str = "//template") -> tuple[Block, ...]:
     """All that HTML says, for formats with no menus around their text. `without` is an XPath to leave out."""
     page = parse(html if "<body" in html.lower() else f"<body>{html}")
     remove(page, page.xpath(without))
-    remove_unsaid(page)
+    remove_unsaid(page, is_web_page=False)
     return tuple(line.block for line in lines_of(page))
 
 
@@ -111,7 +124,7 @@ class _Splitter:
         self.lines: list[Line] = []
         self._open: list[tuple[HtmlElement, Kind, int]] = [(page, "paragraph", 0)]
         self._pieces: list[str] = []
-        self._links = self._linked = 0
+        self._links = self._linked = self._written = 0
 
     def enter(self, element: HtmlElement) -> bool:
         """Returns whether the element's children are still to be read."""
@@ -131,8 +144,14 @@ class _Splitter:
             linked = sum(len(link.text_content()) for link in element.iter("a"))
             share = linked / max(len("".join(element.text_content().split())), 1)
             # Names in a table of figures are often links.
-            self.lines += [Line(block, element, share * (share > 0.9)) for block in _table(element)]
+            for block in _table(element):
+                self.lines.append(Line(block, element, share * (share > 0.9)))
+                self._written += len(block.text)
+                if self._written > MAX_CHARACTERS:
+                    raise UnreadableError(f"the page's tables have more than {MAX_CHARACTERS:,} characters")
             return False
+        elif tag == "img" and _RATING_PICTURE.fullmatch(element.get("alt", "")):
+            self._add(f" {element.get('alt')} ")
         self._add(element.text)
         return True
 
@@ -207,7 +226,7 @@ def _cell_text(cell: HtmlElement) -> str:
     return text
 
 
-def _table(table: HtmlElement) -> list[Block]:
+def _table(table: HtmlElement) -> Iterator[Block]:
     rows = [cells for row in table.iter("tr") if (cells := list(row.iterchildren("td", "th")))]
     grid = _grid(rows)
     marked = [_is_header(row) for row in rows if len(row) > 1]
@@ -218,8 +237,8 @@ def _table(table: HtmlElement) -> list[Block]:
         # Each row opens with its header, so it is the columns that describe one thing each.
         by_column = len({len(row) for row in grid}) == 1 and len(grid[0]) > 2 and len(grid) > 1
         grid, headers = ([list(column) for column in zip(*grid, strict=True)], 1) if by_column else (grid, 0)
-    captions = [Block(text, "caption") for text in map(_cell_text, table.iter("caption")) if text]
-    return [*captions, *table_blocks(grid, headers)]
+    yield from (Block(text, "caption") for text in map(_cell_text, table.iter("caption")) if text)
+    yield from table_blocks(grid, headers)
 
 
 def _is_header(row: list[HtmlElement]) -> bool:

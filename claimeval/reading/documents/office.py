@@ -55,7 +55,10 @@ def read_xlsx(body: bytes) -> Document:
     blocks: list[Block] = []
     for sheet in workbook.sheets_metadata:
         if sheet.visible == SheetVisibleEnum.Visible:
-            name, rows = one_line(sheet.name), workbook.get_sheet_by_name(sheet.name).to_python(False)
+            name, rows = (
+                one_line(sheet.name),
+                workbook.get_sheet_by_name(sheet.name, load_merged_cells=False).to_python(False),
+            )
             if table := list(_tables(rows, f"{name}, ")):
                 blocks += table if re.fullmatch(r"Sheet ?\d+", name) else [Block(name, "heading", 1), *table]
     return Document(tuple(blocks))

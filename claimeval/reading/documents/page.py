@@ -52,8 +52,10 @@ _PUBLISHED = [
 ]
 _CHANGED = ("article:modified_time", "datemodified", "og:updated_time", "dcterms.modified", "last-modified")
 _OWN_TIME = (
-    "//time[@pubdate or contains(@class, 'publish') or ancestor::article[.//h1] or ancestor::main or ../../h1 or ../h1]"
-    "[not(ancestor::aside or ancestor::a[not(@rel='bookmark')] or ancestor::p[string-length(.) > 100])]/@datetime"
+    "(//time)[position() < 20]"
+    "[@pubdate or contains(@class, 'publish') or ancestor::article[.//h1] or ../../h1 or ../h1]"
+    "[not(ancestor::aside or ancestor::a[not(@rel='bookmark')] or ancestor::p[string-length(.) > 100])]"
+    "/@datetime"
 )
 _NOT_THE_PAGE = ("Comment", "WebSite", "ImageObject", "Organization", "Person")
 

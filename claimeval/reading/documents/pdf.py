@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import groupby, pairwise
 from pathlib import Path
 from statistics import median
@@ -185,7 +186,7 @@ def _gutter(rows: list[Row]) -> tuple[float, int, int] | None:
     best, most = None, 1
     for edge, _ in Counter(round(span.left) for row in rows for span in row).most_common(20):
         middle, start = edge - 3, 0
-        for crossed, group in groupby(rows, lambda row: any(s.left < middle < s.right for s in row)):  # noqa: B023
+        for crossed, group in groupby(rows, partial(_crosses, middle)):
             run = list(group)
             left = [span.bottom for row in run for span in row if span.right <= middle]
             right = [span.bottom for row in run for span in row if span.right > middle]
@@ -194,6 +195,10 @@ def _gutter(rows: list[Row]) -> tuple[float, int, int] | None:
                 best, most = (middle, start, start + len(run)), lines
             start += len(run)
     return best
+
+
+def _crosses(middle: float, row: Row) -> bool:
+    return any(span.left < middle < span.right for span in row)
 
 
 def _are_cells(rows: list[Row]) -> bool:

@@ -16,7 +16,7 @@ _SPEAKER = re.compile(
     r"(?:>>|-)? ?(?:\{([^{}]+)\}|(?!(?i:myth|fact|claim|note|correction|update|false|true|warning|rumou?r):)"
     r"((?:[A-Z][\w.'’-]* ){0,3}[A-Z][\w.'’-]*): )|>> ?|- "
 )
-_SOUND = re.compile(r"\[[^\]]*\]|♪")
+_SOUND = re.compile(r"\[[^\]]{0,80}\]|♪")
 _FINISHED = re.compile(r"[.!?؟。！？][\"'”’]?$")
 
 

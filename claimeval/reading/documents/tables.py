@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import zip_longest
+from itertools import chain, repeat, zip_longest
 
 from claimeval.reading.documents.document import Block
 
@@ -43,7 +43,9 @@ def table_blocks(
 def _is_caption(row: Row) -> bool:
     """One cell, or one that spans the whole row."""
     cells = list(filter(None, row))
-    return len(cells) == 1 or (len(set(cells)) == 1 and not _FIGURE.match(cells[0]))
+    if len(cells) == 1:
+        return bool(row[0]) or len(row) > 2
+    return len(set(cells)) == 1 and not _FIGURE.match(cells[0])
 
 
 def _opens_with_header(rows: Sequence[Row], sheet: bool) -> bool:
@@ -62,5 +64,9 @@ def _row_text(row: Row, names: Row) -> str:
     if not names:
         first, *rest = dict.fromkeys(filter(None, row)) if row[0] == row[1] else filter(None, row)
         return f"{first.rstrip(':')}: {'; '.join(rest)}" if rest else first
-    cells = (f"{name}: {cell}" if name else cell for cell, name in zip_longest(row, names) if cell)
+    cells = (
+        f"{name}: {cell}" if name else cell
+        for cell, name in zip(row, chain(names, repeat("")), strict=False)
+        if cell
+    )
     return "; ".join(dict.fromkeys(cells))
