@@ -1,13 +1,14 @@
 """The paper's model in ClaimEval and in Java PSL, side by side: `python -m benchmarks.speed`.
 
-Each of our runs is a category's first evaluation, by a whole process, on a warm server. Times are medians.
+Each of our runs is a category's first evaluation, by a whole process, on a warm server. A graph is imported
+once, and its scores are removed before each round. Our times are medians.
 """
 
 import json
 import statistics
 import tempfile
 import time
-from contextlib import contextmanager
+from contextlib import ExitStack
 from pathlib import Path
 
 import click
@@ -17,68 +18,73 @@ import claimeval
 from benchmarks.synthetic import SHAPES, generate
 from claimeval.corpus import CLAIM, EVIDENCE
 from claimeval.service.cli.output import print_table
+from claimeval.store.publish import BATCH
 from claimeval.store.snapshot import read_corpus
 from tests.process import run_claimeval
 from tests.solvers.optimum import KINDS, PaperLoss
 from tests.solvers.psl import run_psl
 
 STAGES = ("ground", "solve", "write")
-RELABELLED = 5
+RESULTS = ("score", "probability", "model_verdict", "credibility")
 
 
-@contextmanager
-def imported(store, category, files):
-    """Yields the import's process."""
-    process = run_claimeval("import", category, "--claims", files[0], "--evidence", files[1])
-    try:
-        yield process
-    finally:
-        claimeval.drop_category(store, category)
+def forget_scores(store, category):
+    """Leave the category as its import did."""
+    snapshot = read_corpus(store, category).graph
+    for kind, nodes in snapshot.nodes.items():
+        computed = [
+            name.split(".")[1] for name in snapshot.state.get("computed", ()) if name.startswith(kind)
+        ]
+        query = "MATCH (n) WHERE id(n) IN $ids REMOVE " + ", ".join(
+            f"n.{name}" for name in [*RESULTS, *computed]
+        )
+        if kind == CLAIM:
+            query += " SET n.verdict = n.label WITH n WHERE n.label IS NULL REMOVE n:True:False:Conflicting"
+        ids = np.sort(nodes).tolist()
+        list(store.write_batches(query, ({"ids": ids[at : at + BATCH]} for at in range(0, len(ids), BATCH))))
+    store.write(
+        "MATCH (k:Category {name: $name}) SET k.runs = 0, k.computed = [] WITH k "
+        "MATCH (n:Run|Fitted {category: $name}) DELETE n",
+        name=category,
+    )
 
 
-def relabel_seconds(store, category, corpus, model):
-    """From one new label to stored scores, through the Python API."""
-    times = []
-    for row in np.flatnonzero(np.isnan(corpus.label))[:RELABELLED]:
-        started = time.perf_counter()
-        claimeval.label_claim(store, category, corpus.keys(CLAIM)[row], "true")
-        claimeval.evaluate(store, category, model=model, stance="given")
-        times.append(time.perf_counter() - started)
-    return statistics.median(times or [np.nan])
+def first_evaluation(store, category, model):
+    forget_scores(store, category)
+    process = run_claimeval("evaluate", category, "--model", model, "--stance", "given", "--json")
+    seconds = json.loads(process.output)["seconds"]
+    stages = {stage: seconds[stage] for stage in STAGES}
+    return {"whole process": process.seconds, **stages, "peak MB": process.peak_megabytes}
 
 
-def measure(store, files, folder, model, with_psl):
-    """One round's figures, by name."""
-    category = f"speed-{time.time_ns()}"
-    with imported(store, category, files) as importing:
-        ours = run_claimeval("evaluate", category, "--model", model, "--stance", "given", "--json")
-        seconds, corpus = json.loads(ours.output)["seconds"], read_corpus(store, category)
-        figures = {
-            "passages": corpus.count(EVIDENCE),
-            "import, rows a second": corpus.count(EVIDENCE) / importing.seconds,
-            "import, peak MB": importing.peak_megabytes,
-            "ours, whole process": ours.seconds,
-            **{f"ours, {stage}": seconds[stage] for stage in STAGES},
-            "ours, peak MB": ours.peak_megabytes,
-            "ours, after a label": relabel_seconds(store, category, corpus, model),
-        }
-    if model != "paper":
-        return figures
+def medians(rounds, prefix):
+    return {f"{prefix}, {name}": statistics.median(one[name] for one in rounds) for name in rounds[0]}
+
+
+def measure(store, category, rounds, psl_rounds, with_default, folder):
+    """A category's figures, by name."""
+    figures = medians([first_evaluation(store, category, "paper") for _ in range(rounds)], "paper")
+    corpus = read_corpus(store, category)
     stored = np.concatenate([corpus.last[kind] for kind in KINDS])
     optimum = PaperLoss(corpus).optimum(np.nan_to_num(stored, nan=0.5))
-    figures["ours, from the optimum"] = np.nanmax(np.abs(stored - optimum))
-    if with_psl:
-        psl = run_psl(corpus, folder / "psl")
-        figures |= {
-            "PSL, whole process": psl.process.seconds,
-            "PSL, inference": psl.inference_seconds,
-            "PSL, peak MB": psl.process.peak_megabytes,
-            "PSL, from the optimum": np.abs(psl.vector - optimum).max(),
-            "ratio, whole process": psl.process.seconds / ours.seconds,
-            "ratio, solver": psl.inference_seconds / seconds["solve"],
-            "ratio, after a label": psl.process.seconds / figures["ours, after a label"],
-        }
-    return figures
+    figures["paper, from the optimum"] = np.nanmax(np.abs(stored - optimum))
+    if psl_rounds:
+        runs = [
+            {
+                "whole process": run.process.seconds,
+                "inference": run.inference_seconds,
+                "peak MB": run.process.peak_megabytes,
+                "from the optimum": np.abs(run.vector - optimum).max(),
+            }
+            for run in (run_psl(corpus, folder / "psl") for _ in range(psl_rounds))
+        ]
+        figures |= medians(runs, "PSL")
+        figures["ratio, whole process"] = figures["PSL, whole process"] / figures["paper, whole process"]
+        figures["ratio, solver"] = figures["PSL, inference"] / figures["paper, solve"]
+    if with_default:
+        figures |= medians([first_evaluation(store, category, "default") for _ in range(rounds)], "default")
+        figures["default over paper"] = figures["default, whole process"] / figures["paper, whole process"]
+    return {"passages": corpus.count(EVIDENCE), **figures}
 
 
 def shown(value):
@@ -87,29 +93,35 @@ def shown(value):
 
 @click.command(help=__doc__)
 @click.option("--claims", "sizes", multiple=True, type=int, help="Default: 1000 and 10000.")
-@click.option("--shape", type=click.Choice(list(SHAPES)), default="paper")
+@click.option(
+    "--shape", "shapes", multiple=True, type=click.Choice(list(SHAPES)), default=["paper", "flipped"]
+)
 @click.option("--data", multiple=True, type=click.Path(path_type=Path), help="A folder of import files.")
-@click.option("--model", default="paper", help="PSL runs only beside `paper`.")
+@click.option("--category", "categories", multiple=True, help="One that is imported. It loses its runs.")
 @click.option("--rounds", default=3)
+@click.option("--psl-rounds", default=1, help="0 leaves PSL out.")
+@click.option("--default/--no-default", "with_default", default=True, help="Time the default model too.")
 @click.option("--seed", default=0)
-@click.option("--psl/--no-psl", default=True)
-def main(sizes, shape, data, model, rounds, seed, psl):
-    with tempfile.TemporaryDirectory() as name, claimeval.connect() as store:
+def main(sizes, shapes, data, categories, rounds, psl_rounds, with_default, seed):
+    with tempfile.TemporaryDirectory() as name, claimeval.connect() as store, ExitStack() as stack:
         folder = Path(name)
-        cases = {path.name: (path / "claims.csv", path / "evidence.csv") for path in data}
-        for size in sizes or (() if data else (1_000, 10_000)):
-            cases[f"{size:,} claims"] = generate(folder / str(size), size, SHAPES[shape], seed)
-        measure(store, generate(folder / "warm-up", 1_000, seed=seed + 1), folder, model, with_psl=False)
-        results = {
-            case: [measure(store, files, folder, model, psl) for _ in range(rounds)]
-            for case, files in cases.items()
-        }
-    names = next(iter(results.values()))[0]
-    medians = (
-        [name, *(shown(statistics.median(r[name] for r in runs)) for runs in results.values())]
-        for name in names
-    )
-    print_table(["seconds, unless named", *results], medians)
+
+        def imported(claims, evidence):
+            category = f"speed-{time.time_ns()}"
+            claimeval.import_files(store, category, claims, evidence)
+            stack.callback(claimeval.drop_category, store, category)
+            return category
+
+        warm_up = imported(*generate(folder, 1_000, seed=seed + 1))
+        measure(store, warm_up, rounds, 0, with_default, folder)
+        cases = {category: category for category in categories}
+        cases |= {path.name: imported(path / "claims.csv", path / "evidence.csv") for path in data}
+        for size in sizes or (() if cases else (1_000, 10_000)):
+            for shape in shapes:
+                cases[f"{size:,}, {shape}"] = imported(*generate(folder, size, SHAPES[shape], seed))
+        results = [measure(store, case, rounds, psl_rounds, with_default, folder) for case in cases.values()]
+        rows = ([name, *(shown(figures[name]) for figures in results)] for name in results[0])
+        print_table(["seconds, unless named", *cases], rows)
 
 
 if __name__ == "__main__":

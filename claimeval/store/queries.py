@@ -17,9 +17,9 @@ def node(kind: str) -> Column:
 
 def stance_columns(edge: str, suffix: str = "") -> tuple[Column, Column]:
     """The side and the strength of an edge from a passage to its claim."""
-    sides = " ".join(f'WHEN "{name}" THEN {side}' for name, side in SIDE_OF_EDGE.items())
+    sides = " ".join(f"WHEN {edge}:{name} THEN {side}" for name, side in SIDE_OF_EDGE.items())
     return (
-        Column(f"side{suffix}", f"CASE type({edge}) {sides} END"),
+        Column(f"side{suffix}", f"CASE {sides} END"),
         Column(f"strength{suffix}", f"coalesce({edge}.strength, 1.0)"),
     )
 

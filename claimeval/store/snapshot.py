@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import chain
 from typing import Any
@@ -37,7 +38,7 @@ from claimeval.store.unfinished import require_finished
 PATTERN_SECONDS = 60
 _CHUNKS = 8
 _CHUNK_SIZES = {
-    CLAIM: (100, 1_000),
+    CLAIM: (250, 1_000),
     DOMAIN: (200, 2_000),
     WEBPAGE: (1_000, 10_000),
     EVIDENCE: (5_000, 50_000),
@@ -63,16 +64,14 @@ class Snapshot:
     def corpus(self) -> Corpus:
         require_finished(self.state)
         started, stored = time.perf_counter(), self.state["runs"] > 0 or self.state["writing"]
-        for kind, names in ((CLAIM, CLAIM_PROPERTIES), (DOMAIN, DOMAIN_PROPERTIES)):
-            nodes, *columns = self._whole(STRUCTURE[kind])
-            self.nodes[kind] = np.array(nodes, dtype=np.int64)
-            self._known |= {(kind, name): column for name, column in zip(names, columns, strict=True)}
+        with ThreadPoolExecutor(1) as pool:
+            reading_pages = pool.submit(self._pages, stored)
+            on_pages, claims, sides, strengths, *passage_values = self._passages(stored)
+            domains, *page_values = reading_pages.result()
         last = {
             kind: np.array(self._known[kind, name], dtype=float)
             for kind, name in ((CLAIM, "score"), (DOMAIN, "credibility"))
         }
-        domains, *page_values = self._structure(WEBPAGE, "ii", stored)
-        on_pages, claims, sides, strengths, *passage_values = self._structure(EVIDENCE, "iiiif", stored)
         last |= zip((WEBPAGE, EVIDENCE), page_values + passage_values, strict=False)
         corpus = Corpus(
             self.category,
@@ -140,6 +139,19 @@ class Snapshot:
             parts.append(list(map(as_array, query.columns, chunk)))
         columns = zip(query.columns, map(np.concatenate, zip(*parts, strict=True)), strict=True)
         return [self.rows(column.kind, values) if column.kind else values for column, values in columns]
+
+    def _pages(self, stored: bool) -> list[Any]:
+        self._find(DOMAIN, DOMAIN_PROPERTIES)
+        return self._structure(WEBPAGE, "ii", stored)
+
+    def _passages(self, stored: bool) -> list[Any]:
+        self._find(CLAIM, CLAIM_PROPERTIES)
+        return self._structure(EVIDENCE, "iiiif", stored)
+
+    def _find(self, kind: str, names: Sequence[str]) -> None:
+        nodes, *columns = self._whole(STRUCTURE[kind])
+        self.nodes[kind] = np.array(nodes, dtype=np.int64)
+        self._known.update({(kind, name): column for name, column in zip(names, columns, strict=True)})
 
     def _structure(self, kind: str, types: str, stored: bool) -> list[Any]:
         """Find the pages or passages, and return their other columns: integers (`i`) or floats (`f`).
