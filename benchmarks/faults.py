@@ -32,7 +32,7 @@ def plan(names: list[str], faults: dict[str, int], seed: int) -> dict[str, list[
 
 def run(folder: Path, trials: dict[str, list[str]], claims: int, seed: int, disk: Path | None) -> Rig:
     with Web(PAGE_SECONDS) as web, open_tripwire() as tripwire:
-        os.environ.update(web.environment)
+        os.environ.update(web.environment, CLAIMEVAL_SEARXNG_PER_MINUTE="10000")
         rig = Rig(tripwire, seed, disk)
         for name, faults in trials.items():
             (folder / name).mkdir()

@@ -232,7 +232,7 @@ class Gathering(Searching):
 
         dropped = Writer(store, categories[0]).absent("Claim", items)
         # A whole category has remembered the options. Given again, they would stick to each claim.
-        request = self if self.claim_ids else Gathering()
+        request = self if self.claim_ids else Gathering.of()
         return request.run(store, *categories, claim_ids=[key for key in items if key not in dropped])
 
     def join(self, store: "Store", categories: Sequence[str], results: list["Row"]) -> "Row":

@@ -56,7 +56,8 @@ class _Option(click.Option):
             type=next((kind for kind in (bool, int, float) if kind in self._parts), str),
             metavar=flag.metavar,
             multiple=list in self._parts,
-            **({"is_flag": True, "default": None} if bool in self._parts else {}),
+            is_flag=bool in self._parts or None,
+            default=None,
         )
 
     def get_help_record(self, ctx: click.Context) -> tuple[str, str] | None:

@@ -19,7 +19,7 @@ _SHOW_CURSOR = "\x1b[?25h"
 
 @contextmanager
 def watching() -> Iterator[None]:
-    """Say when Neo4j does not answer, and let Ctrl-C end the command even then. Enter it before connecting."""
+    """Say when Neo4j does not answer, and let Ctrl-C end the command even then. Enter before connecting."""
     ended = threading.Event()
 
     def interrupt(*_: object) -> None:

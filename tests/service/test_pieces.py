@@ -8,7 +8,8 @@ from contextlib import ExitStack
 import pytest
 
 import claimeval
-from claimeval.service.jobs.lifecycle import get_job
+from claimeval.pipeline.verifying.request import Verification
+from claimeval.service.jobs.lifecycle import get_job, submit_job
 from tests.loopback import Reply, Web
 from tests.service.running import eventually, redis_server, running
 
@@ -31,6 +32,7 @@ class Cluster(ExitStack):
             "CLAIMEVAL_REDIS_URL": self.redis,
             "CLAIMEVAL_PIECE_SIZE": "2",
             "CLAIMEVAL_JOB_SILENCE_SECONDS": "3",
+            "CLAIMEVAL_SERPER_PER_MINUTE": "4",
             "CLAIMEVAL_LLM_URL": self.web.site(99).url,
             "CLAIMEVAL_LLM_MODEL": "agreeable",
             "CLAIMEVAL_CACHE": str(folder),
@@ -149,6 +151,32 @@ def test_a_split_gathering_sums_its_pieces_and_searches_for_each_claim_once(clus
     fresh = once(store, submit(cluster, category, "gatherings", refresh=True), status="succeeded")
     assert (fresh["result"]["statuses"], fresh["attempts"]) == (result["statuses"], 2)
     assert not any("Resuming" in note for note in fresh["notes"])
+
+
+def test_a_search_services_rate_limit_holds_across_workers(cluster, store, category, texts):
+    job_id = submit(cluster, category, "gatherings", search="serper", snippets=True)
+    eventually(lambda: len(cluster.web.searches("serper")) >= 4)
+    eventually(lambda: all(piece["attempts"] for piece in pieces(store, job_id)))
+    once(store, job_id, progress={"task": "Gathering", "done": 4, "total": 6})
+    assert len({piece["worker"] for piece in pieces(store, job_id)}) == 2
+    cluster.client.delete(f"/api/jobs/{job_id}")
+    once(store, job_id, status="cancelled")
+    assert len(cluster.web.searches("serper")) == 4
+    port = str(cluster.web.services["serper"].server_address[1])
+    query = "MATCH (p:Pace) WHERE p.service CONTAINS $port WITH p, p.starts AS starts DELETE p RETURN starts"
+    assert [len(row["starts"]) for row in store.write(query, port=port)] == [4]
+
+
+def test_a_batch_of_texts_is_shared_and_keeps_its_order(cluster, store, texts):
+    batch = [
+        {"id": f"t{number}", "text": f"{text}.", "against": [f"{text}."]} for number, text in enumerate(texts)
+    ]
+    job = submit_job(store, Verification.of(texts=batch, stance="llm"), [], 100)
+    cluster.client.application.extensions["claimeval"].queue.put(job["id"])
+    job = once(store, job["id"], status="succeeded")
+    assert (job["category"], job["attempts"]) == (None, 2)
+    results = [(result["id"], result["claims"][0]["verdict"]) for result in job["result"]["results"]]
+    assert results == [(one["id"], "true") for one in batch]
 
 
 def test_a_lost_worker_costs_only_its_piece(cluster, store, category, held):
