@@ -13,7 +13,7 @@ from claimeval.reading.networks.runtime import Network, load_network
 from claimeval.reading.settings import TextSettings
 
 MOST_TOKENS = 512
-CHUNK_CHARACTERS = 10_000
+CHUNK_CHARACTERS = 100_000
 ENTAILS, NEUTRAL, CONTRADICTS = range(3)
 
 

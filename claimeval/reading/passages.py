@@ -6,9 +6,9 @@ from itertools import groupby, zip_longest
 from typing import NamedTuple
 
 from claimeval.reading.checkable import is_phrase
-from claimeval.reading.documents.document import Block, Document
+from claimeval.reading.documents.document import Document
 from claimeval.reading.excerpts import excerpt_sentences, written
-from claimeval.reading.language import content_stems, language_of, stems, tokens
+from claimeval.reading.language import stems, tokens
 from claimeval.reading.outline import Outline, Sentence, outline_of
 from claimeval.reading.relevance import Claim, Match
 from claimeval.reading.rulings import rulings
@@ -42,7 +42,6 @@ def select(
 
     A claim that is only a phrase gets the paper's way, a draw of the paragraphs that hold it, unless none does.
     """
-    documents = [d if isinstance(d, Document) else Document(tuple(map(Block, d))) for d in documents]
     outlines = [outline_of(document) for document in documents]
     if is_phrase(claim, templated) and (holding := _holding_phrase(claim, outlines, language, seed)):
         return holding
@@ -115,14 +114,3 @@ def _paragraphs(outline: Outline) -> Iterator[list[Sentence]]:
         body, lambda sentence: (sentence.block_number, sentence.end // PARAGRAPH_CHARACTERS)
     ):
         yield list(run)
-
-
-class Index:
-    """Texts by the number of a query's words that they share."""
-
-    def __init__(self, texts: Sequence[str]) -> None:
-        self._stems = [set(content_stems(text, language_of(text))) for text in texts]
-
-    def ranked(self, query: str, language: str) -> list[int]:
-        shared = [len(found.intersection(content_stems(query, language))) for found in self._stems]
-        return sorted((row for row, count in enumerate(shared) if count), key=lambda row: -shared[row])

@@ -107,6 +107,11 @@ class Quantity(NamedTuple):
     """It is only a limit, or one end of a range."""
 
     @property
+    def is_figure(self) -> bool:
+        """Whether it is an amount, and not a year or a day of the month."""
+        return bool(self.dimension) or (self.value > 31 and not self.is_year)
+
+    @property
     def is_year(self) -> bool:
         return bool(_YEAR.fullmatch(self.text)) and self.dimension is None
 

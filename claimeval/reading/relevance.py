@@ -10,7 +10,7 @@ from claimeval.reading.language import ENGLISH, content_stems, content_words, la
 from claimeval.reading.outline import Outline, Role, Sentence
 from claimeval.reading.settings import TextSettings
 
-EMBEDDED_SENTENCES = 40
+EMBEDDED_SENTENCES = 24
 """Of a longer page, only the sentences with most of the claim's words, and their neighbours, are embedded."""
 
 _unavailable: set[str] = set()

@@ -28,6 +28,10 @@ class Ruling:
     statement: Sentence
     verdict: Sentence
 
+    @property
+    def quotes(self) -> tuple[str, ...]:
+        return (self.verdict.quote,)
+
 
 def rulings(match: Match) -> list[Ruling]:
     """One for each sentence that is close to the claim and on which the page rules, the closest first."""

@@ -29,9 +29,9 @@ _PRESENT = re.compile(
 _PAST = re.compile(r"\b(?:was|were|had|did|1\d{3}|20\d\d)\b|^(?:\S+ ){1,4}(?<!is )(?<!are )[a-z]+ed\b")
 
 
-def load_judge(judge: str | Function) -> Judge:
-    if callable(judge):
-        return FunctionJudge(judge)
+def load_judge(judge: str | Function | Judge) -> Judge:
+    if not isinstance(judge, str):
+        return FunctionJudge(judge) if callable(judge) else judge
     if judge not in JUDGES:
         raise InputError(
             f"There is no judge {judge!r} that needs no labels. Choose from {', '.join(JUDGES)}."
@@ -40,13 +40,13 @@ def load_judge(judge: str | Function) -> Judge:
     return getattr(import_module(f"claimeval.reading.judges.{module}"), name)()
 
 
-def predict(passages: Sequence[Passage], judge: str | Function = "nli") -> list[Prediction]:
+def predict(passages: Sequence[Passage], judge: str | Function | Judge = "nli") -> list[Prediction]:
     """A prediction for each passage. Give all of a claim's passages together, since their dates matter."""
     refused = cache(uncheckable)
     pages: dict[tuple[str, Document], list[int]] = defaultdict(list)
     for row, passage in enumerate(passages):
         if (passage.text or passage.title).strip() and not refused(passage.claim):
-            pages[passage.claim, _document(passage)].append(row)
+            pages[passage.claim, document_of(passage)].append(row)
     chosen = load_judge(judge)
     judgements = dict(zip(pages, chosen.judge(list(pages)) if pages else [], strict=True))
     predictions = [Prediction()] * len(passages)
@@ -61,7 +61,7 @@ def predict(passages: Sequence[Passage], judge: str | Function = "nli") -> list[
     return predictions
 
 
-def _document(passage: Passage) -> Document:
+def document_of(passage: Passage) -> Document:
     if passage.context:
         return read_excerpt(passage.context, passage.date)
     document = read_text(passage.text)

@@ -18,6 +18,7 @@ from claimeval.errors import UnavailableError
 Pair = tuple[str, str]
 """A claim and a passage."""
 Input = TypeVar("Input", str, Pair)
+T = TypeVar("T")
 Results = NDArray[np.float32]
 
 LOOKUP_KEYS = 900
@@ -55,7 +56,7 @@ def remembered(
             missing = {key: item for key, item in wanted.items() if key not in found}
             if announce and missing:
                 announce(len(missing))
-            for chunk in _reported(_chunks(missing, chunk_characters), task):
+            for chunk in reported(_chunks(missing, chunk_characters), task):
                 rows = compute([missing[key] for key in chunk]).astype(np.float16)
                 fresh = {key: row.tobytes() for key, row in zip(chunk, rows, strict=True)}
                 with database:
@@ -68,7 +69,7 @@ def remembered(
     return values.reshape(len(keys), -1).astype(np.float32)
 
 
-def _reported(chunks: Sequence[list[bytes]], task: str) -> Iterator[list[bytes]]:
+def reported(chunks: Sequence[list[T]], task: str) -> Iterator[list[T]]:
     """The chunks, with progress between them and, for long work, one early word of how long it will take."""
     if len(chunks) < 2:
         yield from chunks
