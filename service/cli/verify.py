@@ -62,8 +62,9 @@ def verify(
     database is started. A FILE that ends in .jsonl is a batch, with a text and its sources on each line.
     """
     is_batch = file.suffix.lower() in BATCH_SUFFIXES
-    if more_paths and not paths:
-        raise click.UsageError("Give one FILE, and put its sources after --against.")
+    if more_paths and len(paths) != 1:
+        # Their order would be lost, and it tells which source [2] means.
+        raise click.UsageError("Give one FILE. List its sources after one --against, or give each its own.")
     if html if is_batch else output:
         raise click.UsageError("--html is for one text, and --output is for a batch.")
     if html and any(

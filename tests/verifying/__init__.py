@@ -1,0 +1,1 @@
+"""Checking whole texts, and finding similar claims."""
