@@ -109,7 +109,7 @@ def _standard_input() -> str:
     from claimeval.reading.documents.document import UnreadableError
 
     try:
-        return plain_text(click.get_binary_stream("stdin").read(MAX_TEXT_BYTES + 1))
+        return plain_text(sys.stdin.buffer.read(MAX_TEXT_BYTES + 1))
     except UnreadableError as error:
         raise InputError(f"Standard input cannot be read: {error}.") from None
 

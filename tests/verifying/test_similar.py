@@ -20,8 +20,7 @@ CLAIMS = [
     {"id": "jabs", "text": "Vaccines cause autism in children.", "label": "false", "reviewer": "Checkers"},
     {"id": "mayor", "text": "The mayor of Oxney resigned on Monday.", "label": "true"},
     {"id": "dog", "text": "A dog bit a postman."},
-    {"id": "blank"},
-]
+    ]
 FILLER = [{"id": f"f{n}", "text": f"The price of item {n} in the shop rose."} for n in range(120)]
 
 
@@ -87,7 +86,7 @@ def test_the_command_and_bad_input(cli, store, checked):
 
 def test_the_vector_index_survives_a_torn_write(tmp_path, hub_models):
     model, file = TextSettings.load().embedding_model, tmp_path / "claims.vectors"
-    texts = [claim["text"] for claim in CLAIMS[:3]]
+    texts = [claim["text"] for claim in CLAIMS]
     vectors = embed(texts, model)
     index = VectorIndex(file, model, vectors.shape[1])
     assert not index.update([7, 8, 9], texts, most=2)

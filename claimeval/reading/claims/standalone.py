@@ -58,7 +58,7 @@ _VAGUE = (
 _POSSESSORS = {"his": "he", "her": "she", "its": "it", "their": "they", "my": "i"}
 _EMPTY_IT = re.compile(
     r"(?i)it(?:['’]s| (?:is|was|has been|can be|may be|would be|will be))(?: not| \w+ly| also)* "
-    r"(?:\w+ (?:that|whether|if|how|why)\b|(?:\w+(?:ble|ant|ent|ult|ary|ial)|hard|easy|safe|best|time) (?:to"
+    r"(?:\w+ (?:that|whether|if|how|why)\b|(?:\w+(?:ble|ant|ent|ult|ary|al|ful|ous)|hard|easy|safe|best|better|time|common|rare) (?:to"
     r"|for)\b|(?:unclear|raining|snowing|worth \w+ing)\b)|it (?:seems|appears|turns out|turned out|depends"
     r"|rained|takes \w+ \w+ to|took \w+ \w+ to)\b"
 )
