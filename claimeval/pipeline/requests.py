@@ -154,6 +154,13 @@ class Judging(Request):
         None, description="How passages with no stance are judged."
     )
 
+    def validate_settings(self, store: "Store", categories: Sequence[str]) -> None:
+        super().validate_settings(store, categories)
+        if self.stance == "llm":
+            from claimeval.reading.llm import Chat
+
+            Chat()
+
 
 class Solving(Judging):
     solver: Annotated[SolverName | None, Flag("NAME")] = Field(None, description="What finds the optimum.")
@@ -193,6 +200,7 @@ class Searching(Request):
     def validate_settings(self, store: "Store", categories: Sequence[str]) -> None:
         from claimeval.pipeline.gather import plan_search
 
+        super().validate_settings(store, categories)
         plan_search(store, categories[0], **self._plan_options())
 
     def _plan_options(self) -> dict[str, Any]:

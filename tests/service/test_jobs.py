@@ -156,6 +156,7 @@ def test_a_job_whose_searches_all_failed_fails_with_the_cause_and_can_be_retried
         ({"text": "word " * 1_000}, "characters"),
         ({"text": " "}, "empty"),
         ({"text": CLAIM, "search": "documents"}, "CLAIMEVAL_DOCUMENTS"),
+        ({"text": CLAIM, "stance": "llm"}, "CLAIMEVAL_LLM_URL"),
         ({"text": CLAIM, "documents": "/etc"}, "documents"),
     ],
 )

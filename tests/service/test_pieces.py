@@ -28,7 +28,7 @@ class Cluster(ExitStack):
         self.web, self.trouble = self.enter_context(Web()), {}
         self.redis = self.enter_context(redis_server(folder / "socket"))
         self.client = make_client(redis_url=self.redis, job_slots=0)
-        self._settings = self.web.environment | {
+        self.settings = self.web.environment | {
             "CLAIMEVAL_REDIS_URL": self.redis,
             "CLAIMEVAL_PIECE_SIZE": "2",
             "CLAIMEVAL_JOB_SILENCE_SECONDS": "3",
@@ -42,7 +42,7 @@ class Cluster(ExitStack):
         self.add_worker(), self.add_worker()
 
     def add_worker(self):
-        worker = self.enter_context(running("worker", **self._settings))
+        worker = self.enter_context(running("worker", **self.settings))
         self.workers[worker.process.pid] = worker
 
     def _answer(self, request):
@@ -167,7 +167,9 @@ def test_a_search_services_rate_limit_holds_across_workers(cluster, store, categ
     assert [len(row["starts"]) for row in store.write(query, port=port)] == [4]
 
 
-def test_a_batch_of_texts_is_shared_and_keeps_its_order(cluster, store, texts):
+def test_a_batch_of_texts_is_shared_and_keeps_its_order(cluster, store, texts, monkeypatch):
+    for name in ("CLAIMEVAL_LLM_URL", "CLAIMEVAL_LLM_MODEL"):
+        monkeypatch.setenv(name, cluster.settings[name])
     batch = [
         {"id": f"t{number}", "text": f"{text}.", "against": [f"{text}."]} for number, text in enumerate(texts)
     ]
