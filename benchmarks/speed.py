@@ -4,11 +4,13 @@ Each of our runs is a category's first evaluation, by a whole process, on a warm
 once, and its scores are removed before each round. Our times are medians.
 """
 
+import compileall
 import json
 import statistics
 import tempfile
 import time
 from contextlib import ExitStack
+from importlib.resources import files
 from pathlib import Path
 
 import click
@@ -103,6 +105,9 @@ def shown(value):
 @click.option("--default/--no-default", "with_default", default=True, help="Time the default model too.")
 @click.option("--seed", default=0)
 def main(sizes, shapes, data, categories, rounds, psl_rounds, with_default, seed):
+    # As an install does. Otherwise a process that may not write bytecode would be timed compiling it.
+    for package in ("claimeval", "claimeval.service"):
+        compileall.compile_dir(str(files(package)), quiet=1)
     with tempfile.TemporaryDirectory() as name, claimeval.connect() as store, ExitStack() as stack:
         folder = Path(name)
 

@@ -1,6 +1,7 @@
 """Runs a grammar over text, and turns its failures into errors with a place and a hint."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 
@@ -111,6 +112,10 @@ def unquoted(token: str) -> str:
 
 @cache
 def _parser(grammar: str) -> Lark:
+    folder = Settings.load().cache
+    # Lark does without its cache if it cannot write there.
+    with suppress(OSError):
+        folder.mkdir(parents=True, exist_ok=True)
     # A pattern is written out again token by token, so its tree keeps them all.
     return Lark.open(
         f"{grammar}.lark",
@@ -118,7 +123,7 @@ def _parser(grammar: str) -> Lark:
         parser="lalr",
         propagate_positions=True,
         keep_all_tokens=grammar == "pattern",
-        cache=str(Settings.load().cache / f"{grammar}.lark-tables"),
+        cache=str(folder / f"{grammar}.lark-tables"),
     )
 
 

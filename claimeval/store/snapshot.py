@@ -14,6 +14,7 @@ from claimeval.corpus import (
     CLAIM,
     DOMAIN,
     EVIDENCE,
+    KEY_OF_KIND,
     LABEL_VALUES,
     WEBPAGE,
     Column,
@@ -189,7 +190,7 @@ class Snapshot:
         words = [_word(value) for value in self.column(kind, name)]
         if wrong := set(words) - {"", *codes}:
             row = words.index(min(wrong))
-            key = self.column(kind, "id" if kind == CLAIM else "name")[row]
+            key = self.column(kind, KEY_OF_KIND[kind])[row]
             raise InputError(
                 f"{kind} {key!r} has the {name} {words[row]!r}. It must be {', '.join(codes)} or null."
             )

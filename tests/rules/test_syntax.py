@@ -3,7 +3,7 @@ import pytest
 
 from claimeval.errors import InputError, LimitError, RuleError
 from claimeval.grounding.infer import infer
-from claimeval.pipeline.supplied_rules import supplied_rules
+from claimeval.pipeline.rules import supplied_rules
 from claimeval.rules import parse
 from claimeval.rules.program import shipped_files
 from tests.corpora import random_corpus
