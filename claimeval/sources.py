@@ -2,6 +2,8 @@
 
 import ipaddress
 import re
+from base64 import urlsafe_b64decode
+from contextlib import suppress
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import parse_qs, unquote
@@ -10,13 +12,68 @@ if TYPE_CHECKING:
     from tldextract import TLDExtract
 
 # Hosts that give each user a subdomain, but are missing from the Public Suffix List.
-PLATFORMS = ("medium.com", "substack.com", "tumblr.com", "wordpress.com")
+PLATFORMS = (
+    *("beehiiv.com", "blog.fc2.com", "blogfa.com", "canalblog.com", "dreamwidth.org", "edublogs.org"),
+    *("fandom.com", "ghost.io", "godaddysites.com", "home.blog", "jimdofree.com", "livejournal.com"),
+    *("medium.com", "mystrikingly.com", "over-blog.com", "squarespace.com", "substack.com", "tistory.com"),
+    *("tripod.com", "tumblr.com", "typepad.com", "weebly.com", "wikidot.com", "wordpress.com"),
+)
 RESERVED_SUFFIXES = ("example", "internal", "invalid", "local", "localhost", "test")
-ARCHIVES = frozenset(f"archive.{end}" for end in ("fo", "is", "li", "md", "ph", "today", "vn"))
-# Their short links do not tell which page they stand for.
-OPAQUE_HOSTS = ARCHIVES | {
-    *("ghostarchive.org", "perma.cc", "web.archive.org", "webcitation.org"),
-    *("bit.ly", "buff.ly", "goo.gl", "is.gd", "lnkd.in", "ow.ly", "t.co", "tinyurl.com"),
+SAME_HOST = {
+    **dict.fromkeys(["twitter.com", "fxtwitter.com", "vxtwitter.com", "nitter.net"], "x.com"),
+    "fb.com": "facebook.com",
+    "instagr.am": "instagram.com",
+    "telegram.me": "t.me",
+    "threads.net": "threads.com",
+}
+
+
+def _first_folder(but: str) -> str:
+    return rf"(?!(?:{but})(?:[/?]|$))([\w.@+-]+)"
+
+
+_HANDLE = r"(@[\w.@-]+)"
+# For each host on which anyone may publish: where the account's name stands in the path.
+ACCOUNTS = {
+    "x.com": "(?:#!/)?@?" + _first_folder("i|search|hashtag|home|explore|intent|share"),
+    "facebook.com": r"(?:profile|permalink|story)\.php\?(?:.*&)?id=(\d+)|(?:people|pages)/[^/]+/(\d+)"
+    + "|(?:pg/)?"
+    + _first_folder(
+        r"\w+\.php|watch|photos?|reels?|share|groups|events|hashtag|notes|stories|people|pages|pg?|ads"
+        r"|media|login|search|plugins|videos?"
+    ),
+    "instagram.com": "(?:stories/)?" + _first_folder("p|reels?|tv|explore|stories|share|highlights"),
+    "youtube.com": rf"{_HANDLE}|((?:channel|c|user)/[\w.-]+)",
+    "t.me": "(?:s/)?" + _first_folder("c|s|joinchat"),
+    "bsky.app": r"(profile/[\w.:-]+)",
+    "linkedin.com": r"((?:in|company|school)/[\w.-]+)",
+    "reddit.com": r"(u(?:ser)?/[\w-]+)",
+    "medium.com": _first_folder("p|m|tag|search"),
+    "tumblr.com": _first_folder("tagged|search|blog"),
+    "vk.com": r"(?:wall|video|photo)(-?\d+)_|" + _first_folder(r"feed|search|video|\w+\.php"),
+    "weibo.com": r"(?:u/)?(\d+)",
+    "quora.com": r"(profile/[\w-]+)",
+    "sites.google.com": r"((?:site|view)/[\w.-]+)",
+    "plus.google.com": r"(\+\w+|\d+)",
+    **dict.fromkeys(["rumble.com", "bitchute.com", "gettr.com"], r"((?:c|user|channel)/[\w.-]+)"),
+    **dict.fromkeys(
+        ["github.com", "gitlab.com", "gab.com", "patreon.com", "soundcloud.com", "twitch.tv"],
+        _first_folder("search|topics|orgs|posts|videos"),
+    ),
+    **dict.fromkeys(
+        ["tiktok.com", "threads.com", "truthsocial.com", "odysee.com", "substack.com", "mastodon.social"],
+        _HANDLE,
+    ),
+}
+# Archives, shorteners and stores of uploads. Their links do not tell who speaks.
+OPAQUE_HOSTS = {
+    *(f"archive.{end}" for end in ("fo", "is", "li", "md", "org", "ph", "today", "vn")),
+    *("archive-it.org", "ghostarchive.org", "megalodon.jp", "perma.cc", "webcitation.org"),
+    *("apple.news", "bit.ly", "buff.ly", "convey.pro", "cutt.ly", "dlvr.it", "fb.me", "fb.watch", "flip.it"),
+    *("goo.gl", "ift.tt", "is.gd", "lnkd.in", "ow.ly", "rb.gy", "rebrand.ly", "redd.it", "share.google"),
+    *("shorturl.at", "t.co", "t.ly", "tiny.cc", "tinyurl.com", "trib.al", "wp.me", "youtu.be"),
+    *("dailymotion.com", "docs.google.com", "drive.google.com", "dropbox.com", "imgur.com"),
+    *("pastebin.com", "pinterest.com", "scribd.com", "slideshare.net", "telegra.ph", "vimeo.com"),
 }
 MAX_WRAPPINGS = 10
 
@@ -41,17 +98,30 @@ _WRAPPER = re.compile(
     rf"|{_GOOGLE}/amp/(?:s/)?"
     r"|web\.a[a-z.]*(?=https?:/)"  # a wrapper that someone half deleted
     r")(?P<original>.+)"
-    rf"|(?:https?:/+)?(?:(?:www\.)?{_GOOGLE}/url|lm?\.facebook\.com/l\.php)\?(?P<query>.+)"
+    rf"|(?:https?:/+|//)?(?:www\.)?(?:{_GOOGLE}/url|lm?\.facebook\.com/l\.php|l\.instagram\.com/"
+    r"|duckduckgo\.com/l/?|bing\.com/(?:ck/a|news/apiclick\.aspx)|youtube\.com/redirect"
+    r"|\w+\.safelinks\.protection\.outlook\.com/)\?(?P<query>.+)"
+    r"|(?:https?:/+)?r\.search\.yahoo\.com/.*?/RU=(?P<encoded>[^/]+).*"
     r"|(?:https?:/+)?(?P<translated>[\w-]+)\.translate\.goog(?P<rest>/.*)",
     re.IGNORECASE | re.DOTALL,
 )
+_REDIRECT = re.compile(
+    rf"(?:{_GOOGLE}/(?:url|goto|search|aclk)|news\.{_GOOGLE}/|vertexaisearch\.cloud\.google\.com/"
+    r"|webcache\.googleusercontent\.com/|bing\.com/(?:ck/|search|news/|aclick)|duckduckgo\.com/(?:l\b|\?)"
+    r"|(?:r\.)?search\.yahoo\.com/|baidu\.com/link|yandex\.\w+/clck/)"
+)
+_VIDEO = re.compile(r"(?:youtu\.be/|youtube\.com/(?:watch/?\?(?:.*&)?v=|shorts/|embed/|live/))([\w-]+)")
+# Other subdomains, such as blog.x.com, are the company's own.
+_EDITION = re.compile(r"(?:www|m|mobile|mbasic|web|touch|old|new|np|gist|l|v[mt]|[a-z]{2}(?:-[a-z]{2})?)\.")
+_BLOGSPOT = re.compile(r"(?<=\.blogspot\.)(?:com?\.)?[a-z]{2}$")
 
 
 class Location(NamedTuple):
     page: str
     domain: str
+    """The source: a site, an account such as x.com/who, or a plain name."""
     resolved: bool = True
-    """False for an archive or short link that hides its original, which is then credited to that service."""
+    """False for a link that hides who speaks. It is a source of its own, so that its host earns no record."""
 
 
 def locate(url: str) -> Location:
@@ -74,7 +144,9 @@ def host_and_path(page: str) -> tuple[str, str]:
 
 
 def platform(domain: str) -> str | None:
-    """Who hands out this domain, if anyone can have one: blogspot.com for a.blogspot.com."""
+    """The host on which anyone can be such a source: blogspot.com for a.blogspot.com, x.com for x.com/who."""
+    if "/" in domain:
+        return (_site(domain.partition("/")[0])[1] or None) if _locate(domain) else None
     parts = _suffix_list()(domain)
     return parts.suffix if parts.domain and (parts.is_private or parts.suffix in PLATFORMS) else None
 
@@ -90,8 +162,12 @@ def _unwrap(url: str) -> str:
         return host + wrapper["rest"]
     if wrapper["query"]:
         fields = parse_qs(wrapper["query"])
-        return next((fields[name][0] for name in ("url", "q", "u") if name in fields), "")
-    original = wrapper["original"]
+        target = next((fields[name][0] for name in ("url", "uddg", "q", "u") if name in fields), "")
+        if target.startswith("a1aHR0"):  # Bing's mark, then "htt" in Base64
+            with suppress(ValueError):
+                return urlsafe_b64decode(target[2:] + "==").decode()
+        return target
+    original = wrapper["original"] or wrapper["encoded"]
     return unquote(original) if re.match("https?%3a", original, re.IGNORECASE) else original
 
 
@@ -107,12 +183,29 @@ def _locate(url: str) -> Location | None:
     page = f"{scheme}://{host}"
     if port and (scheme, port) not in _DEFAULT_PORTS:
         page += f":{port}"
-    page += path or "/"
+    rest = path or "/"
     if query := query and "&".join(pair for pair in query.split("&") if pair and not _TRACKER.match(pair)):
-        page += f"?{query}"
+        rest += f"?{query}"
     if fragment and fragment[0] in "!/":  # the route of a one-page site, not a place on a page
-        page += f"#{fragment}"
-    return Location(page.rstrip(), domain or host, host.removeprefix("www.") not in OPAQUE_HOSTS)
+        rest += f"#{fragment}"
+    rest = rest.rstrip()
+    return Location(page + rest, *_speaker(host, domain or host, rest))
+
+
+def _speaker(host: str, domain: str, rest: str) -> tuple[str, bool]:
+    """The source of the page at `rest` on this host, and whether the link tells who speaks."""
+    site = SAME_HOST.get(domain, domain)
+    subdomain = host.removesuffix(domain)
+    host = site if subdomain == host or _EDITION.fullmatch(subdomain) else subdomain + site
+    if rest == "/":
+        return site, True
+    if host in ACCOUNTS and (account := re.match(f"/(?:{ACCOUNTS[host]})", unquote(rest).lower())):
+        return f"{host}/{account[account.lastindex or 0]}", True
+    link = host + rest
+    if host in ACCOUNTS or host in OPAQUE_HOSTS or site in OPAQUE_HOSTS or _REDIRECT.match(link):
+        video = _VIDEO.match(link)
+        return f"youtube.com/watch?v={video[1]}" if video else link, False
+    return site, True
 
 
 @lru_cache(maxsize=1 << 17)
@@ -125,7 +218,7 @@ def _site(host: str) -> tuple[str, str]:
         except ValueError:
             return host, ""
         return str(address) if address.version == 4 else f"[{address}]", str(address)
-    parts = _suffix_list()(host)
+    parts = _suffix_list()(_BLOGSPOT.sub("com", host))  # each blog is served under many countries' endings
     if not parts.suffix or "." not in host:
         return host, ""
     if not parts.domain or (parts.domain == "www" and (parts.is_private or parts.suffix in PLATFORMS)):

@@ -8,7 +8,7 @@ from pathlib import Path
 from claimeval import progress
 from claimeval.errors import InputError
 from claimeval.files import cells
-from claimeval.files.layouts import Layout, distinct, property_name
+from claimeval.files.layouts import Layout, distinct, property_name, spelling
 from claimeval.files.listings import complete_records, fraction_column
 from claimeval.files.opening import open_table
 from claimeval.files.problems import shown
@@ -20,7 +20,7 @@ def read_atoms(path: Path, predicate: str, labels: Sequence[str], fractions: boo
     terms = distinct([property_name(label) for label in labels])
     own_name = property_name(predicate)
     value = own_name if "value" in terms else "value"
-    aliases = {} if own_name in terms else {value: (own_name.replace("_", ""),)}
+    aliases = {} if own_name in terms else {value: (spelling(predicate),)}
     needs = tuple((property_name(label),) for label in dict.fromkeys(labels))
     layout = Layout(f"{predicate} atoms", (*terms, value), needs, aliases)
     readers = {**dict.fromkeys(terms, cells.key), value: cells.fraction if fractions else _number}
@@ -34,6 +34,7 @@ def read_atoms(path: Path, predicate: str, labels: Sequence[str], fractions: boo
                 raise InputError(f"{path} has no column {value!r} for the values of {predicate}.")
             for column, name in zip(columns, layout.columns, strict=True):
                 column.append(record.get(name, 1.0))
+        reader.problems.check()
     if unused := reader.seen - set(layout.columns):
         progress.note(f"{path}: columns not read: {', '.join(sorted(unused))}. Values go under {value!r}.")
     return columns

@@ -25,9 +25,17 @@ LABELS = {
 STANCES = {
     "supports": ["support", "supported", "supporting", "agree", "agrees", "for"],
     "refutes": ["refute", "refuted", "refuting", "disagree", "disagrees", "against"],
-    "neutral": ["discuss", "discusses", "mentions", "observing", "unrelated"],
+    "neutral": ["discuss", "discusses", "mentions", "observing", "unrelated", "notenoughinfo"],
 }
 
+SPREADSHEET_ERRORS = frozenset(
+    ["#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#SPILL!", "#VALUE!"]
+)
+
+# Text that already has apostrophes before such a start gets one more, so that taking one off restores it.
+_FORMULA = re.compile(
+    rf"'*(?:[\t\r]|\s*(?:[-+=@－＋＝＠]|{'|'.join(map(re.escape, sorted(SPREADSHEET_ERRORS)))}))"
+)
 _INVISIBLE = re.compile("[\x00\u200b\u200e\u200f\ufeff]")
 _SHORTENED_NUMBER = re.compile(r"\d(?:[.,]\d+)?E\+\d+|\d(?:\.\d+)?e\+\d\d")
 
@@ -44,7 +52,36 @@ def as_text(value: Any) -> str:
         return value.isoformat()
     if isinstance(value, bool | list | dict):
         return json.dumps(value, ensure_ascii=False, default=str)
-    return repr(value).removesuffix(".0") if isinstance(value, float) else str(value)
+    return repr(float(value)).removesuffix(".0") if isinstance(value, float) else str(value)
+
+
+def guarded(text: str) -> str:
+    """Text for an export, with an apostrophe before what a spreadsheet would run or take for an error."""
+    return "'" + text if not text[:1].isalnum() and _FORMULA.match(text) else text
+
+
+def unguarded(cell: Any) -> Any:
+    return cell[1:] if type(cell) is str and cell[:1] == "'" and _FORMULA.match(cell) else cell
+
+
+def checked(cell: Any) -> Any:
+    """As `unguarded`, for columns in which a formula's error must not pass for a value."""
+    if type(cell) is str and cell in SPREADSHEET_ERRORS:
+        raise ValueError(f"holds the spreadsheet error {cell}")
+    return unguarded(cell)
+
+
+def checked_text(cell: Any) -> str | None:
+    return tidy_text(cell if type(cell) is str and cell[:1] not in "#'" else checked(cell))
+
+
+def fits(read: Reader, cell: Any) -> bool:
+    """Whether a reader accepts the cell."""
+    try:
+        read(cell)
+    except ValueError:
+        return False
+    return True
 
 
 def tidy_text(cell: Any) -> str | None:

@@ -1,8 +1,17 @@
-"""The ids of claims and passages that come without one. Spacing and the form of accents do not count."""
+"""Tells claims and passages apart: the ids of those that come without one, and what a rewording is."""
 
+import re
 import unicodedata
 from hashlib import blake2b
 from zlib import crc32
+
+LEAST_SHARED = 0.6
+
+_SMALL_WORDS = re.compile(
+    r"\b(?:an?|and|are|as|at|be|been|by|did|do|does|for|from|had|has|have|in|is|its?|of|on|or|that|the|their"
+    r"|this|to|was|were|will|with)\b"
+)
+_NEGATION = re.compile(r"\b(?:not|no|never|cannot|neither|nor|none|nobody)\b|n['’]t\b", re.IGNORECASE)
 
 
 def claim_id(text: str) -> str:
@@ -19,6 +28,24 @@ def evidence_id(claim: str, page: str, text: str | None = None, engine: str | No
 def plain(text: str) -> str:
     """Text on one line, with single spaces and composed accents."""
     return " ".join(unicodedata.normalize("NFC", text).split())
+
+
+def content_words(text: str) -> set[str]:
+    return set(re.findall(r"\w+", _SMALL_WORDS.sub("", text.casefold())))
+
+
+def is_rewording(old: str, new: str) -> bool:
+    """Whether the longer text has most of the shorter one's words, compared in runs of three letters."""
+    first, second = (
+        {word[at : at + 3] for word in content_words(text) for at in range(max(len(word) - 2, 1))}
+        for text in (plain(old), plain(new))
+    )
+    return len(first & second) >= LEAST_SHARED * min(len(first), len(second))
+
+
+def is_negation(old: str, new: str) -> bool:
+    """Whether only one of two English texts is negated."""
+    return len(_NEGATION.findall(old)) % 2 != len(_NEGATION.findall(new)) % 2
 
 
 def _digest(text: str) -> str:

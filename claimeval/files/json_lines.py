@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from claimeval.errors import LimitError
+from claimeval.errors import InputError, LimitError
 from claimeval.files import limits
 from claimeval.files.layouts import repeated
 from claimeval.files.lines import TextFile
@@ -22,7 +22,7 @@ def json_lines_table(file: TextFile) -> Table:
     return Table(file.name, lambda found: object_lines(_lines(file, found), found), exact=True, unit="line")
 
 
-def json_array_table(file: TextFile) -> Table:
+def json_table(file: TextFile) -> Table:
     if file.path.stat().st_size > limits.WHOLE_FILE_BYTES:
         raise LimitError(
             f"{file.name} is a JSON array past the limit of {limits.WHOLE_FILE_BYTES // limits.MEGABYTE} MB. "
@@ -31,6 +31,10 @@ def json_array_table(file: TextFile) -> Table:
     problems = Problems(file.name, "line")
     items = _decode(file.path.read_text(file.encoding, "surrogateescape").lstrip("\ufeff"), 1, problems)
     problems.check()
+    if not isinstance(items, list):
+        raise InputError(
+            f"{file.name} is one JSON object, not an array. Save its rows as an array, or as JSON Lines."
+        )
     return Table(file.name, lambda found: object_lines(enumerate(items, 1), found), exact=True, unit="item")
 
 

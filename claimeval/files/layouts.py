@@ -15,6 +15,7 @@ from claimeval.files.cells import as_text
 INTERNAL = (
     *("edited", "held", "imported_label", "confirmed_label", "predicted_by", "inherited"),
     *("search_key", "searched_with", "found_with", "documents_stamp", "refreshing"),
+    *("search_exclude", "search_before"),
 )
 
 
@@ -30,16 +31,22 @@ class Layout:
     """Exports put the columns that a model adds before the last of these, so any store can tell them."""
     derived: tuple[str, ...] = ()
     """What gathering and some models write on a node. Exports have it where set, and imports ignore it."""
+    private: tuple[str, ...] = ()
+    """What only the model can read. Exports leave it out."""
     headerless: tuple[str, ...] = ()
+    chosen: Mapping[str, str] = field(default_factory=dict)
+    """The heading that the user chose for a column. An empty one leaves that column out."""
 
     def names(self, header: Sequence[Any]) -> list[str]:
         """The property that each cell of a header stands for; empty for a cell with no name."""
-        names = [property_name(cell) for cell in header]
-        spellings = [name.replace("_", "") for name in names]
+        names = [f"given_{name}" if name in self.chosen else name for name in map(property_name, header)]
+        spellings = list(map(spelling, header))
+        chosen = {column: spelling(heading) for column, heading in self.chosen.items()}
         for column in self.columns:
-            for spelling in (column.replace("_", ""), *self.aliases.get(column, ())):
-                if spelling in spellings:
-                    names = [column if s == spelling else n for n, s in zip(names, spellings, strict=True)]
+            usual = [s for s in (spelling(column), *self.aliases.get(column, ())) if s not in chosen.values()]
+            for wanted in filter(None, [chosen[column]] if column in chosen else usual):
+                if wanted in spellings:
+                    names = [column if s == wanted else n for n, s in zip(names, spellings, strict=True)]
                     break
         return names
 
@@ -58,13 +65,16 @@ class Layout:
 
     def exported(self, names: Collection[str], computed: Sequence[str]) -> list[str]:
         """An export's columns: this layout's, the user's own among `names`, and the computed ones."""
-        added = [name for name in computed if name not in (*self.columns, *self.computed)]
-        own = set(names).difference(self.columns, self.computed, added, INTERNAL, ["category"])
+        added = [name for name in computed if name not in (*self.columns, *self.computed, *self.private)]
+        own = set(names).difference(self.columns, self.computed, added, self.private, INTERNAL, ["category"])
         return [*self.columns, *sorted(own), *self.computed[:-1], *added, self.computed[-1]]
+
+    def is_export(self, names: Collection[str]) -> bool:
+        return bool(self.computed) and set(self.computed) <= set(names)
 
     def _added_by_model(self, names: Sequence[str]) -> Sequence[str]:
         """The columns that stand where `exported` puts a model's own, if the header has that place."""
-        if not self.computed or not set(self.computed) <= set(names):
+        if not self.is_export(names):
             return ()
         *leading, last = self.computed
         start = names.index(leading[0])
@@ -76,7 +86,11 @@ CLAIMS = Layout(
     "claims",
     ("id", "text", "label", "speaker", "date", "group"),
     needs=(("text", "id"),),
-    aliases={"id": ("claimid",), "text": ("claimtext", "claim", "statement"), "speaker": ("claimant",)},
+    aliases={
+        "id": ("claimid",),
+        "text": ("claimtext", "claim", "statement", "claimreviewed"),
+        "speaker": ("claimant",),
+    },
     computed=("score", "probability", "verdict", "model_verdict"),
     derived=(
         *("search_status", "search_detail", "searched_at", "unread_urls", "unread_reasons"),
@@ -98,6 +112,17 @@ EVIDENCE = Layout(
     computed=("domain", "credibility", "predicted_stance"),
     derived=("predicted_confidence", "predicted_quote"),
 )
+ASSERTIONS = Layout(
+    "assertions",
+    ("source", "object", "value", "label"),
+    needs=(("source",), ("object",), ("value",)),
+    aliases={
+        "source": ("worker", "url", "site"),
+        "object": ("task", "item", "question"),
+        "value": ("answer",),
+    },
+)
+ANSWERS = Layout("answers", ("object", "value"), computed=("probability",))
 PAGES = Layout(
     "pages", ("url",), needs=(("url",),), computed=("domain", "rating", "unresolved", "credibility")
 )
@@ -110,13 +135,25 @@ RANKS = Layout(
     aliases={**_DOMAIN_ALIASES, "rank": ("globalrank",)},
     headerless=("rank", "domain"),
 )
-DOMAINS = Layout("domains", ("name", "trust", "rating", "rank"), computed=("platform", "credibility"))
+DOMAINS = Layout(
+    "domains",
+    ("name", "trust", "rating", "rank"),
+    computed=("platform", "credibility"),
+    private=("record", "class_factors"),
+)
+KINDS = {layout.kind: layout for layout in (CLAIMS, EVIDENCE, RATINGS, RANKS, ASSERTIONS)}
+"""The files that an import takes."""
 
 
 def property_name(cell: Any) -> str:
     name = re.sub(r"\W+", "_", unicodedata.normalize("NFKC", as_text(cell)).lower()).strip("_")
     # `category` ties a node to its graph.
     return "given_category" if name == "category" else name[: limits.COLUMN_NAME_CHARACTERS].rstrip("_")
+
+
+def spelling(heading: Any) -> str:
+    """A heading without what does not count: letter case, spaces and punctuation."""
+    return property_name(heading).replace("_", "")
 
 
 def distinct(names: Sequence[str]) -> list[str]:
@@ -131,7 +168,7 @@ def distinct(names: Sequence[str]) -> list[str]:
 def computed_names(computed: Collection[str], kind: str) -> list[str]:
     """One kind's properties among a category's `computed`, which holds them as Kind.name."""
     names = {name.partition(".")[2] for name in computed if name.startswith(f"{kind}.")}
-    return sorted(names - {"COPIES"})  # a relationship, which has no column
+    return sorted(name for name in names if not name.isupper())  # a relationship has no column
 
 
 def repeated(names: Sequence[str]) -> list[str]:

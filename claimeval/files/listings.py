@@ -1,5 +1,6 @@
 """Ratings and ranks: lists of sites, each with a number."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -9,53 +10,83 @@ from statistics import fmean
 from claimeval import progress
 from claimeval.errors import InputError, LimitError
 from claimeval.files import cells, limits
-from claimeval.files.layouts import RANKS, RATINGS, Layout
+from claimeval.files.layouts import Layout, property_name, spelling
+from claimeval.files.problems import examples, shown
 from claimeval.files.records import Record, RecordReader
-from claimeval.files.table import Table
-from claimeval.sources import Location, host_and_path, locate
+from claimeval.files.table import HeaderError, Table
+from claimeval.sources import host_and_path, locate
 
 SAMPLE_ROWS = 1_000
 MAX_PATH_DEPTH = 8
+
+_GOOD = re.compile("rating|qualit|credib|reliab|trust|factual|accura|reputa")
+_BAD = re.compile(
+    "fake|false|[dm]isinfo|bias|risk|spam|hoax|junk|bad|harm|toxic|error|wrong|fail|flag|block|blacklist|suspi"
+    "|conspir|propagand|clickbait|satir|question|mislead|(?:^|_)(?:un|in|dis|mis|non?_?|not_?|low_?)(?:rel|tru|acc|cre|qual)"
+)
 
 Listing = dict[tuple[str, str], float]
 """Numbers by site and scope. A scope is a host with a path; that of a whole site is the site."""
 
 
 def site(domain: str) -> str:
-    """A domain as lists write it: www.gov.uk is listed as gov.uk."""
-    return domain.removeprefix("www.")
+    """A source as lists write it: www.gov.uk is listed as gov.uk."""
+    return domain.casefold().removeprefix("www.")
 
 
 def scopes(page: str, domain: str) -> Iterator[str]:
     """The parts of its site that a page lies under, narrowest first. The whole site is not among them."""
     host, folders = _host_and_folders(page)
-    while len(host) >= len(site(domain)):
+    while len(host) >= len(site(domain)) and "/" not in domain:
         for depth in range(min(len(folders), MAX_PATH_DEPTH), -1, -1):
             if (scope := "/".join([host, *folders[:depth]])) != site(domain):
                 yield scope
         host = host.partition(".")[2]
 
 
-def read_ratings(table: Table) -> Listing:
-    layout = fraction_column(table, RATINGS, "rating")
+def listing_key(url: str, whole_site: bool = False) -> tuple[str, str]:
+    """The site and scope that a row of a list stands for. An account has no parts."""
+    location = locate(url)
+    name = site(location.domain)
+    host, folders = _host_and_folders(location.page)
+    is_whole = whole_site or "/" in name or not (folders or host.endswith(f".{name}"))
+    return name, name if is_whole else "/".join([host, *folders])
+
+
+def read_ratings(reader: RecordReader, inverted: bool) -> Listing:
+    """`inverted` says that a higher number means a less credible source."""
     ratings: dict[tuple[str, str], list[float]] = {}
-    for location, rating in _entries(table, layout, "rating"):
-        host, folders = _host_and_folders(location.page)
-        ratings.setdefault((site(location.domain), "/".join([host, *folders])), []).append(rating)
+    for domain, rating in _entries(reader, "rating"):
+        ratings.setdefault(listing_key(domain), []).append(round(1 - rating, 12) if inverted else rating)
+    heading = reader.report.columns.get("rating", "")
+    if ratings and not inverted and "rating" not in reader.layout.chosen:
+        _check_direction(reader, heading, {value for values in ratings.values() for value in values})
     if twice := sorted(scope for (_, scope), values in ratings.items() if len(set(values)) > 1):
-        progress.note(
-            f"{table.name}: sites rated more than once got their mean "
-            f"({len(twice):,}: {', '.join(twice[:5])})."
-        )
+        progress.note(f"{reader.table.name}: sites rated more than once got their mean: {examples(twice)}.")
     return {key: fmean(values) for key, values in ratings.items()}
 
 
-def read_ranks(table: Table) -> Listing:
+def _check_direction(reader: RecordReader, heading: str, values: set[float]) -> None:
+    """Refuse a column that may count the other way, such as `fake`."""
+    name = property_name(heading)
+    if _BAD.search(name) or (values <= {0, 1} and not _GOOD.search(name)):
+        reader.problems.add(
+            f"A rating of 1 means credible, and the column {shown(heading)} may count the other way. "
+            f"Say that it does (--invert-ratings), or that it does not (--column ratings.rating={heading})"
+        )
+    elif not _GOOD.search(name):
+        progress.note(
+            f"{reader.table.name}: the column {shown(heading)} was taken as the rating, with 1 for the most "
+            "credible. If it counts the other way, say so (--invert-ratings)."
+        )
+
+
+def read_ranks(reader: RecordReader) -> Listing:
     """A site has the best rank of its hosts."""
     ranks: Listing = {}
-    for location, rank in _entries(table, RANKS, "rank"):
-        name = site(location.domain)
-        ranks[name, name] = min(rank, ranks.get((name, name), rank))
+    for domain, rank in _entries(reader, "rank"):
+        key = listing_key(domain, whole_site=True)
+        ranks[key] = min(rank, ranks.get(key, rank))
     return ranks
 
 
@@ -68,20 +99,25 @@ def fraction_column(table: Table, layout: Layout, name: str) -> Layout:
     """Where the column `name` is absent, the only unknown one with numbers from 0 to 1 stands in for it."""
     names = lru_cache(layout.names)
     columns: dict[str, list[bool]] = {}
+    header: tuple[str, ...] = ()
     for _, header, row in islice(table.lines(table.problems()), SAMPLE_ROWS):
-        if name in names(header):
+        if name in names(header) or name in layout.chosen:
             return layout
         for column, cell in zip(names(header), row, strict=False):
-            if column and column not in layout.columns:
-                columns.setdefault(column, []).extend(_fits(cell))
-    fitting = [column for column, fits in columns.items() if fits and 2 * sum(fits) >= len(fits)]
+            if (
+                column
+                and column not in layout.columns
+                and cells.as_text(cell).strip().lower() not in cells.MISSING
+            ):
+                columns.setdefault(column, []).append(cells.fits(cells.fraction, cell))
+    fitting = [column for column, fits in columns.items() if 2 * sum(fits) >= len(fits)]
     if len(fitting) > 1:
-        raise InputError(
+        raise HeaderError(
             f"{table.name} has several columns of numbers from 0 to 1: {', '.join(fitting[:20])}. "
-            f"Name the right one {name!r}."
+            f"Name the right one {name!r}.",
+            list(map(cells.as_text, header)),
         )
-    spellings = tuple(column.replace("_", "") for column in fitting)
-    return replace(layout, aliases={**layout.aliases, name: spellings})
+    return replace(layout, aliases={**layout.aliases, name: tuple(map(spelling, fitting))})
 
 
 def complete_records(reader: RecordReader, keys: Sequence[str], value: str) -> Iterator[Record]:
@@ -89,32 +125,22 @@ def complete_records(reader: RecordReader, keys: Sequence[str], value: str) -> I
     skipped = []
     for count, (number, record) in enumerate(reader, 1):
         if count > limits.LISTING_ROWS:
-            raise LimitError(
-                f"{reader.problems.file} has more than the limit of {limits.LISTING_ROWS:,} rows."
-            )
-        if empty := [key for key in keys if key not in record]:
-            reader.problems.add(f"{empty[0]} is empty", number)
-        elif value in record or value not in reader.seen:
+            raise LimitError(f"{reader.table.name} has more than the limit of {limits.LISTING_ROWS:,} rows.")
+        if reader.lacks(number, record, *keys) or number in reader.faulty:
+            continue
+        if value in record or value not in reader.seen:
             yield record
         else:
             skipped.append(number)
-    reader.problems.check()
     if skipped:
         progress.note(
-            f"{reader.problems.file}: skipped for an empty {value}: {reader.problems.places(skipped)}."
+            f"{reader.table.name}: skipped for an empty {value}: {reader.problems.places(skipped)}."
         )
 
 
-def _entries(table: Table, layout: Layout, column: str) -> Iterator[tuple[Location, float]]:
-    for record in complete_records(RecordReader(table, layout), ["domain"], column):
+def _entries(reader: RecordReader, column: str) -> Iterator[tuple[str, float]]:
+    for record in complete_records(reader, ["domain"], column):
         if column not in record:
             wanted = "numbers from 0 to 1" if column == "rating" else "ranks"
-            raise InputError(f"{table.name} has no column of {wanted}. Name it {column!r}.")
-        yield locate(record["domain"]), record[column]
-
-
-def _fits(cell: object) -> list[bool]:
-    try:
-        return [] if cells.fraction(cell) is None else [True]
-    except ValueError:
-        return [False]
+            raise InputError(f"{reader.table.name} has no column of {wanted}. Name it {column!r}.")
+        yield record["domain"], record[column]

@@ -11,24 +11,26 @@ from tempfile import TemporaryDirectory
 from typing import IO
 from zipfile import BadZipFile, ZipFile
 
-from claimeval import progress
 from claimeval.errors import InputError, LimitError
 from claimeval.files import limits
+from claimeval.files.claim_reviews import review_table
 from claimeval.files.clef import clef_table
 from claimeval.files.delimited import delimited_table
-from claimeval.files.json_lines import is_remark, json_array_table, json_lines_table
-from claimeval.files.layouts import CLAIMS, Layout
+from claimeval.files.json_lines import is_remark, json_lines_table, json_table
+from claimeval.files.layouts import Layout
 from claimeval.files.lines import text_file
-from claimeval.files.table import Header, Table
+from claimeval.files.table import Table
 
 OTHER_FORMATS = {b"\xd0\xcf\x11\xe0": "an old or encrypted Excel file", b"%PDF": "a PDF", b"PAR1": "Parquet"}
 
 
 @contextmanager
-def open_table(path: str | Path, layout: Layout, encoding: str | None = None) -> Iterator[Table]:
+def open_table(
+    path: str | Path, layout: Layout, encoding: str | None = None, sheet: str | None = None
+) -> Iterator[Table]:
     with TemporaryDirectory(prefix="claimeval-") as folder:
         try:
-            table = _table(str(path), Path(path), Path(folder), layout, encoding)
+            table = _table(str(path), Path(path), Path(folder), layout, encoding, sheet)
         except (BadZipFile, EOFError, NotImplementedError, gzip.BadGzipFile, zlib.error) as error:
             raise InputError(f"{path} is a damaged or unsupported archive: {error}") from error
         except OSError as error:
@@ -36,7 +38,9 @@ def open_table(path: str | Path, layout: Layout, encoding: str | None = None) ->
         yield table
 
 
-def _table(name: str, path: Path, scratch: Path, layout: Layout, encoding: str | None) -> Table:
+def _table(
+    name: str, path: Path, scratch: Path, layout: Layout, encoding: str | None, sheet: str | None
+) -> Table:
     if not path.is_file():  # a pipe can be read only once
         with path.open("rb") as pipe:
             path = _copy(name, pipe, scratch / "piped")
@@ -53,7 +57,7 @@ def _table(name: str, path: Path, scratch: Path, layout: Layout, encoding: str |
             if "xl/workbook.xml" in members:
                 from claimeval.files.workbook import workbook_table
 
-                return _noted(*workbook_table(name, path, archive, layout))
+                return workbook_table(name, path, archive, layout, sheet)
             if len(members) != 1:
                 raise InputError(f"{name} is neither an xlsx workbook nor a zip of one file.")
             with archive.open(members[0]) as member:
@@ -64,23 +68,14 @@ def _table(name: str, path: Path, scratch: Path, layout: Layout, encoding: str |
 def _text_table(name: str, path: Path, layout: Layout, encoding: str | None) -> Table:
     file = text_file(name, path, encoding)
     with path.open(encoding=file.encoding, errors="replace") as text:
-        lines = text.read(4096).lstrip("\ufeff").splitlines()
-    start = "".join(line.strip() for line in lines if not is_remark(line))
-    if start.startswith("{"):
-        return json_lines_table(file)
-    if re.match(r"\[\s*[]{]", start):
-        return json_array_table(file)
-    if layout is CLAIMS and (debate := clef_table(file)):
-        return debate
-    return _noted(*delimited_table(file, layout))
-
-
-def _noted(table: Table, header: Header) -> Table:
-    if header.title_rows:
-        progress.note(
-            f"{table.name}: the table starts at row {header.title_rows + 1}; what is above it was skipped."
-        )
-    return table
+        lines = text.read(1 << 16).lstrip("\ufeff").splitlines()
+    lines = [line.strip() for line in lines if line.strip() and not is_remark(line)]
+    start = "".join(lines)
+    if not re.match(r"\{|\[\s*[]{]", start):
+        return (layout.kind == "claims" and clef_table(file)) or delimited_table(file, layout)
+    if layout.kind == "claims" and (reviews := review_table(file, start)):
+        return reviews
+    return json_table(file) if start[0] == "[" or lines[0] == "{" else json_lines_table(file)
 
 
 def _members(name: str, archive: ZipFile) -> list[str]:

@@ -1,11 +1,26 @@
-"""Collects what is wrong with a file, so that one error names many faults."""
+"""Collects what is wrong with a file, so that one error names every kind of fault."""
 
-from typing import Any
+import re
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
 
-from claimeval.errors import InputError
+from claimeval.errors import InputError, LimitError
 
-SHOWN = 20
-ENOUGH = 1_000
+if TYPE_CHECKING:
+    from claimeval.files.columns import FileReport
+
+SHOWN_OF_A_KIND = 5
+MOST_FAULTS = 100_000
+
+_VALUES = re.compile(r"""'[^']*'|"[^"]*"|\d+""")
+
+
+class Refusal(InputError):  # noqa: N818
+    """Files were refused. `files` says how each was read, so that the user can choose another way."""
+
+    def __init__(self, message: str, files: Sequence["FileReport"] = ()) -> None:
+        super().__init__(message)
+        self.files = list(files)
 
 
 class Problems:
@@ -14,23 +29,36 @@ class Problems:
         self._rows: dict[str, list[int]] = {}
         self._count = 0
 
+    def __bool__(self) -> bool:
+        return bool(self._rows)
+
     def add(self, cause: str, *rows: int) -> None:
+        """With no rows, the fault is the whole file's."""
         self._rows.setdefault(cause, []).extend(rows)
         self._count += 1
-        if self._count >= ENOUGH:
-            self.check()
+        if self._count == MOST_FAULTS:
+            raise LimitError(self.refusal())
 
     def check(self) -> None:
         """Raise if anything was added."""
-        if not self._rows:
-            return
-        causes = sorted((sorted(rows), cause) for cause, rows in self._rows.items())
-        lines = [f"  {self.places(rows)}: {cause}" for rows, cause in causes[:SHOWN]]
-        if self._count >= ENOUGH:
-            lines.append(f"  Reading stopped after {ENOUGH:,} faults.")
-        elif len(causes) > SHOWN:
-            lines.append(f"  {len(causes) - SHOWN:,} more faults are not shown.")
-        raise InputError("\n".join([f"{self.file} was refused, and nothing was imported.", *lines]))
+        if self:
+            raise InputError(self.refusal())
+
+    def refusal(self) -> str:
+        return "\n".join([f"{self.file} was refused, and nothing was imported.", *self.lines()])
+
+    def lines(self) -> list[str]:
+        """The first few faults of each kind. Causes that differ only in their values are of one kind."""
+        kinds: dict[str, list[str]] = {}
+        for rows, cause in sorted((sorted(rows), cause) for cause, rows in self._rows.items()):
+            line = f"  {self.places(rows)}: {cause}" if rows else f"  {cause}"
+            kinds.setdefault(_VALUES.sub("", cause) if rows else cause, []).append(line)
+        lines = []
+        for same in kinds.values():
+            lines += same[:SHOWN_OF_A_KIND]
+            if len(same) > SHOWN_OF_A_KIND:
+                lines.append(f"  and {len(same) - SHOWN_OF_A_KIND:,} more like these")
+        return lines + [f"  Reading stopped after {MOST_FAULTS:,} faults."] * (self._count >= MOST_FAULTS)
 
     def places(self, rows: list[int]) -> str:
         more = f" and {len(rows) - 5:,} more" if len(rows) > 5 else ""
@@ -40,3 +68,8 @@ class Problems:
 def shown(value: Any) -> str:
     """A value as a message quotes it."""
     return repr(value[:60] + "…" if isinstance(value, str) and len(value) > 60 else value)
+
+
+def examples(values: Sequence[Any]) -> str:
+    """The first few values, quoted, and how many others there are."""
+    return ", ".join(map(shown, values[:5])) + (f" and {len(values) - 5:,} more" if len(values) > 5 else "")

@@ -1,27 +1,33 @@
 """Turns a table's rows into records: checked values under their property names, without empty cells."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping
-from difflib import get_close_matches
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import lru_cache
+from itertools import groupby, islice, repeat, zip_longest
+from operator import itemgetter
 from typing import Any
 
 from claimeval import progress
 from claimeval.errors import InputError, LimitError
 from claimeval.files import cells, limits
 from claimeval.files.cells import Reader
+from claimeval.files.columns import FileReport, doubts, suggestions
 from claimeval.files.dates import DateReader
-from claimeval.files.formulas import checked, unguarded
 from claimeval.files.layouts import Layout, distinct, repeated
-from claimeval.files.table import Cells, Table
+from claimeval.files.problems import shown
+from claimeval.files.scales import Scale
+from claimeval.files.table import Line, Table
 
 Record = dict[str, Any]
 Plan = list[tuple[int, str, Reader]]
 """For each column that is kept: its position, its name and its reader."""
 
+ROWS_AT_ONCE = 200
 READERS: dict[str, Reader] = {
     "id": cells.key,
     "claim_id": cells.key,
     "url": cells.page,
+    "source": cells.page,
+    "object": cells.key,
     "domain": cells.url,
     "label": cells.label,
     "group": cells.group,
@@ -30,102 +36,154 @@ READERS: dict[str, Reader] = {
     "rating": cells.fraction,
     "engine": cells.name,
     "rank": cells.whole_number,
+    "value": cells.name,
 }
 
 
 class RecordReader:
+    """Gives each row with its number. A faulty cell is left out, and its fault goes to `problems`."""
+
     def __init__(
         self,
         table: Table,
         layout: Layout,
         computed: Collection[str] = (),
         dates: str | None = None,
+        scale: Mapping[str, str | None] | None = None,
         readers: Mapping[str, Reader] = READERS,
     ) -> None:
-        self.problems = table.problems()
-        self._table, self._layout, self._computed = table, layout, computed
-        readers = {"date": DateReader(lambda: self._column("date"), dates), **readers}
-        self._readers = {name: self._remembering(readers[name]) for name in layout.columns if name in readers}
-        self._plan = lru_cache(maxsize=1024)(self._make_plan)
+        self.table, self.layout, self._computed = table, layout, computed
+        self.problems, self._left_out = table.problems(), table.problems()
+        self._scale = Scale(scale or {})
+        self.report = FileReport(layout.kind, table.name, list(layout.columns), scale=self._scale.used)
+        self.report.sheet, self.report.sheets = table.sheet, list(table.sheets)
         self.seen: set[str] = set()
         """The names of the columns so far."""
+        self.kept: set[str] = set()
+        """Those of them that are imported."""
+        self.faulty: set[int] = set()
+        """The rows with a faulty cell."""
+        readers = {"date": DateReader(lambda: self._column("date"), dates), **readers}
+        readers["label"] = self._scale.label
+        self._readers = {name: self._cached(readers[name]) for name in layout.columns if name in readers}
+        self._plan = lru_cache(maxsize=1024)(self._make_plan)
+        self._samples: dict[str, Sequence[Any]] = {}
 
     def __iter__(self) -> Iterator[tuple[int, Record]]:
-        """The sound rows, with their numbers. The faults of the others are left in `problems`."""
-        header, plan = None, Plan()
-        for number, names, row in self._table.lines(self.problems):
-            if names is not header:
-                header, plan = names, self._plan(names)
-            if len(row) < len(names):
-                row = [*row, *[""] * (len(names) - len(row))]
-            try:
-                yield number, {name: value for at, name, read in plan if (value := read(row[at])) is not None}
-            except (ValueError, RecursionError):
-                self._blame(number, plan, row)
+        if self.table.header:
+            self._plan(self.table.header)
+        for header, lines in groupby(self.table.lines(self.problems), key=itemgetter(1)):
+            while chunk := list(islice(lines, ROWS_AT_ONCE)):
+                yield from self._records(header, chunk)
+        self._finish()
+
+    def lacks(self, number: int, record: Record, *names: str) -> bool:
+        """Whether a row lacks one of these values, which is then a fault."""
+        empty = [name for name in names if name not in record]
+        if empty and number not in self.faulty:
+            (self._left_out if self.table.lenient else self.problems).add(f"{empty[0]} is empty", number)
+        return bool(empty)
+
+    def _records(self, header: tuple[Any, ...], chunk: list[Line]) -> Iterator[tuple[int, Record]]:
+        """Column by column, which is much faster than cell by cell."""
+        plan = self._plan(header)
+        numbers, _, rows = zip(*chunk, strict=True)
+        columns = list(zip_longest(*rows, fillvalue=""))
+        columns += [("",) * len(rows)] * (len(header) - len(columns))
+        for heading, column in zip(header, columns, strict=False):
+            if heading in self.report.unused and len(sample := self._samples.get(heading, ())) < ROWS_AT_ONCE:
+                self._samples[heading] = (*sample, *column)
+        names = [name for _, name, _ in plan]
+        values = [self._values(name, read, numbers, columns[at]) for at, name, read in plan]
+        records: list[Record] = list(map(dict, map(zip, repeat(names), zip(*values, strict=True))))
+        records = records or [{} for _ in rows]
+        for name, read_values in zip(names, values, strict=True):
+            if None in read_values:
+                for record in records:
+                    if record[name] is None:
+                        del record[name]
+        return zip(numbers, records, strict=True)
+
+    def _values(self, name: str, read: Reader, numbers: Sequence[int], column: Sequence[Any]) -> list[Any]:
+        try:
+            return list(map(read, column))
+        except (ValueError, RecursionError):
+            return [self._value(name, read, *cell) for cell in zip(numbers, column, strict=True)]
+
+    def _value(self, name: str, read: Reader, number: int, cell: Any) -> Any:
+        try:
+            return read(cell)
+        except (ValueError, RecursionError) as error:
+            cause = error if isinstance(error, ValueError) else "is nested too deeply"
+            (self._left_out if self.table.lenient else self.problems).add(f"{name} {cause}", number)
+            self.faulty.add(number)
+            return None
 
     def _make_plan(self, header: tuple[Any, ...]) -> Plan:
         if len(header) > limits.HEADER_CELLS or sum(map(bool, header)) > limits.COLUMNS:
             raise self._too_wide()
-        names = self._layout.names(header)
-        known = self._layout.columns
-        if twice := [name for name in repeated(names) if name in known and f"{name}_2" not in known]:
-            raise InputError(f"{self._table.name} has more than one column {twice[0]!r}. Keep one.")
+        names, known = self.layout.names(header), self.layout.columns
+        for name in repeated(names):
+            if name in known and f"{name}_2" not in known:
+                self.problems.add(f"It has more than one column {name!r}. Keep one")
         names = distinct(names)
-        ignored = self._layout.ignored(names, self._computed)
-        self._remark(names, ignored)
-        return [
-            (at, name, self._reader(name)) for at, name in enumerate(names) if name and name not in ignored
-        ]
+        self.report.add(list(map(cells.as_text, header)), names)
+        ignored = self.layout.ignored(names, self._computed)
+        if skipped := [name for name in names if name in ignored - self.seen]:
+            progress.note(f"{self.table.name}: ignored what ClaimEval computes itself: {', '.join(skipped)}.")
+        self.seen.update(filter(None, names))
+        if len(self.seen) > limits.COLUMNS:
+            raise self._too_wide()
+        kept = {*names} - ignored - {""}
+        self.kept |= kept
+        # A verdict is read only to tell the user that changing it has no effect.
+        kept |= ignored & {"verdict"}
+        plan = [(at, name, self._reader(name)) for at, name in enumerate(names) if name in kept]
+        if "label" in known and "label" in names and "ruling" not in names:
+            plan.append((names.index("label"), "ruling", self._cached(self._scale.ruling)))
+        return plan
 
     def _reader(self, name: str) -> Reader:
         if name in self._readers:
             return self._readers[name]
-        if name in self._layout.columns:
-            return cells.exact_text if self._table.exact else lambda cell: cells.tidy_text(checked(cell))
-        return cells.exact_value if self._table.exact else lambda cell: cells.tidy_text(unguarded(cell))
+        if name in self.layout.columns:
+            return cells.exact_text if self.table.exact else cells.checked_text
+        return cells.exact_value if self.table.exact else lambda cell: cells.tidy_text(cells.unguarded(cell))
 
-    def _remark(self, names: list[str], ignored: set[str]) -> None:
-        new = [name for name in names if name and name not in self.seen]
-        self.seen.update(new)
-        if len(self.seen) > limits.COLUMNS:
-            raise self._too_wide()
-        if skipped := [name for name in new if name in ignored]:
+    def _finish(self) -> None:
+        name, report = self.table.name, self.report
+        for doubt in doubts(report, self.layout, self.seen) if self.seen else ():
+            self.problems.add(doubt)
+        report.suggested = suggestions(report, self.layout, self._samples)
+        for field, heading in report.suggested.items():
             progress.note(
-                f"{self._table.name}: ignored what ClaimEval computes itself: {', '.join(skipped)}."
+                f"{name}: no {field} was read, and the column {shown(heading)} looks like one. Did you mean "
+                f"{field!r}? If so, choose it (--column {report.kind}.{field}={heading})."
             )
-        absent = [column for column in self._layout.columns if column not in names]
-        for name in set(new) - ignored - set(self._layout.columns):
-            for meant in get_close_matches(name, absent, n=1, cutoff=0.8):
-                progress.note(f"{self._table.name}: {name!r} is not a known column. Did you mean {meant!r}?")
+        if self._left_out:
+            progress.note("\n".join([f"{name}: these values were left out.", *self._left_out.lines()]))
 
     def _too_wide(self) -> LimitError:
-        return LimitError(f"{self._table.name} has more than the limit of {limits.COLUMNS} columns.")
-
-    def _blame(self, number: int, plan: Plan, row: Cells) -> None:
-        for at, name, read in plan:
-            try:
-                read(row[at])
-            except ValueError as error:
-                self.problems.add(f"{name} {error}", number)
-            except RecursionError:
-                self.problems.add(f"{name} is nested too deeply", number)
+        return LimitError(f"{self.table.name} has more than the limit of {limits.COLUMNS} columns.")
 
     def _column(self, name: str) -> Iterator[Any]:
-        names = lru_cache(maxsize=1024)(self._layout.names)
-        for _, header, row in self._table.lines(self._table.problems()):
+        names = lru_cache(maxsize=1024)(self.layout.names)
+        for _, header, row in self.table.lines(self.table.problems()):
             yield dict(zip(names(header), row, strict=False)).get(name)
 
-    def _remembering(self, read: Reader) -> Reader:
+    def _cached(self, read: Reader) -> Reader:
         """Ids, URLs and stances repeat from row to row."""
-        if not self._table.exact:
-            return lru_cache(maxsize=1 << 16, typed=True)(lambda cell: read(checked(cell)))
+        if not self.table.exact:
+            return lru_cache(maxsize=1 << 16, typed=True)(lambda cell: read(cells.checked(cell)))
         cached = lru_cache(maxsize=1 << 16)(read)
         return lambda cell: cached(cell) if type(cell) is str else read(cell)
 
 
 def differences(stored: Mapping[str, Any], record: Record) -> Record:
-    """The values of a record that would change a node. One that is just its stored value as a table shows
-    it changes nothing, so a CSV export can be imported again."""
+    """The values of a record that would change a node.
+
+    A value that is only the stored one as a table shows it changes nothing, so an export imports cleanly.
+    """
     return {
         name: value
         for name, value in record.items()

@@ -1,13 +1,14 @@
-"""Reads claims and evidence into spools: ids are filled in, and rows that share one become one record."""
+"""Reads claims, evidence and assertions into spools, with ids filled in and repeated rows made one."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from claimeval import progress
-from claimeval.files.identity import claim_id, evidence_id, plain
-from claimeval.files.problems import Problems, shown
+from claimeval.files.identity import claim_id, content_words, evidence_id, plain
+from claimeval.files.problems import examples, shown
 from claimeval.files.records import Record, RecordReader
-from claimeval.files.spool import Spool
+from claimeval.files.scales import NO_LABEL
+from claimeval.files.spool import Numbered, Spool
 
 NOTED_ROWS = 5
 
@@ -16,16 +17,21 @@ def stage_claims(reader: RecordReader, spool: Spool) -> dict[str, str]:
     """Gives the derived ids by text, since evidence may name a claim that has no id by its text."""
     derived: dict[str, str] = {}
 
-    def records() -> Iterator[tuple[int, Record]]:
+    def records() -> Iterator[Numbered]:
         for number, record in reader:
-            if "id" not in record and "text" in record:
+            if "id" not in record:
+                if reader.lacks(number, record, "text"):
+                    continue
                 record["id"] = derived[plain(record["text"])] = claim_id(record["text"])
-            if "id" in record:
-                yield number, record
-            else:
-                reader.problems.add("text is empty", number)
+            yield number, record
 
-    _fill(spool, records(), reader.problems, strict=("text", "label", "group"))
+    _fill(spool, records(), reader, strict=("text", "label", "group"))
+    if "group" in reader.seen and (topics := _topics(record for _, record in spool.numbered())):
+        progress.note(
+            f"{reader.table.name}: a group makes its claims rivals, so that at most one can be true. These "
+            f"look like topics instead: {examples(topics)}. If they are, rename the column, or leave it "
+            "unused (--column claims.group=)."
+        )
     return derived
 
 
@@ -33,10 +39,10 @@ def stage_evidence(reader: RecordReader, spool: Spool, derived: Mapping[str, str
     """Gives the ids of the claims that the evidence is about."""
     claims: set[str] = set()
 
-    def records() -> Iterator[tuple[int, Record]]:
+    def records() -> Iterator[Numbered]:
         for number, record in reader:
             if "claim_id" not in record or "url" not in record:
-                reader.problems.add(f"{'url' if 'claim_id' in record else 'claim_id'} is empty", number)
+                reader.lacks(number, record, "claim_id", "url")
                 continue
             claim = record["claim_id"] = derived.get(record["claim_id"], record["claim_id"])
             claims.add(claim)
@@ -44,26 +50,70 @@ def stage_evidence(reader: RecordReader, spool: Spool, derived: Mapping[str, str
                 record["id"] = evidence_id(claim, record["url"], record.get("text"), record.get("engine"))
             yield number, record
 
-    _fill(spool, records(), reader.problems, strict=("claim_id", "url", "text"))
+    _fill(spool, records(), reader, strict=("claim_id", "url", "text"))
     return claims
 
 
-def _fill(
-    spool: Spool, records: Iterator[tuple[int, Record]], problems: Problems, strict: tuple[str, ...]
-) -> None:
-    merger = _Merger(problems, strict)
+def stage_assertions(reader: RecordReader, claims: Spool, evidence: Spool) -> None:
+    """Each value becomes a claim in its object's group, and each row a passage that supports that claim."""
+    values: dict[tuple[str, str], Numbered] = {}
+    skipped = []
+
+    def passages() -> Iterator[Numbered]:
+        for number, row in reader:
+            if reader.lacks(number, row, "source", "object"):
+                continue
+            if "value" not in row:
+                skipped.append(number)
+                continue
+            pair = row["object"], row["value"]
+            if pair not in values:
+                values[pair] = number, _value_claim(*pair)
+            first, claim = values[pair]
+            if (label := row.get("label")) and claim.setdefault("label", label) != label:
+                reader.problems.add(f"give {shown(claim['text'])} different labels", first, number)
+            key = evidence_id(claim["id"], row["source"])
+            yield number, {"id": key, "claim_id": claim["id"], "url": row["source"], "stance": "supports"}
+
+    _fill(evidence, passages(), reader, strict=())
+    _fill(claims, iter(values.values()), reader, strict=())
+    if skipped:
+        progress.note(f"{reader.table.name}: skipped for an empty value: {reader.problems.places(skipped)}.")
+
+
+def _value_claim(thing: str, value: str) -> Record:
+    """The claim that an object has a value."""
+    key = claim_id(f"{len(thing)} {thing} {value}")
+    return {"id": key, "text": f"{thing}: {value}", "group": thing, "object": thing, "value": value}
+
+
+def _topics(claims: Iterable[Record]) -> list[str]:
+    """The groups that have two claims labelled true, or no word that all their claims share."""
+    shared: dict[str, set[str]] = {}
+    trues, topics = Counter[str](), set()
+    for claim in claims:
+        if (group := claim.get("group")) and "text" in claim:
+            words = content_words(claim["text"])
+            trues[group] += claim.get("label") == "true"
+            if trues[group] > 1 or (words and shared.get(group) and not shared[group] & words):
+                topics.add(group)
+            shared[group] = shared.get(group, words) & words
+    return sorted(topics)
+
+
+def _fill(spool: Spool, records: Iterator[Numbered], reader: RecordReader, strict: tuple[str, ...]) -> None:
+    merger = _Merger(reader, () if reader.table.lenient else strict)
     spool.fill(records, merger)
-    problems.check()
     for outcome, count in merger.counts.items():
-        examples = "; ".join(problems.places(rows) for rows in merger.examples[outcome])
-        progress.note(f"{problems.file}: in {count:,} case{'s' * (count > 1)}, {outcome} ({examples}).")
+        places = "; ".join(reader.problems.places(rows) for rows in merger.examples[outcome])
+        progress.note(f"{reader.table.name}: in {count:,} case{'s' * (count > 1)}, {outcome} ({places}).")
 
 
 class _Merger:
     """Makes one record of repeated rows, by rules that do not depend on their order."""
 
-    def __init__(self, problems: Problems, strict: tuple[str, ...]) -> None:
-        self._problems, self._strict = problems, strict
+    def __init__(self, reader: RecordReader, strict: tuple[str, ...]) -> None:
+        self._problems, self._strict = reader.problems, strict
         self.counts = Counter[str]()
         self.examples: dict[str, list[list[int]]] = {}
 
@@ -79,8 +129,11 @@ class _Merger:
             if name in self._strict:
                 cause = f"share the id {shown(records[0]['id'])} but differ in {name}"
                 self._problems.add(f"{cause}. Make them agree, or give each its own id", *numbers)
-            elif name == "stance":
+            elif name == "stance" and "claim_id" in records[0]:
                 merged[name] = self._stance(distinct, numbers)
+            elif name == "label" and "claim_id" not in records[0]:
+                merged[name] = NO_LABEL
+                self._note("one review gives a claim different labels, so it has none", numbers)
             else:
                 self._note(f"repeated rows differ in {name}, and the lowest was kept", numbers)
         return merged

@@ -2,55 +2,60 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from zipfile import ZipFile
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError
 
+from claimeval import progress
 from claimeval.errors import InputError, LimitError
 from claimeval.files import limits
-from claimeval.files.layouts import Layout, property_name
-from claimeval.files.problems import Problems
-from claimeval.files.table import SAMPLE_ROWS, Cells, Header, Line, Table, find_header, grid_lines, no_header
+from claimeval.files.layouts import KINDS, Layout, property_name
+from claimeval.files.problems import examples, shown
+from claimeval.files.table import SAMPLE_ROWS, Cells, HeaderError, Table, find_header, grid_table, no_header
 
 _CELL = re.compile(rb"<(?:\w+:)?c\s([^<>]*)(?<!/)>(?:<(?:\w+:)?v>(\d+)<)?")
 _PLACE = re.compile(rb"""\br=["']([A-Z]{1,9})(\d{1,9})""")
 _SHARED_STRING = re.compile(rb"<(?:\w+:)?si[\s>/]")
 
 
-def workbook_table(name: str, path: Path, archive: ZipFile, layout: Layout) -> tuple[Table, Header]:
-    """The sheet that is named for the layout, or else the only one with its header."""
+def workbook_table(name: str, path: Path, archive: ZipFile, layout: Layout, chosen: str | None) -> Table:
+    """The chosen sheet, or the one that is named for the layout, or else the only one with its header."""
     check_size(name, archive)
     try:
         with path.open("rb") as file:
             workbook = CalamineWorkbook.from_filelike(file)
-        titles = [title for title in workbook.sheet_names if property_name(title) == layout.kind]
-        sheets = [
-            workbook.get_sheet_by_name(title, load_merged_cells=False)
-            for title in titles or workbook.sheet_names
-        ]
+        titles = workbook.sheet_names
+        sheets = {title: workbook.get_sheet_by_name(title, load_merged_cells=False) for title in titles}
     except CalamineError as error:
         raise InputError(f"{name} cannot be read as a workbook: {error}") from error
-    samples = [list(islice(_rows(sheet), SAMPLE_ROWS)) for sheet in sheets]
-    found = [
-        (sheet, header)
-        for sheet, sample in zip(sheets, samples, strict=True)
-        if sample and (header := find_header(sample, layout))
-    ]
+    advice = f"(--sheet {layout.kind}=NAME)"
+    if chosen and chosen not in titles:
+        raise HeaderError(f"{name} has no sheet {shown(chosen)}. It has {examples(titles)}.", sheets=titles)
+    samples = {title: list(islice(_rows(sheet), SAMPLE_ROWS)) for title, sheet in sheets.items()}
+    headers = {title: header for title, sample in samples.items() if (header := find_header(sample, layout))}
+    named = [chosen] if chosen else [title for title in titles if property_name(title) == layout.kind]
+    found = [title for title in named or titles if title in headers]
     if not found:
-        raise no_header(name, layout, next(filter(None, samples), []))
+        missing = no_header(name, layout, next(filter(None, map(samples.get, named or titles)), []))
+        raise HeaderError(str(missing), missing.headings, titles)
     if len(found) > 1:
-        raise InputError(
-            f"{name} has several sheets that could hold {layout.kind}: "
-            f"{', '.join(repr(sheet.name) for sheet, _ in found)}. Name the right one {layout.kind!r}."
+        raise HeaderError(
+            f"{name} has several sheets that could hold {layout.kind}: {examples(found)}. "
+            f"Choose one {advice}.",
+            sheets=titles,
         )
-    sheet, header = found[0]
-
-    def lines(problems: Problems) -> Iterator[Line]:
-        return grid_lines(_rows(sheet), header, problems)
-
-    return Table(name, lines), header
+    (title,) = found
+    others = [other for other in titles if other != title and samples[other] and not chosen]
+    if unread := [other for other in others if property_name(other) not in KINDS]:
+        progress.note(
+            f"{name}: the sheet {shown(title)} was read, and these were not: {examples(unread)}. Import "
+            f"another by choosing it {advice}."
+        )
+    table = grid_table(name, lambda _: _rows(sheets[title]), headers[title])
+    return replace(table, sheet=title, sheets=titles)
 
 
 def _rows(sheet: CalamineSheet) -> Iterator[Cells]:

@@ -7,8 +7,7 @@ from tempfile import SpooledTemporaryFile
 from typing import Any
 from weakref import finalize
 
-from claimeval.files.cells import as_text
-from claimeval.files.formulas import guarded
+from claimeval.files.cells import as_text, guarded
 
 Rows = Iterable[Mapping[str, Any]]
 

@@ -1,130 +1,133 @@
-"""What a user changes by hand: labels, sources, and the fields of a claim or a passage. All is recorded."""
+"""What a user changes by hand in claims and passages. The history records all of it.
 
-from collections.abc import Mapping
-from typing import Any
+Each function takes `expect`: the values of some fields as the caller last saw them. If one has changed since,
+it raises `ConflictError` and changes nothing.
+"""
 
-from claimeval.corpus import CLAIM, DOMAIN, EVIDENCE
-from claimeval.errors import InputError, LimitError
+from collections.abc import Callable, Mapping
+from contextlib import nullcontext
+from typing import Any, TypedDict, TypeVar
+
+from claimeval.corpus import CLAIM, EVIDENCE
+from claimeval.errors import InputError, StateError
 from claimeval.files.problems import shown
 from claimeval.files.records import Record, read_fields
-from claimeval.sources import locate
 from claimeval.store.categories import read_category
 from claimeval.store.claim_writes import label_of, set_labels, update_claims
-from claimeval.store.corrections import change, hold, missing, read_history, record_changes, set_trust
+from claimeval.store.corrections import Expected, check_expected, hold, missing
 from claimeval.store.evidence_writes import read_evidence, update_evidence
+from claimeval.store.history import CONFIRMED, Action, Change, public, recording
 from claimeval.store.locking import category_lock
-from claimeval.store.page_writes import PageMaker
-from claimeval.store.removal import prune
 from claimeval.store.report import Report
+from claimeval.store.sources import PageMaker, prune
 from claimeval.store.store import Row, Store
-from claimeval.store.writer import Writer, atomically
+from claimeval.store.writer import AtomicWriter, Writer, atomically
 
-TRUST_SETTINGS = ("trust", "distrust", "ignore")
+T = TypeVar("T")
+
 CLAIM_FIELDS = ("text", "speaker", "date", "group")
 EVIDENCE_FIELDS = ("url", "text", "title", "stance", "strength", "engine", "rank", "date")
-MAX_HISTORY = 1_000
 
 
-def label_claim(store: Store, category: str, claim_id: str, label: str | bool | None) -> Row:
-    """Set or remove a label, and with it the verdict. It does not wait for an import or an evaluation.
+class Labelled(TypedDict):
+    id: str
+    label: str | None
+    verdict: str | None
+    previous: str | None
 
-    Gives `id`, `label`, `verdict` and the `previous` label.
-    """
+
+def label_claim(
+    store: Store, category: str, claim_id: str, label: str | bool | None, *, expect: Expected = None
+) -> Labelled:
+    """Set or remove a label, and with it the verdict. It does not wait for an import or an evaluation."""
     wanted = read_fields({"label": label})["label"]
-    read_category(store, category)
 
-    def work(writer: Writer) -> Row:
-        claim = hold(writer, CLAIM, claim_id)
-        if wanted != claim.get("label"):
-            set_labels(writer, [(claim, wanted)], "user")
+    def work(writer: Writer) -> Labelled:
+        claim = hold(writer, CLAIM, claim_id, expect)
+        correct_claim(writer, Action(), claim, {"label": wanted})
         verdict = wanted or claim.get("model_verdict")
         return {"id": claim_id, "label": wanted, "verdict": verdict, "previous": label_of(claim)}
 
-    return atomically(store, category, work)
+    return change(store, category, work, wait=False)
 
 
-def set_source(store: Store, category: str, domain: str, trust: str | None) -> Row:
-    """Trust, distrust or ignore a source, given by its name or any URL of it; None leaves it to the model.
+def confirm_label(store: Store, category: str, claim_id: str, *, expect: Expected = None) -> Labelled:
+    """Say that a label is right, so that it is no longer listed as disputed. The scores stay current."""
 
-    Gives `name`, `trust` and the `previous` setting.
-    """
-    if trust not in (None, *TRUST_SETTINGS):
-        raise InputError(f"{shown(trust)} is not one of {', '.join(TRUST_SETTINGS)}, or none.")
+    def work(writer: Writer) -> Labelled:
+        claim = hold(writer, CLAIM, claim_id, expect)
+        if (label := label_of(claim)) is None:
+            raise StateError(f"Claim {shown(claim_id)} has no label to confirm.")
+        set_confirmed(writer, Action(), claim, label)
+        return {"id": claim_id, "label": label, "verdict": label, "previous": label}
+
     read_category(store, category)
-
-    def work(writer: Writer) -> Row:
-        name = _source_name(writer, domain)
-        previous = hold(writer, DOMAIN, name).get("trust")
-        if trust != previous:
-            set_trust(writer, name, trust)
-            record_changes(writer, [change(DOMAIN, name, "trust", previous, trust)])
-        return {"name": name, "trust": trust, "previous": previous}
-
-    return atomically(store, category, work)
+    return store.transact(lambda transaction: work(AtomicWriter(store, category, transaction)))
 
 
-def edit_claim(store: Store, category: str, claim_id: str, /, **fields: Any) -> list[Row]:
-    """Set any of `CLAIM_FIELDS`; None clears one. The id stays. Gives the new entries of the history."""
-    values = _checked(fields, CLAIM_FIELDS, required="text")
+def edit_claim(
+    store: Store, category: str, claim_id: str, /, *, expect: Expected = None, **fields: Any
+) -> list[Change]:
+    """Set the label or any of `CLAIM_FIELDS`; None clears one. Gives the new entries of the history."""
+    values = _checked(fields, (*CLAIM_FIELDS, "label"), required="text")
 
     def work(writer: Writer) -> list[Row]:
-        claim = hold(writer, CLAIM, claim_id)
-        entries, changes = _corrections(CLAIM, claim, values, key=claim_id)
-        if entries:
-            update_claims(writer, [(claim, changes)])
-            record_changes(writer, entries)
-        return entries
+        return correct_claim(writer, Action(), hold(writer, CLAIM, claim_id, expect), values)
 
-    with category_lock(store, category):
-        read_category(store, category)
-        return atomically(store, category, work)
+    return list(map(public, change(store, category, work, wait=values.keys() != {"label"})))
 
 
-def edit_evidence(store: Store, category: str, evidence_id: str, /, **fields: Any) -> list[Row]:
+def edit_evidence(
+    store: Store, category: str, evidence_id: str, /, *, expect: Expected = None, **fields: Any
+) -> list[Change]:
     """Set any of `EVIDENCE_FIELDS`, as `edit_claim` does."""
     values = _checked(fields, EVIDENCE_FIELDS, required="url")
 
     def work(writer: Writer) -> list[Row]:
-        passage = read_evidence(writer, [evidence_id]).get(evidence_id)
-        if passage is None:
-            raise missing(category, EVIDENCE, evidence_id)
-        entries, changes = _corrections(
-            EVIDENCE, passage, values, key=passage["claim_id"], evidence=evidence_id
-        )
-        if entries:
-            report = Report()
-            prune(writer, update_evidence(writer, [(passage, changes)], PageMaker(writer, report)), report)
-            record_changes(writer, entries)
-        return entries
+        return correct_evidence(writer, Action(), read_passage(writer, evidence_id, expect), values)
 
-    with category_lock(store, category):
+    return list(map(public, change(store, category, work)))
+
+
+def change(store: Store, category: str, work: Callable[[Writer], T], wait: bool = True) -> T:
+    """Do `work` in one transaction. With `wait`, it takes its turn with imports and evaluations."""
+    with category_lock(store, category) if wait else nullcontext():
         read_category(store, category)
         return atomically(store, category, work)
 
 
-def history(
-    store: Store,
-    category: str,
-    *,
-    claim_id: str | None = None,
-    domain: str | None = None,
-    before: str | None = None,
-    limit: int = 100,
-) -> list[Row]:
-    """Changes, newest first: all, those to a claim and its passages, or those to a source.
-
-    Each has `at`, `kind`, `key`, `evidence`, `field`, `old`, `new` and `by`. For the next page, pass the
-    last one's `at` as `before`.
-    """
-    if not 1 <= limit <= MAX_HISTORY:
-        raise LimitError(f"limit must be from 1 to {MAX_HISTORY:,}.")
-    read_category(store, category)
-    key = claim_id if domain is None else _source_name(Writer(store, category), domain)
-    return read_history(store, category, key, domain is not None, before or "9", limit)
+def read_passage(writer: Writer, evidence_id: str, expect: Expected = None) -> Row:
+    passage = read_evidence(writer, [evidence_id]).get(evidence_id)
+    if passage is None:
+        raise missing(writer.category, EVIDENCE, evidence_id)
+    check_expected(writer, EVIDENCE, passage, expect)
+    return passage
 
 
-def _source_name(writer: Writer, name_or_url: str) -> str:
-    return locate(name_or_url).domain if writer.absent(DOMAIN, [name_or_url]) else name_or_url
+def correct_claim(writer: Writer, action: Action, claim: Row, values: Record) -> list[Row]:
+    changes = {name: new for name, new in values.items() if name != "label" and new != claim.get(name)}
+    if entries := action.entries(CLAIM, claim, changes):
+        update_claims(writer, [(claim, _marked(claim, changes))], entries)
+    if "label" in values and values["label"] != claim.get("label"):
+        entries += set_labels(writer, [(claim, values["label"])], action)
+    return entries
+
+
+def correct_evidence(writer: Writer, action: Action, passage: Row, values: Record) -> list[Row]:
+    changes = {name: new for name, new in values.items() if new != passage.get(name)}
+    if entries := action.entries(EVIDENCE, passage, changes):
+        report, update = Report(), (passage, _marked(passage, changes))
+        prune(writer, update_evidence(writer, [update], PageMaker(writer, report), entries), report)
+    return entries
+
+
+def set_confirmed(writer: Writer, action: Action, claim: Row, label: str | None) -> list[Row]:
+    if label == claim.get("confirmed_label"):
+        return []
+    entries = [action.entry(CLAIM, claim, CONFIRMED, claim.get("confirmed_label"), label)]
+    writer.set_properties(CLAIM, [{"id": claim["id"], "confirmed_label": label}])
+    writer.write_together(recording(entries))
+    return entries
 
 
 def _checked(fields: Mapping[str, Any], allowed: tuple[str, ...], required: str) -> Record:
@@ -136,10 +139,17 @@ def _checked(fields: Mapping[str, Any], allowed: tuple[str, ...], required: str)
     return values
 
 
-def _corrections(kind: str, stored: Row, values: Record, **place: str) -> tuple[list[Row], Record]:
-    """The entries for the history, and the properties to set."""
-    changes = {name: value for name, value in values.items() if value != stored.get(name)}
-    entries = [
-        change(kind, field=name, old=stored.get(name), new=new, **place) for name, new in changes.items()
-    ]
-    return entries, {**changes, "edited": sorted({*stored.get("edited", []), *changes})}
+def _marked(stored: Row, changes: Record) -> Record:
+    """Imports leave the fields in `edited` alone."""
+    return {**changes, "edited": sorted({*stored.get("edited", []), *changes})}
+
+
+def __getattr__(name: str) -> Any:
+    """Names that have moved, until their users have."""
+    from importlib import import_module
+
+    if name not in ("history", "MAX_HISTORY", "set_source"):
+        raise AttributeError(name)
+    return getattr(
+        import_module(f"claimeval.pipeline.{'sources' if name == 'set_source' else 'history'}"), name
+    )

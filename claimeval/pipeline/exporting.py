@@ -1,6 +1,7 @@
 """Lists the categories, and exports what one holds."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 from claimeval import progress
 from claimeval.corpus import CLAIM, DOMAIN, EVIDENCE, WEBPAGE
@@ -8,8 +9,8 @@ from claimeval.errors import InputError, StateError
 from claimeval.files import layouts
 from claimeval.files.problems import shown
 from claimeval.files.writers import WRITERS, RowBuffer
-from claimeval.store.categories import read_category
-from claimeval.store.contents import read_categories, read_nodes
+from claimeval.store.categories import has_unseen_changes, read_category
+from claimeval.store.contents import read_answers, read_categories, read_nodes
 from claimeval.store.locking import category_lock, whole_read
 from claimeval.store.store import Row, Store
 from claimeval.store.unfinished import require_finished
@@ -19,6 +20,7 @@ KINDS = {
     "domains": (DOMAIN, layouts.DOMAINS),
     "pages": (WEBPAGE, layouts.PAGES),
     "evidence": (EVIDENCE, layouts.EVIDENCE),
+    "answers": (CLAIM, layouts.ANSWERS),
 }
 
 
@@ -28,7 +30,7 @@ def list_categories(store: Store, after: str = "", limit: int = 1_000_000) -> li
 
 
 def export_rows(store: Store, category: str, what: str) -> Iterator[Row]:
-    """The claims, domains, pages or evidence of a category, in order of id, name or URL.
+    """The claims, domains, pages, evidence or answers of a category, in order of id, name, URL or object.
 
     They are all read before this returns, so they come from one run and a slow consumer holds no one up.
     """
@@ -36,11 +38,17 @@ def export_rows(store: Store, category: str, what: str) -> Iterator[Row]:
     return ({column: row.get(column) for column in columns} for row in rows)
 
 
-def export_lines(store: Store, category: str, what: str, format: str = "csv") -> Iterator[str]:
-    """As `export_rows`, as the lines of a `csv` or `jsonl` file."""
+def export_lines(
+    store: Store, category: str, what: str, format: str = "csv", bom: bool = False
+) -> Iterator[str]:
+    """As `export_rows`, as the lines of a `csv` or `jsonl` file.
+
+    With `bom`, CSV starts with a byte order mark, without which Excel garbles all but English.
+    """
     if format not in WRITERS:
         raise InputError(f"The format must be {' or '.join(WRITERS)}, not {shown(format)}.")
-    return WRITERS[format](*_snapshot(store, category, what))
+    lines = WRITERS[format](*_snapshot(store, category, what))
+    return chain(["\ufeff" + next(lines)], lines) if bom and format == "csv" else lines
 
 
 def _snapshot(store: Store, category: str, what: str) -> tuple[list[str], Iterator[Row]]:
@@ -50,7 +58,9 @@ def _snapshot(store: Store, category: str, what: str) -> tuple[list[str], Iterat
 
     def read() -> tuple[Row, RowBuffer]:
         require_finished(read_category(store, category))
-        rows = RowBuffer(read_nodes(store, category, kind))
+        rows = RowBuffer(
+            [read_answers(store, category)] if what == "answers" else read_nodes(store, category, kind)
+        )
         return read_category(store, category), rows
 
     if kind in (CLAIM, DOMAIN):
@@ -64,9 +74,11 @@ def _snapshot(store: Store, category: str, what: str) -> tuple[list[str], Iterat
                 )
             properties, rows = read()
     require_finished(properties)
-    if properties["stale"] and properties["runs"]:
+    if what == "answers" and not properties["runs"]:
+        raise StateError(f"Category {category!r} has no answers yet. Evaluate it first.")
+    if properties["runs"] and (properties["stale"] or has_unseen_changes(store, category)):
         progress.note(
             f"The data of {category} has changed since its last evaluation, so its scores are stale."
         )
-    computed = layouts.computed_names(properties.get("computed") or [], kind)
+    computed = layouts.computed_names(properties.get("computed") or [], kind) if what != "answers" else []
     return layout.exported(rows.names, computed), iter(rows)

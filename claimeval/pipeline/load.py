@@ -1,101 +1,243 @@
 """The input of one import: read, checked against the category, and written."""
 
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field, replace
+from itertools import islice
 from pathlib import Path
 
 from claimeval import progress
 from claimeval.corpus import CLAIM, EVIDENCE
-from claimeval.errors import InputError
+from claimeval.errors import InputError, LimitError
 from claimeval.files import layouts
-from claimeval.files.listings import Listing, read_ranks, read_ratings
-from claimeval.files.problems import shown
+from claimeval.files.columns import FileReport
+from claimeval.files.identity import is_negation, is_rewording
+from claimeval.files.listings import Listing, fraction_column, read_ranks, read_ratings
+from claimeval.files.problems import Refusal, examples, shown
 from claimeval.files.records import Record, RecordReader
 from claimeval.files.spool import Spool
-from claimeval.files.staging import stage_claims, stage_evidence
-from claimeval.files.table import Table
-from claimeval.store.claim_writes import import_claims
+from claimeval.files.staging import stage_assertions, stage_claims, stage_evidence
+from claimeval.files.table import HeaderError, Table
+from claimeval.store.claim_writes import import_claims, label_of, read_new_texts
 from claimeval.store.evidence_writes import import_evidence
+from claimeval.store.history import REMOVED, Action, describe, mark_undone, read_dropped
 from claimeval.store.listings import Listings
-from claimeval.store.removal import evidence_of, remove_claims, remove_evidence
-from claimeval.store.report import Report
-from claimeval.store.writer import Writer
+from claimeval.store.removal import evidence_of, note_own_labels, remove_claims, remove_evidence
+from claimeval.store.report import Difference, Report
+from claimeval.store.store import Row
+from claimeval.store.writer import BATCH, Writer
 
 ATOMIC_ROWS = 5_000
 
+Opener = Callable[[layouts.Layout], AbstractContextManager[Table]]
 
-@dataclass
+
+@dataclass(frozen=True)
+class Options:
+    """See `import_files`."""
+
+    replace: bool = False
+    dates: str | None = None
+    columns: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    """By kind of file, the heading for each field."""
+    scale: Mapping[str, str | None] = field(default_factory=dict)
+    invert_ratings: bool = False
+    reword: bool = False
+    restore_dropped: bool = False
+    by_hand: bool = False
+    """Whether the history gets an entry for each new row."""
+
+
 class Load:
-    tables: dict[str, Table]
-    """By kind: claims, evidence, ratings, ranks."""
-    claims: Spool
-    evidence: Spool
-    replace: bool
-    listings: dict[str, Listing] = field(default_factory=dict)
-    cited: set[str] = field(default_factory=set)
-    """The claims that the evidence is about."""
+    def __init__(self, claims: Spool, evidence: Spool, options: Options) -> None:
+        self.claims, self.evidence, self._options = claims, evidence, options
+        self.listings: dict[str, Listing] = {}
+        self.files: list[FileReport] = []
+        self._readers: dict[str, RecordReader] = {}
+        self._errors: dict[str, str] = {}
+        """Why a file could not be read to its end, by kind."""
+        self._derived: dict[str, str] = {}
+        self._cited: set[str] = set()
+        self._dropped: dict[tuple[str, str], Row] = {}
+        """The history's entries for rows of the input that the user has dropped, by kind and id."""
 
-    def read(self, computed: Collection[str], dates: str | None) -> None:
-        """`computed` has the properties that the category's model writes, as Kind.name."""
+    def read(self, openers: Mapping[str, Opener], computed: Collection[str]) -> None:
+        """Takes the files by kind. `computed` has the properties that the model writes, as Kind.name."""
+        for kind, opener in openers.items():
+            layout = replace(layouts.KINDS[kind], chosen=self._options.columns.get(kind, {}))
+            self.files.append(FileReport(kind, "", list(layout.columns)))
+            try:
+                with opener(layout) as table:
+                    self._read(table, layout, computed)
+            except LimitError:
+                raise
+            except InputError as error:
+                self._errors[kind] = str(error)
+                if isinstance(error, HeaderError):
+                    self.files[-1].add(error.headings, layout.names(error.headings))
+                    self.files[-1].sheets = error.sheets
 
-        def reader(kind: str, layout: layouts.Layout) -> RecordReader:
-            names = layouts.computed_names(computed, kind)
-            return RecordReader(self.tables[layout.kind], layout, names, dates)
+    def _read(self, table: Table, layout: layouts.Layout, computed: Collection[str]) -> None:
+        kind, options = layout.kind, self._options
+        if kind == "ratings":
+            layout = fraction_column(table, layout, "rating")
+        names = layouts.computed_names(computed, CLAIM if kind == "claims" else EVIDENCE)
+        reader = self._readers[kind] = RecordReader(table, layout, names, options.dates, options.scale)
+        self.files[-1] = reader.report
+        if kind == "claims":
+            self._derived = stage_claims(reader, self.claims)
+        elif kind == "evidence":
+            self._cited = stage_evidence(reader, self.evidence, self._derived)
+        elif kind == "assertions":
+            stage_assertions(reader, self.claims, self.evidence)
+        else:
+            self.listings[kind] = (
+                read_ranks(reader) if kind == "ranks" else read_ratings(reader, options.invert_ratings)
+            )
+        rows = {"claims": self.claims, **self.listings}.get(kind, self.evidence)
+        if options.replace and not rows and not reader.problems:
+            reader.problems.add(f"It has no rows, so replacing with it would remove all {kind}")
 
-        derived = stage_claims(reader(CLAIM, layouts.CLAIMS), self.claims) if "claims" in self.tables else {}
-        if "evidence" in self.tables:
-            self.cited = stage_evidence(reader(EVIDENCE, layouts.EVIDENCE), self.evidence, derived)
-        for kind, read in (("ratings", read_ratings), ("ranks", read_ranks)):
-            if kind in self.tables:
-                self.listings[kind] = read(self.tables[kind])
-        contents = {"claims": self.claims, "evidence": self.evidence, **self.listings}
-        for kind, table in self.tables.items():
-            if self.replace and not contents[kind]:
-                raise InputError(f"{table.name} has no rows, so replacing with it would remove all {kind}.")
+    def is_faulty(self) -> bool:
+        return bool(self._errors) or any(reader.problems for reader in self._readers.values())
 
-    def check_claims(self, writer: Writer) -> None:
-        """Each new claim needs a text, and each passage a claim."""
-        if "claims" in self.tables:
-            textless = {
-                record["id"]: number for number, record in self.claims.numbered() if "text" not in record
-            }
-            problems = self.tables["claims"].problems()
-            for claim in writer.absent(CLAIM, list(textless)):
-                problems.add("text is empty or missing, and the claim is new", textless[claim])
-            problems.check()
-        unknown = self.claims.lacks(list(self.cited))
-        if not self._replaces("claims"):
-            unknown = writer.absent(CLAIM, unknown)
-        if unknown:
-            self._refuse_evidence_for(set(unknown))
+    def check(self, writer: Writer) -> None:
+        """Check the rows against the category. Raises one error for all faults of all files."""
+        self._find_dropped(writer)
+        if "claims" in self._readers:
+            self._check_claims(writer, self._readers["claims"])
+        if "evidence" in self._readers and "claims" not in self._errors:
+            self._check_cited(writer, self._readers["evidence"])
+        self.refuse_faults()
+
+    def refuse_faults(self) -> None:
+        if self.is_faulty():
+            refusals = [r.problems.refusal() for r in self._readers.values() if r.problems]
+            raise Refusal("\n".join([*self._errors.values(), *refusals]), self.files)
+
+    def _find_dropped(self, writer: Writer) -> None:
+        """A claim or passage with other words is a new one, though it has a dropped one's id."""
+        entries = read_dropped(writer)
+        for kind, spool, name in ((CLAIM, self.claims, "key"), (EVIDENCE, self.evidence, "evidence")):
+            dropped = {entry[name]: entry for entry in entries if entry["kind"] == kind}
+            lacking = set(spool.lacks(list(dropped)))
+            gone = set(
+                writer.absent(kind, [key for key in dropped if key not in lacking or key in self._cited])
+            )
+            for _, record in spool.numbered() if gone - lacking else ():
+                if (
+                    record["id"] in gone
+                    and "text" in record
+                    and describe(kind, record) != dropped[record["id"]]["old"]
+                ):
+                    gone.remove(record["id"])
+            if self._options.restore_dropped:
+                gone -= lacking
+            self._dropped |= {(kind, key): dropped[key] for key in gone}
+
+    def _check_claims(self, writer: Writer, reader: RecordReader) -> None:
+        """A new claim needs a text, and a stored one's label and stances must not pass to another claim."""
+        rows = self.claims.numbered()
+        while batch := {record["id"]: (number, record) for number, record in islice(rows, BATCH)}:
+            textless = [
+                key for key, (n, record) in batch.items() if "text" not in record and n not in reader.faulty
+            ]
+            for key in writer.absent(CLAIM, textless):
+                if not self._stays_dropped(CLAIM, key):
+                    reader.problems.add("text is empty or missing, and the claim is new", batch[key][0])
+            texts = [[key, record["text"]] for key, (_, record) in batch.items() if "text" in record]
+            for found in read_new_texts(writer, [] if self._options.reword else texts):
+                number, record = batch[found["claim"]["id"]]
+                if self._inherits(found["claim"], record):
+                    reader.problems.add(
+                        f"id {shown(record['id'])} belongs to {shown(found['claim']['text'])}, whose "
+                        f"label or stances would pass to {shown(record['text'])}. Give the new claim its "
+                        "own id, or say that it is a rewording (--reword)",
+                        number,
+                    )
+
+    def _inherits(self, claim: Row, record: Record) -> bool:
+        old, new = str(claim["text"]), record["text"]
+        if "text" in claim.get("edited", ()):  # the user's correction stays, whatever the file says
+            return False
+        if self._replaces("evidence") and ("label" in record or not label_of(claim)):
+            return False
+        return is_negation(old, new) or not is_rewording(old, new)
+
+    def _check_cited(self, writer: Writer, reader: RecordReader) -> None:
+        """Each passage needs a claim."""
+        lacking = [key for key in self.claims.lacks(list(self._cited)) if not self._stays_dropped(CLAIM, key)]
+        unknown = set(lacking if self._replaces("claims") else writer.absent(CLAIM, lacking))
+        where = "the file that replaces the claims" if self._replaces("claims") else "the claims"
+        for number, record in self.evidence.numbered() if unknown else ():
+            if (claim := record["claim_id"]) in unknown:
+                hint = ". Ids are text: 7, 007 and 7.0 all differ" if claim.replace(".", "").isdigit() else ""
+                reader.problems.add(f"claim_id {shown(claim)} is not among {where}{hint}", number)
 
     def write(self, writer: Writer) -> Report:
-        report = Report()
-        for records in _advancing("Importing claims", self.claims):
-            import_claims(writer, records, report)
+        report, action = Report(files=self.files), Action("import", adds_by_hand=self._options.by_hand)
+        columns = {kind: reader.kept for kind, reader in self._readers.items()}
+        for records in self._batches(CLAIM, self.claims, "Importing claims"):
+            import_claims(writer, records, report, action, columns.get("claims", ()))
         for kind, listing in self.listings.items():
-            Listings(writer, kind.removesuffix("s")).update(listing, self.replace, getattr(report, kind))
+            tally = getattr(report, kind)
+            Listings(writer, kind.removesuffix("s")).update(listing, self._options.replace, tally, action)
         if self.evidence:
-            import_evidence(writer, _advancing("Importing evidence", self.evidence), report)
-        if self._replaces("evidence"):
-            for ids in writer.keys(EVIDENCE):
-                remove_evidence(writer, self.evidence.lacks(ids), report)
-        if self._replaces("claims"):
-            for ids in writer.keys(CLAIM):
-                gone = self.claims.lacks(ids)
-                if not self._replaces("evidence"):
-                    remove_evidence(writer, evidence_of(writer, gone), report)
-                remove_claims(writer, gone, report, by="import")
+            batches = self._batches(EVIDENCE, self.evidence, "Importing evidence")
+            import_evidence(writer, batches, report, action, columns.get("evidence", ["stance"]))
+        self._remove_others(writer, report, action)
+        if self._options.restore_dropped:
+            report.returned = sorted(key for _, key in self._dropped)
+            mark_undone(writer, [entry["id"] for entry in self._dropped.values()])
+        else:
+            report.conflicts += [
+                Difference(kind, key, REMOVED, None, entry["old"])
+                for (kind, key), entry in sorted(self._dropped.items())
+            ]
+        report.action = action.id if action.count and not writer.dry else None
         return report
+
+    def _remove_others(self, writer: Writer, report: Report, action: Action) -> None:
+        removed: set[str] = set()
+        for ids in writer.keys(CLAIM) if self._replaces("claims") else ():
+            if gone := self.claims.lacks(ids):
+                note_own_labels(writer, gone)
+                remove_claims(writer, gone, report, action)
+                # A dry run leaves their passages in place, and must not count them again.
+                removed.update(evidence_of(writer, gone) if writer.dry else ())
+        for ids in writer.keys(EVIDENCE) if self._replaces("evidence") else ():
+            remove_evidence(
+                writer, [key for key in self.evidence.lacks(ids) if key not in removed], report, action
+            )
+
+    def _batches(self, kind: str, spool: Spool, task: str) -> Iterator[list[Record]]:
+        done = 0
+        for records in spool.batches():
+            progress.advance(task, done, len(spool))
+            done += len(records)
+            if self._dropped:
+                records = [
+                    record
+                    for record in records
+                    if not self._stays_dropped(kind, record["id"])
+                    and not (kind == EVIDENCE and self._stays_dropped(CLAIM, record["claim_id"]))
+                ]
+            yield records
+        progress.advance(task, done, done)
+
+    def _stays_dropped(self, kind: str, key: str) -> bool:
+        return (kind, key) in self._dropped and not self._options.restore_dropped
 
     def is_small(self) -> bool:
         """Whether one transaction can take it, whatever the category holds."""
-        return len(self.claims) + len(self.evidence) <= ATOMIC_ROWS and not (self.replace or self.listings)
+        return len(self.claims) + len(self.evidence) <= ATOMIC_ROWS and not (
+            self._options.replace or self.listings
+        )
 
     @property
     def names(self) -> list[str]:
         """The input as the command gives it, to tell later whether an import is this one again."""
-        names = (f"--{kind} {Path(table.name).name}" for kind, table in self.tables.items())
+        names = (f"--{file.kind} {Path(file.name).name}" for file in self.files)
         return [name.encode(errors="replace").decode() for name in names]  # a file's name may not be UTF-8
 
     def finishes(self, interrupted: list[str]) -> list[str]:
@@ -103,22 +245,23 @@ class Load:
         return [name for name in interrupted if name in self.names or self._replaces(name.split()[0][2:])]
 
     def _replaces(self, kind: str) -> bool:
-        return self.replace and kind in self.tables
-
-    def _refuse_evidence_for(self, unknown: set[str]) -> None:
-        problems = self.tables["evidence"].problems()
-        where = "the file that replaces the claims" if self._replaces("claims") else "the claims"
-        for number, record in self.evidence.numbered():
-            if (claim := record["claim_id"]) in unknown:
-                hint = ". Ids are text: 7, 007 and 7.0 all differ" if claim.replace(".", "").isdigit() else ""
-                problems.add(f"claim_id {shown(claim)} is not among {where}{hint}", number)
-        problems.check()
+        given = {*self._readers, *(("claims", "evidence") if "assertions" in self._readers else ())}
+        return self._options.replace and kind in given
 
 
-def _advancing(task: str, spool: Spool) -> Iterator[list[Record]]:
-    done = 0
-    for records in spool.batches():
-        progress.advance(task, done, len(spool))
-        yield records
-        done += len(records)
-    progress.advance(task, done, done)
+def note_surprises(report: Report) -> None:
+    """Tell the user which cells had no effect, and which dropped rows stayed out or came back."""
+    for name in dict.fromkeys(difference.field for difference in report.no_effect):
+        ids = examples([difference.id for difference in report.no_effect if difference.field == name])
+        if name == "verdict":
+            progress.note(f"Verdicts are computed, so the file's had no effect on {ids}. Fill in a label.")
+        else:
+            remedy = "label the claim none" if name == "label" else "edit it on the page or in Python"
+            progress.note(f"An empty {name} keeps the stored one, as for {ids}. To clear one, {remedy}.")
+    if dropped := [difference.id for difference in report.conflicts if difference.field == REMOVED]:
+        progress.note(
+            f"What you dropped stays dropped: {examples(dropped)}. Undo the drop in the history, or import "
+            "it again (--restore-dropped)."
+        )
+    if report.returned:
+        progress.note(f"These were dropped earlier, and are back: {examples(report.returned)}.")

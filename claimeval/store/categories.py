@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from claimeval.errors import NotFoundError
+from claimeval.errors import InputError, NotFoundError
 from claimeval.store.statements import statement
 from claimeval.store.store import Row, Store, Transaction
 
@@ -19,8 +19,32 @@ def read_category(store: Store, category: str) -> Row:
     return dict(rows[0]["properties"])
 
 
+def check_new_category(store: Store, category: str) -> None:
+    """Unless the category exists, refuse a name that would be mistaken for another's."""
+    others = store.read(statement("category/namesakes"), category=category)
+    if any(row["ours"] and row["name"] == category for row in others):
+        return
+    for row in others:
+        if row["ours"]:
+            raise InputError(
+                f"There is a category {row['name']!r}, and {category!r} differs from it only in letter case. "
+                "Use that name, or another."
+            )
+        if row["name"] == category:
+            raise InputError(
+                f"This database has a :Category node of your own named {category!r}. Use another name."
+            )
+
+
+def has_unseen_changes(store: Store, category: str) -> bool:
+    """Whether a label or a source's setting was changed in Cypher since the last evaluation."""
+    query = statement("category/unseen", count=statement("category/count"))
+    return bool(store.read(query, category=category)[0]["unseen"])
+
+
 def create_category(store: Store, category: str) -> None:
     """Make the category unless it exists."""
+    check_new_category(store, category)
     store.write(statement("category/create"), category=category)
 
 

@@ -1,10 +1,14 @@
 """Adds and updates claims, and sets their labels."""
 
+from collections.abc import Collection, Iterable
+
 from claimeval.corpus import CLAIM
 from claimeval.files.cells import as_text
 from claimeval.files.identity import plain
 from claimeval.files.records import Record
-from claimeval.store.corrections import change, importable
+from claimeval.files.scales import NO_LABEL
+from claimeval.store.corrections import importable
+from claimeval.store.history import Action, recording
 from claimeval.store.report import Difference, Report
 from claimeval.store.statements import statement
 from claimeval.store.store import Row
@@ -15,40 +19,75 @@ def read_claims(writer: Writer, ids: list[str]) -> dict[str, Row]:
     return {claim["id"]: claim for claim in writer.read(statement("data/read_claims"), ids=ids)[0]["claims"]}
 
 
-def import_claims(writer: Writer, records: list[Record], report: Report) -> None:
+def read_new_texts(writer: Writer, texts: list[list[str]]) -> list[Row]:
+    """Takes pairs of id and text. Gives the claims that have other text, and a label or a given stance."""
+    return writer.read(statement("data/new_texts"), pairs=texts)
+
+
+def import_claims(
+    writer: Writer, records: list[Record], report: Report, action: Action, columns: Collection[str] = ()
+) -> None:
+    """`columns` names those that the file has."""
     stored = read_claims(writer, [record["id"] for record in records])
-    if new := [record for record in records if record["id"] not in stored]:
-        writer.write(_marking_verdicts("data/create_claims"), rows=new)
-    updates, labels, changed = [], [], set()
+    new, updates, labels, entries, changed = [], [], [], [], set()
     for record in records:
+        rated, verdict = record.pop("label", None), record.pop("verdict", None)
+        given = None if rated == NO_LABEL else rated
         if (claim := stored.get(record["id"])) is None:
+            new.append({**record, "label": given})
             continue
-        changes, bookkeeping = importable(CLAIM, claim, _without_label(record), report)
-        given, held = record.get("label"), label_of(claim)
-        if given and given != held:
+        changes, bookkeeping = importable(CLAIM, claim, record, report)
+        if rated and given != label_of(claim):
             labels.append((claim, given))
-        elif given and given != claim.get("imported_label"):
+            if "ruling" in claim and "ruling" not in record:
+                changes["ruling"] = None
+        elif rated and given != claim.get("imported_label"):
             bookkeeping["imported_label"] = given
+        _list_no_effect(claim, {**record, "label": rated}, verdict, columns, report)
         if changes:
             changed.add(claim["id"])
             report.list_changes(CLAIM, claim, changes)
+            entries += action.entries(CLAIM, claim, changes)
         if changes or bookkeeping:
             updates.append((claim, changes | bookkeeping))
-    update_claims(writer, updates)
-    changed.update(_import_labels(writer, labels, report))
+    create_claims(writer, new, action.additions(CLAIM, new))
+    update_claims(writer, updates, entries)
+    changed.update(_import_labels(writer, labels, report, action))
     report.claims.added += len(new)
     report.claims.changed += len(changed)
     report.claims.unchanged += len(stored) - len(changed)
 
 
-def update_claims(writer: Writer, updates: list[tuple[Row, Record]]) -> None:
+def _list_no_effect(
+    claim: Row, record: Record, verdict: object, columns: Collection[str], report: Report
+) -> None:
+    """A user who edits an export may expect a changed verdict or an emptied cell to count."""
+    if (
+        verdict
+        and as_text(verdict).lower() != claim.get("verdict")
+        and record["label"] in (None, label_of(claim))
+    ):
+        report.list_no_effect(CLAIM, claim, "verdict", verdict)
+    for name in ("label", "speaker", "date", "group"):
+        if name in columns and name in claim and record.get(name) is None:
+            report.list_no_effect(CLAIM, claim, name, None)
+
+
+def create_claims(writer: Writer, records: list[Record], entries: list[Row]) -> None:
+    if records:
+        writer.write_together(
+            [(_marking_verdicts("data/create_claims"), {"rows": records}), *recording(entries)]
+        )
+
+
+def update_claims(writer: Writer, updates: list[tuple[Row, Record]], entries: list[Row]) -> None:
     """Takes each stored claim with the properties to set; None removes one."""
     rows = [
         {"id": claim["id"], "properties": changes, "reworded": reworded(claim, changes)}
         for claim, changes in updates
     ]
     if rows:
-        writer.write(statement("data/update_claims"), rows=rows)
+        writer.write_together([(statement("data/update_claims"), {"rows": rows}), *recording(entries)])
 
 
 def reworded(stored: Row, changes: Record) -> bool:
@@ -60,28 +99,27 @@ def label_of(claim: Row) -> str | None:
     return as_text(claim.get("label")).lower() or None
 
 
-def set_labels(writer: Writer, labels: list[tuple[Row, str | None]], by: str) -> set[str]:
-    """Gives the claims that were labelled: all but those whose label has changed since they were read."""
-    rows = [change(CLAIM, claim["id"], "label", label_of(claim), label, by) for claim, label in labels]
-    if writer.dry or not rows:
-        return {row["key"] for row in rows}
-    return set(writer.write(_marking_verdicts("data/label"), rows=rows)[0]["ids"])
+def set_labels(writer: Writer, labels: Iterable[tuple[Row, str | None]], action: Action) -> list[Row]:
+    """Gives the entries of the claims that were labelled: all but those relabelled since they were read."""
+    entries = [action.entry(CLAIM, claim, "label", label_of(claim), label) for claim, label in labels]
+    if writer.dry or not entries:
+        return entries
+    done = set(writer.write(_marking_verdicts("data/label"), rows=entries)[0]["ids"])
+    return [entry for entry in entries if entry["key"] in done]
 
 
-def _import_labels(writer: Writer, labels: list[tuple[Row, str]], report: Report) -> set[str]:
+def _import_labels(
+    writer: Writer, labels: list[tuple[Row, str | None]], report: Report, action: Action
+) -> set[str]:
     """A file may replace only the label that the last import left."""
     untouched = [(claim, label) for claim, label in labels if label_of(claim) == claim.get("imported_label")]
-    done = set_labels(writer, list(untouched), "import")
+    done = {entry["key"] for entry in set_labels(writer, untouched, action)}
     for claim, label in labels:
         if claim["id"] in done:
             report.list_changes(CLAIM, claim, {"label": label})
-        else:
+        elif label:
             report.conflicts.append(Difference(CLAIM, claim["id"], "label", label_of(claim), label))
     return done
-
-
-def _without_label(record: Record) -> Record:
-    return {name: value for name, value in record.items() if name != "label"}
 
 
 def _marking_verdicts(name: str) -> str:

@@ -16,6 +16,11 @@ def read_categories(store: Store, after: str, limit: int) -> list[Row]:
     return store.read(query, after=after, limit=limit)
 
 
+def read_answers(store: Store, category: str) -> list[Row]:
+    """For each group, its likeliest claim that is not labelled false: `object`, `value` and `probability`."""
+    return store.read(statement("data/answers"), category=category)
+
+
 def read_nodes(store: Store, category: str, kind: str) -> Iterator[list[Row]]:
     """The properties of every node of a kind, with what it is linked to, in batches ordered by key."""
     key, after = KEY_OF_KIND[kind], ""

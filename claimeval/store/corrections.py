@@ -1,37 +1,23 @@
-"""The history of what users changed by hand, and how those changes outlast an import of an older file."""
+"""Guards changes made by hand: against a colleague's change, and against an import of an older file."""
 
-from datetime import UTC, datetime
+from collections.abc import Mapping
 from typing import Any
 
 from claimeval.corpus import CLAIM, DOMAIN, EVIDENCE, KEY_OF_KIND
-from claimeval.errors import NotFoundError
+from claimeval.errors import ConflictError, NotFoundError
 from claimeval.files.cells import as_text
 from claimeval.files.problems import shown
 from claimeval.files.records import Record, differences
+from claimeval.store.history import read_history
 from claimeval.store.report import Difference, Report
 from claimeval.store.statements import statement
-from claimeval.store.store import Row, Store
+from claimeval.store.store import Row
 from claimeval.store.writer import Writer
 
+Expected = Mapping[str, Any] | None
+"""The values of some fields as the caller last saw them."""
 
-def change(kind: str, key: str, field: str, old: Any, new: Any, by: str = "user", **more: str) -> Row:
-    """An entry of the history. `key` is a source's name or a claim's id; a passage's is that of its claim."""
-    at = datetime.now(UTC).isoformat(timespec="microseconds")
-    values = {"old": as_text(old) or None, "new": as_text(new) or None}
-    return {"at": at, "kind": kind, "key": key, "field": field, **values, "by": by, **more}
-
-
-def record_changes(writer: Writer, changes: list[Row]) -> None:
-    writer.write(statement("data/record_changes"), rows=changes)
-
-
-def read_history(
-    store: Store, category: str, key: str | None, source: bool, before: str, limit: int
-) -> list[Row]:
-    query = statement("data/history" if key is None else "data/history_of")
-    rows = store.read(query, category=category, key=key, source=source, before=before, limit=limit)
-    fields = ("at", "kind", "key", "evidence", "field", "old", "new", "by")
-    return [{name: row["change"].get(name) for name in fields} for row in rows]
+_NOUNS = {CLAIM: "claim", EVIDENCE: "passage", DOMAIN: "source"}
 
 
 def importable(kind: str, stored: Row, record: Record, report: Report) -> tuple[Record, Record]:
@@ -50,18 +36,37 @@ def importable(kind: str, stored: Row, record: Record, report: Report) -> tuple[
     return changes, {} if still == edited else {"edited": still or None}
 
 
-def hold(writer: Writer, kind: str, key: str) -> Row:
+def hold(writer: Writer, kind: str, key: str, expect: Expected = None) -> Row:
     """A claim's or a source's properties, which no one else can change until the transaction ends."""
     rows = writer.read(statement("data/hold", kind=kind, key=KEY_OF_KIND[kind]), key=key)
     if not rows:
         raise missing(writer.category, kind, key)
+    check_expected(writer, kind, rows[0]["properties"], expect)
     return dict(rows[0]["properties"])
 
 
-def set_trust(writer: Writer, name: str, trust: str | None) -> None:
-    writer.write(statement("data/set_trust"), name=name, trust=trust)
+def check_expected(writer: Writer, kind: str, node: Row, expect: Expected) -> None:
+    """Raise if a field no longer has the value that the caller saw, and say who changed it."""
+    for name, seen in (expect or {}).items():
+        if _comparable(name, node.get(name)) == _comparable(name, seen):
+            continue
+        key = node["claim_id" if kind == EVIDENCE else KEY_OF_KIND[kind]]
+        now = as_text(node.get(name))
+        authors = (
+            f" {entry['author'] or 'Someone'} changed it at {entry['at'][:16].replace('T', ' ')} UTC."
+            for entry in read_history(writer, [key], kind == DOMAIN, "9", 100)
+            if (entry["kind"], entry["field"], entry["new"] or "") == (kind, name, now)
+            and entry["evidence"] in (None, node.get("id"))
+        )
+        raise ConflictError(
+            f"The {name} of this {_NOUNS[kind]} is now {shown(now) if now else 'empty'}.{next(authors, '')} "
+            "Nothing was changed."
+        )
 
 
 def missing(category: str, kind: str, key: str) -> NotFoundError:
-    noun = {CLAIM: "claim", EVIDENCE: "passage", DOMAIN: "source"}[kind]
-    return NotFoundError(f"Category {category!r} has no {noun} {shown(key)}.")
+    return NotFoundError(f"Category {category!r} has no {_NOUNS[kind]} {shown(key)}.")
+
+
+def _comparable(name: str, value: Any) -> str:
+    return as_text(value).strip().lower() if name == "label" else as_text(value)

@@ -1,7 +1,7 @@
 """Adds and updates passages, with the edges to their page and their claim."""
 
-from collections.abc import Iterable, Iterator
-from itertools import groupby
+from collections.abc import Collection, Iterable, Iterator
+from itertools import groupby, tee
 from operator import itemgetter
 
 from claimeval.corpus import EVIDENCE
@@ -9,12 +9,12 @@ from claimeval.files.records import Record
 from claimeval.store.claim_writes import reworded
 from claimeval.store.corrections import importable
 from claimeval.store.edges import edge_type
-from claimeval.store.page_writes import PageMaker
-from claimeval.store.removal import prune
+from claimeval.store.history import Action, recording
 from claimeval.store.report import Report
+from claimeval.store.sources import PageMaker, note_look_alikes, prune
 from claimeval.store.statements import quoted, statement
 from claimeval.store.store import Row
-from claimeval.store.writer import Writer
+from claimeval.store.writer import Write, Writer
 
 # These columns become edges, not properties of the passage.
 LINKS = ("claim_id", "url", "strength")
@@ -26,60 +26,102 @@ def read_evidence(writer: Writer, ids: list[str]) -> dict[str, Row]:
     return {row["id"]: row for row in writer.read(statement("data/read_evidence"), ids=ids)[0]["passages"]}
 
 
-def import_evidence(writer: Writer, batches: Iterable[list[Record]], report: Report) -> None:
-    """The batches are ordered by claim and page."""
+def import_evidence(
+    writer: Writer,
+    batches: Iterable[list[Record]],
+    report: Report,
+    action: Action | None = None,
+    columns: Collection[str] = (),
+) -> None:
+    """The batches are ordered by claim and page. With no `action`, the history gets no entries.
+
+    `columns` names those that the file has.
+    """
     pages = PageMaker(writer, report)
     first_import = not next(writer.keys(EVIDENCE, limit=1), None)
     vacated: set[str] = set()
 
-    def creations() -> Iterator[tuple[str, Row]]:
-        for records in batches:
-            stored = {} if first_import else read_evidence(writer, [record["id"] for record in records])
-            new = [record for record in records if record["id"] not in stored]
-            updates = _updates(records, stored, report)
-            pages.ensure(record["url"] for record in new)
-            vacated.update(update_evidence(writer, updates, pages))
-            report.evidence.added += len(new)
-            if new:
+    def creations() -> Iterator[Write]:
+        for records in (
+            batches if first_import or not columns else _differing(writer, batches, columns, report)
+        ):
+            stored = {} if first_import or not records else read_evidence(writer, [r["id"] for r in records])
+            updates, entries = _updates(records, stored, report, action, "stance" in columns)
+            vacated.update(update_evidence(writer, updates, pages, entries))
+            if new := [record for record in records if record["id"] not in stored]:
+                pages.ensure(map(itemgetter("url"), new))
+                report.evidence.added += len(new)
                 yield _creation(new)
+                yield from recording(action.additions(EVIDENCE, new) if action else [])
 
     writer.write_each(creations())
     prune(writer, sorted(vacated), report)
+    if action and pages.new_names:
+        note_look_alikes(writer, pages.new_names)
 
 
-def update_evidence(writer: Writer, updates: list[tuple[Row, Record]], pages: PageMaker) -> list[str]:
+def update_evidence(
+    writer: Writer, updates: list[tuple[Row, Record]], pages: PageMaker, entries: list[Row]
+) -> list[str]:
     """Takes each stored passage with the values to set; None removes one. Gives the pages that they left."""
     moved = [(passage, changes) for passage, changes in updates if "url" in changes]
     pages.ensure(changes["url"] for _, changes in moved)
-    if updates:
-        writer.write(statement("data/update_evidence"), rows=[_update(*update) for update in updates])
+    if rows := [_update(*update) for update in updates]:
+        writer.write_together([(statement("data/update_evidence"), {"rows": rows}), *recording(entries)])
     return [passage["url"] for passage, _ in moved if passage["url"]]
 
 
-def _updates(records: list[Record], stored: dict[str, Row], report: Report) -> list[tuple[Row, Record]]:
-    updates = []
-    for record in records:
+def _updates(
+    records: list[Record], stored: dict[str, Row], report: Report, action: Action | None, has_stances: bool
+) -> tuple[list[tuple[Row, Record]], list[Row]]:
+    """The stored passages with their new values, and the entries for the history."""
+    updates, entries = [], []
+    for record in records if stored else ():
         if (passage := stored.get(record["id"])) is None:
             continue
         changes, bookkeeping = importable(EVIDENCE, passage, record, report)
-        if changes:
-            report.evidence.changed += 1
-            report.list_changes(EVIDENCE, passage, changes)
-        else:
-            report.evidence.unchanged += 1
+        report.evidence.changed += bool(changes)
+        report.evidence.unchanged += not changes
+        report.list_changes(EVIDENCE, passage, changes)
+        if has_stances and "stance" in passage and "stance" not in record:
+            report.list_no_effect(EVIDENCE, passage, "stance", None)
         if changes or bookkeeping:
             updates.append((passage, changes | bookkeeping))
-    return updates
+            entries += action.entries(EVIDENCE, passage, changes) if action else []
+    return updates, entries
+
+
+def _differing(
+    writer: Writer, batches: Iterable[list[Record]], columns: Collection[str], report: Report
+) -> Iterator[list[Record]]:
+    """Each batch without the records that are stored just so, which in a file imported again are most.
+
+    Reading only the file's columns, by claim, is several times as fast as reading whole passages by id.
+    """
+    names = ["id", *LINKS, *sorted(set(columns).difference(["id", *LINKS]))]
+    query = statement("data/evidence_columns", values="".join(f", e.{quoted(name)}" for name in names[4:]))
+    ahead, behind = tee(batches)
+    claims = (
+        {"ids": list({record["claim_id"] for record in records}), "limit": 2 * len(records)}
+        for records in ahead
+    )
+    for records, (found,) in zip(behind, writer.read_each(query, claims), strict=True):
+        stored = {row[0]: row for row in found["rows"]}
+        for row in stored.values() if "strength" not in columns else ():
+            row[3] = None
+        differing = [record for record in records if stored.get(record["id"]) != [*map(record.get, names)]]
+        report.evidence.unchanged += len(records) - len(differing)
+        yield differing
 
 
 def _update(passage: Row, changes: Record) -> Row:
-    if changes.keys() & {"claim_id", "title", "date", "page_context"} or reworded(passage, changes):
-        changes = {**changes, **dict.fromkeys(PREDICTION)}
     if reworded(passage, changes):
         changes = {"page_context": None, **changes}
+    if changes.keys() & {"claim_id", "title", "date", "page_context"}:
+        changes = {**changes, **dict.fromkeys(PREDICTION)}
     after = passage | changes
     return {
-        "id": after["id"],
+        "id": passage["id"],
         "claim_id": after["claim_id"],
         "url": after["url"],
         "strength": 1.0 if after["strength"] is None else after["strength"],
@@ -88,7 +130,7 @@ def _update(passage: Row, changes: Record) -> Row:
     }
 
 
-def _creation(records: list[Record]) -> tuple[str, Row]:
+def _creation(records: list[Record]) -> Write:
     claims, pages, bounds = [], [], [0]
     ordered: list[Record] = []
     for (claim, page), passages in groupby(records, key=itemgetter("claim_id", "url")):

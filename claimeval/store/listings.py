@@ -6,16 +6,17 @@ of `Listing` nodes, and an import reads only those that its sites fall in.
 
 import json
 from collections.abc import Iterable
+from operator import itemgetter
 from zlib import crc32
 
 from claimeval.corpus import DOMAIN, WEBPAGE
-from claimeval.files.listings import Listing, scopes, site
+from claimeval.files.listings import Listing, listing_key, scopes, site
+from claimeval.store.history import LISTING, Action, recording
 from claimeval.store.report import Tally
 from claimeval.store.statements import statement
-from claimeval.store.writer import Writer, batched
+from claimeval.store.writer import Write, Writer, batched
 
 SHARDS = 256
-SHARDS_AT_ONCE = 32
 
 
 class Listings:
@@ -36,21 +37,37 @@ class Listings:
         entries = self._shards[_shard(domain)]
         return next((entries[s] for s in scopes(page, domain) if s in entries), None) if entries else None
 
-    def update(self, listing: Listing, replace: bool, tally: Tally) -> None:
+    def update(self, listing: Listing, replace: bool, tally: Tally, action: Action | None = None) -> None:
         """Store a file's entries, and bring the nodes that exist up to date."""
         given: dict[int, dict[str, float]] = {shard: {} for shard in range(SHARDS) if replace}
         for (name, scope), value in listing.items():
             given.setdefault(_shard(name), {})[scope] = value
         self._load(set(given))
+        before = dict(self._shards)
         changed = [shard for shard, entries in given.items() if self._merge(shard, entries, replace, tally)]
-        for shards in batched(changed, SHARDS_AT_ONCE):
-            rows = [{"shard": n, "data": json.dumps(self._shards[n], sort_keys=True)} for n in shards]
-            self._writer.write(statement("data/write_listings"), kind=self._kind, rows=rows)
+        rows = [{"shard": n, "data": json.dumps(self._shards[n], sort_keys=True)} for n in changed]
+        writes: list[Write] = [(statement("data/write_listings"), {"kind": self._kind, "rows": rows})]
+        lost = {s: old for n in changed for s, old in before[n].items() if self._shards[n].get(s) != old}
+        if action and lost:
+            old = f"{len(lost):,} replaced or removed"
+            writes += recording(
+                [action.entry(LISTING, {"name": f"{self._kind}s"}, self._kind, old, None, saved=lost)]
+            )
+        if changed:
+            self._writer.write_together(writes)
         in_parts = {name for name, scope in listing if name != scope}
         for names in self._writer.keys(DOMAIN):
             self._apply_to_domains([name for name in names if _shard(name) in given])
             if self._kind == "rating":
                 self._apply_to_pages([name for name in names if replace or site(name) in in_parts])
+
+    def rename(self) -> None:
+        """Key each entry by the source that it stands for today."""
+        self._load(set(range(SHARDS)))
+        stored = {scope: value for entries in self._shards.values() for scope, value in entries.items()}
+        listing = rekeyed(stored, self._kind)
+        if any(self._shards[_shard(name)].get(scope) != value for (name, scope), value in listing.items()):
+            self.update(listing, True, Tally())
 
     def _load(self, shards: set[int]) -> None:
         if wanted := sorted(shards - self._shards.keys()):
@@ -87,6 +104,12 @@ class Listings:
                 if (new := self.of_page(url, name)) != old
             ]
             self._writer.set_properties(WEBPAGE, rows)
+
+
+def rekeyed(entries: dict[str, float], kind: str) -> Listing:
+    """Stored entries, as a file would give them. Of several for one source, the lowest number stays."""
+    ordered = sorted(entries.items(), key=itemgetter(1), reverse=True)
+    return {listing_key(scope, whole_site=kind == "rank"): value for scope, value in ordered}
 
 
 def _shard(domain: str) -> int:

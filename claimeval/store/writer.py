@@ -13,6 +13,8 @@ from claimeval.store.statements import statement
 from claimeval.store.store import Row, Store, Transaction
 
 T = TypeVar("T")
+Write = tuple[str, Mapping[str, Any]]
+"""A statement and its parameters."""
 
 BATCH = 5_000
 
@@ -33,10 +35,18 @@ class Writer:
     def write(self, query: str, /, **parameters: Any) -> list[Row]:
         return []
 
-    def write_each(self, writes: Iterable[tuple[str, Mapping[str, Any]]]) -> None:
+    def write_each(self, writes: Iterable[Write]) -> None:
         """Statements that do not depend on each other."""
         for query, parameters in writes:
             self.write(query, **parameters)
+
+    def write_together(self, writes: list[Write]) -> None:
+        """Statements that must commit together, such as a change and its entry in the history."""
+        self.write_each(writes)
+
+    def read_each(self, query: str, batches: Iterable[Row]) -> Iterator[list[Row]]:
+        """One statement for each set of parameters. It may read ahead of the caller."""
+        return (self.read(query, **batch) for batch in batches)
 
     def portions(self, keys: list[str]) -> Iterable[list[str]]:
         """As many keys at a time as one transaction is to take."""
@@ -91,11 +101,18 @@ class BatchWriter(Writer):
     def write(self, query: str, /, **parameters: Any) -> list[Row]:
         return self._store.write(query, **self._prepared(parameters))
 
-    def write_each(self, writes: Iterable[tuple[str, Mapping[str, Any]]]) -> None:
+    def write_each(self, writes: Iterable[Write]) -> None:
         # Consecutive batches with the same statement overlap.
         for query, same in groupby(writes, key=itemgetter(0)):
             batches = (self._prepared(parameters) for _, parameters in same)
             deque(self._store.write_batches(query, batches), maxlen=0)
+
+    def write_together(self, writes: list[Write]) -> None:
+        prepared = [(query, self._prepared(parameters)) for query, parameters in writes]
+        self._store.transact(lambda transaction: [transaction.run(query, **p) for query, p in prepared])
+
+    def read_each(self, query: str, batches: Iterable[Row]) -> Iterator[list[Row]]:
+        return self._store.read_batches(query, ({"category": self.category, **batch} for batch in batches))
 
     def _prepared(self, parameters: Mapping[str, Any]) -> Row:
         self._check_lock()

@@ -1,1 +1,2 @@
-MATCH (k:Category {name: $category}) SET k.version = k.version + 1, k.stale = true
+MATCH (k:Category {name: $category}) WHERE k.generation IS NOT NULL
+SET k.version = k.version + 1, k.stale = true

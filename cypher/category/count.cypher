@@ -1,16 +1,25 @@
 // Counts the category `name`. Passages and pages are counted by degree, which does not visit them.
+// `unseen` counts labels and settings that disagree with the stored results, as those set in Cypher do.
 CALL {
   WITH name
   MATCH (c:Claim {category: name}) WHERE c.id IS NOT NULL
+  WITH c, nullIf(toLower(trim(toStringOrNull(c.label))), "") AS label
   WITH c.verdict AS verdict, count(*) AS claims, count(c.label) AS labelled, sum(
     COUNT { (c)<-[:SUPPORTS_CLAIM]-() } + COUNT { (c)<-[:DOES_NOT_SUPPORT_CLAIM]-() }
       + COUNT { (c)<-[:MENTIONS_CLAIM]-() }
-  ) AS evidence
+  ) AS evidence, count(
+    CASE WHEN label IS NULL THEN CASE WHEN c.model_verdict IS NULL THEN c.verdict END
+      WHEN c.model_verdict IS NOT NULL OR label <> coalesce(c.verdict, "") THEN label END
+  ) AS relabelled
   RETURN sum(claims) AS claims, sum(labelled) AS labelled, sum(evidence) AS evidence,
-    collect([toString(coalesce(verdict, "none")), claims]) AS verdicts
+    collect([toString(coalesce(verdict, "none")), claims]) AS verdicts, sum(relabelled) AS relabelled
 }
 CALL {
   WITH name
   MATCH (d:Domain {category: name}) WHERE d.name IS NOT NULL
-  RETURN count(d) AS domains, sum(COUNT { (d)-[:HAS_WEBPAGE]->() }) AS pages
+  RETURN count(d) AS domains, sum(COUNT { (d)-[:HAS_WEBPAGE]->() }) AS pages, count(
+    CASE WHEN d.credibility <> CASE d.trust WHEN "trust" THEN 1 WHEN "distrust" THEN 0 WHEN "ignore" THEN -1 END
+      THEN d END
+  ) AS rejudged
 }
+WITH *, relabelled + rejudged AS unseen

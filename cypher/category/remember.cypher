@@ -1,1 +1,2 @@
-MATCH (k:Category {name: $category}) SET k += $properties
+MATCH (k:Category {name: $category}) WHERE k.generation IS NOT NULL
+SET k += $properties

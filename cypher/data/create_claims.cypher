@@ -1,4 +1,5 @@
 UNWIND $rows AS row
 CREATE (c:Claim {category: $category})
-SET c += row, c.imported_label = row.label, c.verdict = row.label
+SET c.imported_label = row.label, c.verdict = toLower(toString(row.label))
+SET c += row
 @mark

@@ -1,1 +1,2 @@
-MATCH (k:Category {name: $category}) DETACH DELETE k
+MATCH (k:Category {name: $category}) WHERE k.generation IS NOT NULL
+DETACH DELETE k

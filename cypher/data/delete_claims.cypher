@@ -1,5 +1,8 @@
-UNWIND $ids AS id
+UNWIND $keys AS id
 MATCH (c:Claim {category: $category, id: id})
-WITH collect(c) AS claims
-FOREACH (c IN claims | DETACH DELETE c)
-FOREACH (row IN $changes | CREATE (change:Change {category: $category}) SET change += row)
+OPTIONAL MATCH (c)<--(e:Evidence)
+OPTIONAL MATCH (w)-[:CONTAINS_EVIDENCE]->(e)
+WITH collect(DISTINCT e) + collect(DISTINCT c) AS nodes, collect(DISTINCT w) AS pages, [] AS domains
+FOREACH (n IN nodes | DETACH DELETE n)
+FOREACH (entry IN $entries | CREATE (change:Change {category: $category}) SET change += entry)
+@prune

@@ -1,2 +1,3 @@
 MATCH (change:Change {category: $category}) WHERE change.at < $before
-RETURN properties(change) AS change ORDER BY change.category DESC, change.at DESC LIMIT $limit
+WITH change ORDER BY change.category DESC, change.at DESC LIMIT $limit
+RETURN @change AS change

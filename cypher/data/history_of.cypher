@@ -1,4 +1,6 @@
-MATCH (change:Change {category: $category, key: $key})
+UNWIND $keys AS key
+MATCH (change:Change {category: $category, key: key})
 USING INDEX change:Change(category, key)
-WHERE change.at < $before AND (change.kind = "Domain") = $source
-RETURN properties(change) AS change ORDER BY change.at DESC LIMIT $limit
+WHERE change.at < $before AND (change.kind = "Domain") = $source AND change.kind <> "Listing"
+WITH change ORDER BY change.at DESC LIMIT $limit
+RETURN @change AS change

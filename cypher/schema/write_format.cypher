@@ -1,2 +1,3 @@
-MERGE (f:Format {product: "claimeval"}) ON CREATE SET f.version = $version
-SET f.definitions = coalesce(f.definitions, []) + $definitions
+MERGE (f:Format {product: "claimeval"})
+SET f.version = CASE WHEN f.version > $version THEN f.version ELSE $version END,
+    f.definitions = coalesce(f.definitions, []) + $definitions

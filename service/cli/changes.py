@@ -24,13 +24,11 @@ def print_report(report: "Report", given: Collection[str] = ()) -> None:
     _print_differences("Changed:", ["from", "to"], report.changes[:SHOWN_CHANGES])
     if len(report.changes) > SHOWN_CHANGES:
         click.echo("and more.")
-    _print_differences(
-        "Conflicts. These were set since the last import, and were kept:", ["kept", "file"], report.conflicts
-    )
+    _print_differences("Conflicts. These stay as you left them:", ["kept", "file"], report.conflicts)
     if report.unresolved:
         progress.note(
-            f"Archive or short links hide the site of {report.unresolved:,} new pages, which are credited to "
-            "the link's service. `export pages` marks them as unresolved."
+            f"The links of {report.unresolved:,} new pages hide who speaks, so each is a source of its own. "
+            "`export pages` marks them as unresolved."
         )
     if report.kept_sources:
         progress.note(

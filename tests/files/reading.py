@@ -1,26 +1,31 @@
 """Reads a file as an import does, but without a database."""
 
+from functools import partial
 from xml.sax.saxutils import escape
 from zipfile import ZipFile
 
 from claimeval.files.opening import open_table
 from claimeval.files.spool import open_spool
-from claimeval.pipeline.importing import LAYOUTS
-from claimeval.pipeline.load import Load
+from claimeval.pipeline.load import Load, Options
 
 _MAIN = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
 _RELATIONS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 _PACKAGE = "http://schemas.openxmlformats.org/package/2006/relationships"
 
 
-def read_file(path, kind, encoding=None, dates=None):
-    """The records of claims or evidence, or the numbers of ratings or ranks by scope."""
-    with open_table(path, LAYOUTS[kind], encoding) as table, open_spool() as claims, open_spool() as evidence:
-        load = Load({kind: table}, claims, evidence, replace=False)
-        load.read([], dates)
+def load_file(path, kind, encoding=None, sheet=None, columns=(), **options):
+    """How the file was read, and the records of claims or evidence, or the numbers of a list by scope."""
+    with open_spool() as claims, open_spool() as evidence:
+        load = Load(claims, evidence, Options(columns={kind: dict(columns)}, **options))
+        load.read({kind: partial(open_table, path, encoding=encoding, sheet=sheet)}, [])
+        load.refuse_faults()
         if load.listings:
-            return {scope: value for (_, scope), value in load.listings[kind].items()}
-        return [record for batch in (claims or evidence).batches() for record in batch]
+            return load.files[0], {scope: value for (_, scope), value in load.listings[kind].items()}
+        return load.files[0], [record for batch in (claims or evidence).batches() for record in batch]
+
+
+def read_file(path, kind, **options):
+    return load_file(path, kind, **options)[1]
 
 
 def write_workbook(path, sheets):

@@ -85,12 +85,20 @@ def test_each_way_of_saving_gives_the_same_records(read, way):
         ("cp1256", "الجسر مغلق منذ الأسبوع الماضي بسبب الأمطار"),
         ("cp1252", "The mayor’s bridge is shut"),
         ("cp932", "市長は、川にかかる橋が先週から大雨のために閉鎖されていると述べた。"),
+        ("cp1250", "Rząd podwyższył podatki w Łodzi"),
+        ("cp1250", "Vláda zvýšila daně v Třebíči"),
+        ("cp1253", "Η κυβέρνηση αύξησε τους φόρους"),
         ("utf-8", "\x1b[32mRenée Müller\x1b[0m"),
     ],
 )
 def test_encodings_are_told_apart(read, notes, encoding, text):
     assert read(f"id,text\n1,{text}\n".encode(encoding))[0]["text"] == text
     assert bool(notes) == (encoding != "utf-8")
+
+
+def test_an_encoding_that_cannot_be_told_is_asked_for(read):
+    with pytest.raises(InputError, match="could be .*Erdoğan.* give --encoding"):
+        read("id,text\n1,The report on Erdoğan was published\n".encode("cp1254"))
 
 
 def test_a_given_encoding_is_used(read):

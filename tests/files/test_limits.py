@@ -5,7 +5,7 @@ import gzip
 import pytest
 
 from claimeval.errors import InputError, LimitError
-from claimeval.files import limits
+from claimeval.files import limits, problems
 from tests.files.reading import read_file, write_workbook
 
 
@@ -62,7 +62,8 @@ def test_a_stray_cell_far_from_the_table(tmp_path):
         read_file(path, "claims")
 
 
-def test_reading_stops_when_faults_pile_up(read):
+def test_reading_stops_when_faults_pile_up(read, monkeypatch):
+    monkeypatch.setattr(problems, "MOST_FAULTS", 1_000)
     with pytest.raises(InputError, match="rows 2, 3, 4, 5, 6 and 995 more") as error:
-        read("text,label\n" + "A,maybe\n" * 5_000)
+        read("text,label\n" + "A,maybe\n" * 2_000)
     assert "Reading stopped after 1,000 faults" in str(error.value)

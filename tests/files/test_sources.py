@@ -36,6 +36,9 @@ def test_pages_and_domains(url, page, domain):
         "https://web.archive.org/web/2021/https://archive.ph/2020.01.01/https://a.example/x?p=1",
         "https://web.archihttps://a.example/x?p=1",
         "https://www.google.co.uk/url?q=https%3A%2F%2Fa.example%2Fx%3Fp%3D1&sa=U",
+        "https://www.bing.com/ck/a?u=a1aHR0cHM6Ly9hLmV4YW1wbGUveD9wPTE&ntb=1",
+        "https://duckduckgo.com/l/?uddg=https%3A%2F%2Fa.example%2Fx%3Fp%3D1",
+        "https://r.search.yahoo.com/_ylt=A/RV=2/RU=https%3a%2f%2fa.example%2fx%3fp%3d1/RK=2/RS=x",
         "https://a-example.translate.goog/x?p=1&_x_tr_sl=de",
     ],
 )
@@ -49,12 +52,40 @@ def test_a_lookalike_of_a_wrapper_is_credited_itself(host):
         assert host.endswith(locate(f"https://{host}{path}").domain)
 
 
-def test_a_short_link_is_unresolved():
-    assert locate("https://archive.ph/AbCdE") == ("https://archive.ph/AbCdE", "archive.ph", False)
+@pytest.mark.parametrize(
+    ("url", "source", "host"),
+    [
+        ("https://mobile.twitter.com/WHO/status/1?s=20", "x.com/who", "x.com"),
+        ("https://web.archive.org/web/2020/https://x.com/who", "x.com/who", "x.com"),
+        ("https://blog.twitter.com/who", "x.com", None),
+        ("https://en-gb.facebook.com/permalink.php?story_fbid=1&id=12", "facebook.com/12", "facebook.com"),
+        ("https://www.youtube.com/@NASA/videos", "youtube.com/@nasa", "youtube.com"),
+        ("https://t.me/s/news/1", "t.me/news", "t.me"),
+        ("https://medium.com/@bo/owls-1", "medium.com/@bo", "medium.com"),
+        ("https://a.blogspot.co.uk/x", "a.blogspot.com", "blogspot.com"),
+        ("https://a.weebly.com/x", "a.weebly.com", "weebly.com"),
+        ("https://a.example/@bo", "a.example", None),
+        ("AP/Reuters", "AP/Reuters", None),
+    ],
+)
+def test_a_source_is_who_speaks(url, source, host):
+    assert locate(url)[1:] == (source, True)
+    assert (locate(source).domain, platform(source)) == (source, host)
 
 
-def test_platforms():
-    assert [platform(name) for name in ("a.blogspot.com", "a.example")] == ["blogspot.com", None]
+@pytest.mark.parametrize(
+    ("url", "source"),
+    [
+        ("https://archive.ph/AbCdE", "archive.ph/AbCdE"),
+        ("https://www.google.com/goto?url=abc", "google.com/goto?url=abc"),
+        ("https://news.google.com/rss/articles/CBMi", "news.google.com/rss/articles/CBMi"),
+        ("https://youtu.be/aB1?t=3", "youtube.com/watch?v=aB1"),
+        ("https://twitter.com/i/status/1", "x.com/i/status/1"),
+        ("https://www.instagram.com/p/Ab/", "instagram.com/p/Ab/"),
+    ],
+)
+def test_a_link_that_hides_who_speaks_shares_no_record(url, source):
+    assert locate(url)[1:] == (source, False)
 
 
 PARTS = [

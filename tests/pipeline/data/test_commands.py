@@ -39,3 +39,24 @@ def test_a_bad_file_exits_with_its_name_rows_and_causes(cli, category, tmp_path)
     result = cli("import", category, "--claims", path)
     assert (result.exit_code, result.stdout) == (1, "")
     assert f"{path} was refused, and nothing was imported.\n  row 2: label 'maybe'" in result.stderr
+
+
+def test_an_import_shows_how_it_read_the_file_and_takes_corrections(cli, category, tmp_path):
+    path = tmp_path / "desk.csv"
+    path.write_text("Statement,Rating,Desk\nOwls nest,Mostly True,North\n")
+    assert "--column claims.label=Rating" in cli("import", category, "--claims", path, "--dry-run").stderr
+    result = cli(
+        "import", category, "--claims", path, "--column", "label=Rating", "--scale", "Mostly True=half-true"
+    )
+    assert result.stderr.splitlines()[-3:] == [
+        f"Read {path} as claims: text from 'Statement', label from 'Rating'.",
+        "  Not used: 'Desk'.",
+        "  Read as half-true: 'Mostly True'.",
+    ]
+
+
+def test_a_saved_export_has_a_byte_order_mark_and_a_piped_one_has_none(cli, graph, tmp_path):
+    cli("export", graph.category, "claims", "--output", tmp_path / "claims.csv")
+    piped = cli("export", graph.category, "claims").stdout_bytes
+    assert piped.startswith(b"id,")
+    assert (tmp_path / "claims.csv").read_bytes() == b"\xef\xbb\xbf" + piped

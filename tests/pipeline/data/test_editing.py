@@ -108,3 +108,30 @@ def test_dropping_a_category_takes_all_of_it_and_nothing_else(store, graph):
         assert other not in [
             row["name"] for row in claimeval.list_categories(store, after=other[:-1], limit=1)
         ]
+
+
+def test_a_removed_label_leaves_no_certainty_behind(graph):
+    claimeval.evaluate(*graph, model="paper", stance="given")
+    claimeval.label_claim(*graph, "owls", None)
+    assert not graph.nodes("Claim")["owls"].keys() & {"score", "probability", "verdict"}
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        "(n:Claim {category: $category, id: 'fair'}) SET n.label = true",
+        "(n:Claim {category: $category, id: 'owls'}) SET n.label = 'false'",
+        "(n:Claim {category: $category, id: 'owls'}) REMOVE n.label",
+        "(n:Domain {category: $category, name: 'news.example'}) SET n.trust = 'ignore'",
+    ],
+)
+def test_a_label_or_setting_made_in_cypher_shows_as_stale(graph, edit):
+    def is_stale():
+        return claimeval.list_categories(graph.store, graph.category[:-1], 1)[0]["stale"]
+
+    claimeval.evaluate(*graph, model="paper", stance="given")
+    assert not is_stale()
+    graph.query(f"MATCH {edit}")
+    assert is_stale()
+    claimeval.evaluate(*graph, stance="given")
+    assert not is_stale()

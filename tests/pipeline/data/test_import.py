@@ -6,7 +6,7 @@ import pytest
 
 import claimeval
 from claimeval import import_rows
-from claimeval.errors import InputError, NotFoundError
+from claimeval.errors import InputError, NotFoundError, StateError
 from claimeval.store.report import Difference, Tally
 from tests.pipeline.data.graph import CLAIMS, EVIDENCE, Graph, changed
 
@@ -119,6 +119,7 @@ def test_a_dry_run_reports_what_the_import_then_does(graph):
     real = import_rows(*graph, claims, evidence, replace=True)
     assert real.pages.removed == 2
     real.pages.removed = real.domains.removed = 0  # a dry run does not count these
+    real.action = None
     assert asdict(dry) == asdict(real)
 
 
@@ -223,3 +224,104 @@ def test_lists_reach_old_and_new_pages(graph):
     assert values("Webpage", "rating") == {"https://news.example/owls": 0.2, urls[0]: 0.1, urls[1]: 0.2}
     assert import_rows(*graph, ratings=rows[2:3], replace=True).ratings == Tally(unchanged=1, removed=3)
     assert (values("Domain", "rating"), values("Webpage", "rating")) == ({"late.example": 0.4}, {})
+
+
+@pytest.mark.parametrize("text", ["Vaccines cause autism", "Owls do not nest in the tower"])
+def test_a_label_does_not_pass_to_another_claim(graph, text):
+    with pytest.raises(InputError, match="row 1: id 'owls' belongs to 'Owls nest in the tower'"):
+        import_rows(*graph, [{"id": "owls", "text": text}])
+    import_rows(*graph, [{"id": "owls", "text": text}], reword=True)
+    assert claimeval.history(*graph)[0]["old"] == CLAIMS[0]["text"]
+
+
+def test_given_stances_do_not_pass_to_another_claim(graph):
+    claimeval.label_claim(*graph, "tide", None)
+    with pytest.raises(InputError, match="belongs to"):
+        import_rows(*graph, [{"id": "tide", "text": "The moon is cheese"}])
+    assert import_rows(*graph, [{"id": "fair", "text": "The moon is cheese"}]).claims.changed == 1
+
+
+def test_one_refusal_names_every_kind_of_mistake_in_every_file(graph):
+    claims = [{"id": "owls", "text": "Bats fly"}, {"id": "new"}, {"id": "b", "text": "B", "label": "maybe"}]
+    evidence = [{"claim_id": "b", "url": "a", "stance": "?"}, {"claim_id": "absent", "url": "a"}]
+    with pytest.raises(InputError) as error:
+        import_rows(*graph, claims, evidence, [{"domain": "a.example", "fake": 1}])
+    causes = [line for line in str(error.value).splitlines() if line.startswith("  ")]
+    words = ["belongs to", "text is empty", "'maybe'", "stance '?'", "'absent' is not among", "the other way"]
+    assert all(word in cause for word, cause in zip(words, causes, strict=True))
+
+
+def test_a_new_ruling_replaces_the_old_one_and_its_label(graph):
+    for words, stored in [
+        ("Mostly False", ("false", "Mostly False")),
+        ("Unproven", (None, "Unproven")),
+        ("true", ("true", None)),
+    ]:
+        import_rows(*graph, changed(CLAIMS, 0, label=words)[:1])
+        claim = graph.nodes("Claim")["owls"]
+        assert (claim.get("label"), claim.get("ruling")) == stored
+
+
+def test_edits_of_an_export_that_change_nothing_are_reported(graph):
+    rows = changed(changed(list(claimeval.export_rows(*graph, "claims")), 0, verdict="true"), 1, label="")
+    report = import_rows(*graph, rows)
+    assert [(row.id, row.field) for row in report.no_effect] == [("fair", "verdict"), ("owls", "label")]
+
+
+def test_a_name_that_could_be_mistaken_makes_no_category(graph):
+    store, category = graph
+    with pytest.raises(InputError, match=f"There is a category '{category}'"):
+        import_rows(store, category.upper(), CLAIMS)
+    theirs = f"{category}-theirs"
+    store.write("CREATE (:Category {name: $name}), (:Category {name: $name})", name=theirs)
+    try:
+        with pytest.raises(InputError, match="of your own"):
+            import_rows(store, theirs, CLAIMS)
+        with pytest.raises(NotFoundError):
+            claimeval.drop_category(store, theirs)
+        assert theirs not in [row["name"] for row in claimeval.list_categories(store, category, 1)]
+    finally:
+        store.write("MATCH (k:Category {name: $name}) DELETE k", name=theirs)
+
+
+ASSERTIONS = [
+    {"source": source, "object": thing, "value": value}
+    for thing, values in {"AA1": [437, 437.0, "440"], "AA2": ["n/a", "n/a", None]}.items()
+    for source, value in zip("ABC", values, strict=True)
+]
+
+
+def test_assertions_become_rival_claims_and_give_answers(store, category):
+    report = import_rows(store, category, assertions=ASSERTIONS)
+    assert (report.claims.added, report.evidence.added, report.domains.added) == (3, 5, 3)
+    with pytest.raises(StateError, match="Evaluate it first"):
+        claimeval.export_rows(store, category, "answers")
+    claimeval.evaluate(store, category)
+    answers = list(claimeval.export_rows(store, category, "answers"))
+    assert [(row["object"], row["value"]) for row in answers] == [("AA1", "437"), ("AA2", "n/a")]
+    assert import_rows(store, category, assertions=changed(ASSERTIONS, 2, label="true")).evidence == Tally(
+        unchanged=5
+    )
+    assert next(claimeval.export_rows(store, category, "answers")) == {
+        "object": "AA1",
+        "value": "440",
+        "probability": 1,
+    }
+
+
+@pytest.mark.parametrize("library", ["polars", "pandas"])
+def test_a_frame_is_its_rows_with_nan_as_empty(store, category, library):
+    frame = pytest.importorskip(library).DataFrame
+    nan = float("nan")
+    claims = {
+        "id": [1.0, 2.0],
+        "text": ["Owls nest", "Tides turn"],
+        "label": [True, None],
+        "votes": [nan, 2.5],
+    }
+    evidence = {"claim_id": [1, 2], "url": ["a.example", "Bo"], "strength": [nan, 0.5], "rank": [3.0, nan]}
+    import_rows(store, category, frame(claims), frame(evidence))
+    graph = Graph(store, category)
+    stored = [(key, claim.get("label"), claim.get("votes")) for key, claim in graph.nodes("Claim").items()]
+    assert sorted(stored) == [("1", "true", None), ("2", None, 2.5)]
+    assert sorted(edge[3] for edge in graph.edges() if edge[3]) == [0.5, 1.0]

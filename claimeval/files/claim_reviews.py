@@ -1,0 +1,106 @@
+"""Reads fact checks as claims: schema.org ClaimReview, the Data Commons feed, and Google's API replies."""
+
+import re
+from collections.abc import Iterator
+from types import SimpleNamespace
+from typing import Any
+
+from claimeval.files.cells import as_text
+from claimeval.files.identity import claim_id
+from claimeval.files.lines import TextFile
+from claimeval.files.problems import Problems
+from claimeval.files.table import Line, Table
+
+COLUMNS = ("id", "text", "label", "speaker", "date", "title", "reviewer", "review_url", "review_date")
+MAX_DEPTH = 8
+
+_SIGN = re.compile(r'(?<!\\)"(?:claimReviewed|claimReview|dataFeedElement)"\s*:|"@type"\s*:\s*"ClaimReview"')
+_LIST = re.compile(r'(?<!\\)"(dataFeedElement|claims)"\s*:\s*\[')
+
+
+def review_table(file: TextFile, start: str) -> Table | None:
+    """One claim for each review, or None if the JSON that begins with `start` holds no reviews."""
+    if not (sign := _SIGN.search(start)):
+        return None
+    listed = _LIST.search(start, 0, sign.end() + 100)
+    path = ["item"] * start.startswith("[") + ([listed[1], "item"] if listed else [])
+
+    def lines(problems: Problems) -> Iterator[Line]:
+        found = False
+        reviews = (review for item in _items(file, ".".join(path), problems) for review in _reviews(item))
+        for number, review in enumerate(reviews, 1):
+            row = _row(review)
+            found |= bool(row[0])
+            yield number, COLUMNS, row
+        if not found and not problems:
+            problems.add("No review in it has a claimReviewed, which is the claim's text")
+
+    return Table(file.name, lines, exact=True, unit="review", lenient=True)
+
+
+def _items(file: TextFile, path: str, problems: Problems) -> Iterator[Any]:
+    """The feed has hundreds of megabytes, so it is parsed one element at a time."""
+    import ijson
+
+    with file.path.open(encoding="utf-8-sig" if file.encoding == "utf-8" else file.encoding) as text:
+        utf8 = SimpleNamespace(read=lambda size: text.read(size).encode())
+        try:
+            yield from ijson.items(utf8, path, multiple_values=True)
+        except (ijson.JSONError, UnicodeError) as error:
+            problems.add(f"It is not valid JSON: {str(error).splitlines()[0]}")
+
+
+def _reviews(value: Any, depth: int = 0) -> Iterator[dict[str, Any]]:
+    """The reviews anywhere in a value, in schema.org's form."""
+    if isinstance(value, dict) and ("claimReviewed" in value or value.get("@type") == "ClaimReview"):
+        yield value
+    elif isinstance(value, dict) and isinstance(value.get("claimReview"), list):
+        for review in value["claimReview"]:
+            yield {
+                "claimReviewed": value.get("text"),
+                "itemReviewed": {"author": value.get("claimant"), "datePublished": value.get("claimDate")},
+                "reviewRating": _text(review, "textualRating"),
+                "name": _text(review, "title"),
+                "author": _text(review, "publisher", "name") or _text(review, "publisher", "site"),
+                "url": _text(review, "url"),
+                "datePublished": _text(review, "reviewDate"),
+            }
+    elif isinstance(value, dict | list) and depth < MAX_DEPTH:
+        for member in value.values() if isinstance(value, dict) else value:
+            yield from _reviews(member, depth + 1)
+
+
+def _row(review: dict[str, Any]) -> list[str]:
+    text, url = _text(review, "claimReviewed"), _text(review, "url")
+    return [
+        # One article may review several claims, and several checkers one claim.
+        text and claim_id(f"{text} {url}"),
+        text,
+        _rating(review),
+        _text(review, "itemReviewed", "author"),
+        _text(review, "itemReviewed", "datePublished"),
+        _text(review, "name") or _text(review, "headline"),
+        _text(review, "author"),
+        url,
+        _text(review, "datePublished"),
+    ]
+
+
+def _rating(review: dict[str, Any]) -> str:
+    """The checker's words. A bare number is kept with its bounds, since checkers count in both directions."""
+    value, worst, best = (
+        _text(review, "reviewRating", n) for n in ("ratingValue", "worstRating", "bestRating")
+    )
+    number = value and f"{value} ({worst or 1} to {best or 5})"
+    return _text(review, "reviewRating", "alternateName") or _text(review, "reviewRating") or number
+
+
+def _text(value: Any, *path: str) -> str:
+    """The text at a path. JSON-LD may give a list for one value, and an object for its name."""
+    if isinstance(value, list):
+        return _text(value[0], *path) if value and not isinstance(value[0], list) else ""
+    if path:
+        return _text(value.get(path[0]), *path[1:]) if isinstance(value, dict) else ""
+    if isinstance(value, dict):
+        value = value.get("@value", value.get("name"))
+    return "" if isinstance(value, dict | list) else as_text(value).strip()

@@ -1,0 +1,160 @@
+"""The history: who changed what, with enough of the old state to undo it."""
+
+import json
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from datetime import UTC, datetime, timedelta
+from getpass import getuser
+from typing import Any, TypedDict, cast
+
+from claimeval.corpus import CLAIM, EVIDENCE
+from claimeval.errors import InputError
+from claimeval.files.cells import as_text
+from claimeval.files.identity import plain
+from claimeval.store.statements import statement
+from claimeval.store.store import Row
+from claimeval.store.writer import Write, Writer
+
+ADDED, REMOVED, MERGED, CONFIRMED = "added", "removed", "merged", "confirmed"
+"""What an entry's `field` holds when it is not the name of a property."""
+LISTING = "Listing"
+AUTHOR_CHARACTERS = 100
+SUBJECT_CHARACTERS = 200
+
+_author: ContextVar[str | None] = ContextVar("author", default=None)
+
+
+class Change(TypedDict):
+    """An entry of the history."""
+
+    id: str
+    """The action's id, a dot and a number."""
+    at: str
+    author: str | None
+    by: str
+    """`user` or `import`."""
+    kind: str
+    key: str
+    """A claim's id or a source's name. A passage's is that of its claim."""
+    evidence: str | None
+    subject: str | None
+    """The start of the claim's text, or of the passage's URL and text."""
+    field: str
+    old: str | None
+    new: str | None
+    undoable: bool
+    undone: bool
+    undoes: str | None
+
+
+@contextmanager
+def authored_by(name: str | None) -> Iterator[None]:
+    """Name the author of this thread's changes. Otherwise it is the user's login name."""
+    if name and not (name.isprintable() and len(name) <= AUTHOR_CHARACTERS):
+        raise InputError(f"An author's name is one line of up to {AUTHOR_CHARACTERS} characters.")
+    token = _author.set(name)
+    try:
+        yield
+    finally:
+        _author.reset(token)
+
+
+class Action:
+    """One edit, drop, import or undo. It makes the entries that say what it changed."""
+
+    def __init__(self, by: str = "user", *, adds_by_hand: bool = False) -> None:
+        self.id, self.by, self.author = secrets.token_hex(5), by, _author.get() or _login_name()
+        self.adds_by_hand = adds_by_hand
+        """Whether new claims and passages get an entry too."""
+        self.undoes: str | None = None
+        self.count = 0
+        self._at = datetime.now(UTC)
+
+    def entry(self, kind: str, node: Row, field: str, old: Any, new: Any, **more: Any) -> Row:
+        """`saved`, if given, is what undo needs. Otherwise that is `old`."""
+        self.count += 1
+        # The history is ordered and paged by time, so no two entries may share one.
+        self._at = max(datetime.now(UTC), self._at + timedelta(microseconds=1))
+        saved = more.pop("saved", None if isinstance(old, str) else old)
+        return {
+            "id": f"{self.id}.{self.count}",
+            "at": self._at.isoformat(timespec="microseconds"),
+            "author": self.author,
+            "by": self.by,
+            "kind": kind,
+            "key": node[{CLAIM: "id", EVIDENCE: "claim_id"}.get(kind, "name")],
+            "evidence": node["id"] if kind == EVIDENCE else None,
+            "subject": plain(describe(kind, node))[:SUBJECT_CHARACTERS],
+            "field": field,
+            "old": as_text(old) or None,
+            "new": as_text(new) or None,
+            # JSON lacks only values that a user set in Cypher, such as dates.
+            "saved": None if saved is None else json.dumps(saved, default=str),
+            "undoable": True,
+            "undoes": self.undoes,
+            **more,
+        }
+
+    def entries(self, kind: str, stored: Row, changes: Row) -> list[Row]:
+        """For new values of a node's fields. An import that fills an empty field loses nothing."""
+        return [
+            self.entry(kind, stored, name, stored.get(name), new)
+            for name, new in changes.items()
+            if self.by == "user" or stored.get(name) is not None
+        ]
+
+    def additions(self, kind: str, nodes: list[Row]) -> list[Row]:
+        added = nodes if self.adds_by_hand else []
+        return [self.entry(kind, node, ADDED, None, describe(kind, node), by="user") for node in added]
+
+
+def describe(kind: str, node: Row) -> str:
+    """A claim's text, a passage's URL and text, or a name."""
+    if kind == EVIDENCE:
+        return ": ".join(filter(None, [node["url"], as_text(node.get("text"))]))
+    return as_text(node.get("text") or node["id"] if kind == CLAIM else node["name"])
+
+
+def recording(entries: list[Row]) -> list[Write]:
+    """The write that stores the entries, to be committed together with their change."""
+    return [(statement("data/record_changes"), {"rows": entries})] if entries else []
+
+
+def read_history(
+    writer: Writer, keys: list[str] | None, source: bool, before: str, limit: int
+) -> list[Change]:
+    query = statement("data/history" if keys is None else "data/history_of", change=statement("data/change"))
+    return [
+        public(row["change"])
+        for row in writer.read(query, keys=keys, source=source, before=before, limit=limit)
+    ]
+
+
+def read_entries(writer: Writer, id: str, limit: int) -> list[Row]:
+    """One entry, or all of an action, newest first, with what they saved."""
+    query = statement("data/entries", test="=" if "." in id else "STARTS WITH")
+    return [row["change"] for row in writer.read(query, id=id if "." in id else f"{id}.", limit=limit)]
+
+
+def read_dropped(writer: Writer) -> list[Row]:
+    """The entries of the claims and passages that users dropped, and that have not come back."""
+    return list(writer.read(statement("data/dropped"))[0]["entries"])
+
+
+def mark_undone(writer: Writer, ids: list[str]) -> None:
+    if ids:
+        writer.write(statement("data/mark_undone"), ids=ids)
+
+
+def public(entry: Row) -> Change:
+    flags = {name: bool(entry.get(name)) for name in ("undoable", "undone")}
+    return cast(Change, {name: entry.get(name) for name in Change.__annotations__} | flags)
+
+
+def _login_name() -> str | None:
+    try:
+        return getuser()
+    except (KeyError, OSError):  # a container's user may have no name
+        return None

@@ -1,0 +1,111 @@
+"""Brings a store of format 1 up to format 2, in which a source is who speaks.
+
+Every step is one transaction and can be repeated, so after a crash the next connection finishes the work.
+"""
+
+from functools import partial
+
+from claimeval import progress
+from claimeval.corpus import DOMAIN, EVIDENCE, WEBPAGE
+from claimeval.files.identity import evidence_id
+from claimeval.files.problems import examples
+from claimeval.sources import locate
+from claimeval.store.contents import read_nodes
+from claimeval.store.corrections import hold
+from claimeval.store.evidence_writes import read_evidence, update_evidence
+from claimeval.store.history import Action, recording
+from claimeval.store.listings import Listings
+from claimeval.store.locking import category_lock
+from claimeval.store.report import Report
+from claimeval.store.sources import INHERITED, PageMaker, SourceNames, count_accounts, prune, prune_sources
+from claimeval.store.statements import statement
+from claimeval.store.store import Row, Store
+from claimeval.store.writer import BatchWriter, Writer, atomically, indivisibly
+
+CAUTION = (None, "trust", "ignore", "distrust")
+"""Where sources with different settings become one, the later of these wins."""
+
+
+def migrate(store: Store) -> None:
+    names = [row["name"] for row in store.write(statement("migration/categories"))]
+    for done, category in enumerate(names):
+        progress.advance("Upgrading the store to format 2", done, len(names))
+        with category_lock(store, category):
+            migrate_category(store, category)
+
+
+def migrate_category(store: Store, category: str) -> None:
+    # These writes change no score, so they do not make the category stale.
+    bookkeeper = BatchWriter(store, category, begin=lambda: None, check=lambda: None)
+    while bookkeeper.write(statement("migration/history"))[0]["changed"]:
+        pass
+    for names in bookkeeper.keys(DOMAIN):
+        spellings = SourceNames(bookkeeper)
+        spellings.of(names)
+        spellings.save()
+    atomically(
+        store, category, lambda writer: [Listings(writer, kind).rename() for kind in ("rating", "rank")]
+    )
+    judged = {row["name"]: row["trust"] for row in bookkeeper.read(statement("migration/judged"))}
+    carried: set[str] = set()
+    for pages in read_nodes(store, category, WEBPAGE):
+        sources = {page["url"]: page["domain"] for page in pages if page["domain"]}
+        carried |= indivisibly(store, category, partial(_move_pages, sources=sources, judged=judged))
+    indivisibly(store, category, partial(_rename_judged, judged=judged))
+    if carried:
+        progress.note(
+            f"In {category}, accounts and links are now sources of their own. Those under "
+            f"{examples(sorted(carried))} kept your setting for that site."
+        )
+
+
+def _move_pages(writer: Writer, sources: dict[str, str], judged: dict[str, str]) -> set[str]:
+    """Gives the old sources whose settings were carried over."""
+    report = Report()
+    maker = PageMaker(writer, report)
+    if wrapped := {url for url in sources if locate(url).page != url}:
+        _unwrap(writer, sorted(wrapped), maker)
+        prune(writer, sorted(wrapped), report)
+    moved = maker.move({url: name for url, name in sources.items() if url not in wrapped})
+    carried = {(sources[url], name) for url, name in moved.items() if sources[url] in judged}
+    for old, new in sorted(carried):
+        _carry(writer, judged[old], new)
+    prune_sources(writer, sorted({sources[url] for url in moved}), report)
+    return {old for old, _ in carried}
+
+
+def _unwrap(writer: Writer, urls: list[str], maker: PageMaker) -> None:
+    """Passages on redirect links go to the page itself, with the ids that a new import would derive."""
+    ids = writer.read(statement("migration/passages"), urls=urls)[0]["ids"]
+    for passage in read_evidence(writer, ids).values():
+        changes: Row = {"url": locate(passage["url"]).page}
+        old, new = (
+            evidence_id(passage["claim_id"] or "", url, passage.get("text"), passage.get("engine"))
+            for url in (passage["url"], changes["url"])
+        )
+        if old == passage["id"] and writer.absent(EVIDENCE, [new]):
+            changes["id"] = new
+        update_evidence(writer, [(passage, changes)], maker, [])
+
+
+def _rename_judged(writer: Writer, judged: dict[str, str]) -> None:
+    """A judged source that has another name now, such as twitter.com, hands on its setting and goes."""
+    report = Report()
+    for old, new in SourceNames(writer).of(judged).items():
+        if new == old:
+            continue
+        if judged[old] in INHERITED or not count_accounts(writer, new):
+            PageMaker(writer, report).ensure_sources([new])
+            _carry(writer, judged[old], new)
+        writer.set_properties(DOMAIN, [{"name": old, "trust": None}])
+        prune_sources(writer, [old], report)
+
+
+def _carry(writer: Writer, trust: str, name: str) -> None:
+    """The history keeps a setting that loses to a more cautious one."""
+    source = hold(writer, DOMAIN, name)
+    own = source.get("trust")
+    lost, kept = sorted([own, trust], key=lambda setting: CAUTION.index(setting) if setting in CAUTION else 0)
+    writer.set_properties(DOMAIN, [{"name": name, "trust": kept, "inherited": None}])
+    if lost not in (None, kept):
+        writer.write_together(recording([Action("import").entry(DOMAIN, source, "trust", lost, kept)]))

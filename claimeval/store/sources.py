@@ -1,0 +1,192 @@
+"""Sources and their pages: which source a page belongs to, and making, moving, trusting and pruning them."""
+
+from collections.abc import Collection, Iterable, Sequence
+
+from claimeval import progress
+from claimeval.corpus import DOMAIN, WEBPAGE
+from claimeval.files.problems import shown
+from claimeval.sources import Location, locate, platform
+from claimeval.store.listings import Listings
+from claimeval.store.report import Report
+from claimeval.store.statements import statement
+from claimeval.store.store import Row
+from claimeval.store.writer import BATCH, Writer, batched
+
+INHERITED = ("distrust", "ignore")
+"""The settings of a host that hold for its accounts too. Trust never does, since anyone can open one."""
+KEY_CHARACTERS = 1_500  # Neo4j indexes values of up to about 8 kB
+
+
+class SourceNames:
+    """The names under which a category stores sources.
+
+    An `Alias` node holds the first spelling of a plain name, and the source that a name was merged `into`.
+    """
+
+    def __init__(self, writer: Writer) -> None:
+        self._writer = writer
+        self._aliases: dict[str, Row | None] = {}
+        self._unsaved: list[Row] = []
+
+    def of(self, urls: Iterable[str]) -> dict[str, str]:
+        """The source of each URL or plain name."""
+        urls = list(urls)
+        return dict(zip(urls, self.of_pages(list(map(locate, urls))), strict=True))
+
+    def of_pages(self, pages: list[Location]) -> list[str]:
+        names = {page.domain: page.page == page.domain for page in pages}
+        self._load(names)
+        for name, is_plain in names.items():
+            if is_plain and not self._aliases[key := alias_key(name)]:
+                self._aliases[key] = {"key": key, "name": name}
+                self._unsaved.append({"key": key, "name": name})
+        stored = {name: self.final(name) for name in names}
+        return [stored[page.domain] for page in pages]
+
+    def alias(self, name: str) -> Row | None:
+        if alias_key(name) not in self._aliases:
+            self._load([name])
+        return self._aliases[alias_key(name)]
+
+    def final(self, name: str) -> str:
+        """Follows a name through its merges."""
+        while (alias := self.alias(name)) and alias.get("into"):
+            name = alias["into"]
+        return str(alias["name"]) if alias else name
+
+    def save(self) -> list[str]:
+        """Store the plain names that were new, and give them."""
+        rows, self._unsaved = self._unsaved, []
+        if rows:
+            self._writer.write(statement("data/write_aliases"), rows=rows)
+        return [row["name"] for row in rows]
+
+    def _load(self, names: Iterable[str]) -> None:
+        for keys in batched([key for key in set(map(alias_key, names)) if key not in self._aliases]):
+            found = self._writer.read(statement("data/read_aliases"), keys=keys)[0]["aliases"]
+            self._aliases |= dict.fromkeys(keys) | {alias["key"]: alias for alias in found}
+
+
+class PageMaker:
+    """Makes and moves pages. New pages and sources get the ratings and ranks that the category has."""
+
+    def __init__(self, writer: Writer, report: Report) -> None:
+        self._writer, self._report = writer, report
+        self._ratings, self._ranks = Listings(writer, "rating"), Listings(writer, "rank")
+        self._names = SourceNames(writer)
+        self._sources: set[str] = set()
+        self._unwritten: set[str] = set()
+        self.new_names: list[str] = []
+        """The plain names among the sources that it made."""
+
+    def ensure(self, urls: Iterable[str]) -> None:
+        new = self._writer.absent(WEBPAGE, [url for url in dict.fromkeys(urls) if url not in self._unwritten])
+        if not new:
+            return
+        if self._writer.dry:
+            self._unwritten.update(new)
+        pages = list(map(locate, new))
+        self._writer.write(statement("data/create_pages"), domains=self._by_source(pages))
+        self._report.pages.added += len(new)
+        self._report.unresolved += sum(not page.resolved for page in pages)
+
+    def move(self, sources: dict[str, str]) -> dict[str, str]:
+        """Takes pages' present sources by URL. Moves those that belong to another, and gives that one."""
+        due = self._names.of(sources)
+        moved = {url: name for url, name in due.items() if name != sources[url]}
+        if moved:
+            pages = [locate(url)._replace(page=url) for url in moved]
+            self._writer.write(statement("data/move_pages"), domains=self._by_source(pages))
+        return moved
+
+    def ensure_sources(self, names: Collection[str]) -> None:
+        new = self._writer.absent(DOMAIN, [name for name in names if name not in self._sources])
+        self._sources.update(names)
+        self.new_names += self._names.save()
+        self._ratings.load(new)
+        self._ranks.load(new)
+        rows = [
+            {
+                "name": name,
+                "platform": platform(name),
+                "unresolved": ("/" in name and not locate(name).resolved) or None,
+                "rating": self._ratings.of_domain(name),
+                "rank": self._ranks.of_domain(name),
+            }
+            for name in new
+        ]
+        if rows:
+            self._writer.write(statement("data/create_domains"), rows=rows, inherited=INHERITED)
+        self._report.domains.added += len(rows)
+
+    def _by_source(self, pages: list[Location]) -> list[Row]:
+        self._ratings.load({page.domain for page in pages})
+        sources: dict[str, list[list[object]]] = {}
+        for page, name in zip(pages, self._names.of_pages(pages), strict=True):
+            rating = self._ratings.of_page(page.page, page.domain)
+            sources.setdefault(name, []).append([page.page, rating, None if page.resolved else True])
+        self.ensure_sources(sources)
+        return [{"name": name, "pages": rows} for name, rows in sources.items()]
+
+
+def alias_key(name: str) -> str:
+    return name.casefold()[:KEY_CHARACTERS]
+
+
+def set_merged(writer: Writer, name: str, into: str | None, trust: str | None) -> None:
+    """`trust` is the setting that the source gets back when it is parted."""
+    row = {"key": alias_key(name), "name": name, "into": into, "trust": trust}
+    writer.write(statement("data/write_aliases"), rows=[row])
+
+
+def read_merged(writer: Writer, name: str) -> list[str]:
+    """The names that were merged into a source, directly or through another."""
+    names, pending = [], [name]
+    while pending := writer.read(statement("data/merged_into"), names=pending)[0]["names"]:
+        names += pending
+    return sorted(names)
+
+
+def pages_of(writer: Writer, names: list[str]) -> dict[str, str]:
+    """Each page of these sources, by URL, with its source."""
+    return {
+        url: name for url, name, _ in writer.read(statement("data/page_ratings"), names=names)[0]["pages"]
+    }
+
+
+def count_accounts(writer: Writer, host: str) -> int:
+    return int(writer.read(statement("data/count_accounts"), name=host)[0]["accounts"])
+
+
+def set_trust(writer: Writer, name: str, trust: str | None) -> None:
+    """A host's setting passes to those of its accounts that have none of their own."""
+    passed = trust if trust in INHERITED else None
+    writer.write(statement("data/set_trust"), name=name, trust=trust, passed=passed)
+
+
+def note_look_alikes(writer: Writer, names: list[str]) -> None:
+    """Tell the user of plain names that may be the same source as a site, as Infowars and infowars.com."""
+    stems = [[name, "".join(filter(str.isalnum, name.casefold())) + "."] for name in names[:BATCH]]
+    if pairs := writer.read(statement("data/look_alikes"), stems=stems)[0]["pairs"]:
+        listed = "; ".join(f"{shown(name)} and {site}" for name, site in sorted(pairs)[:5])
+        progress.note(f"These count as two sources each, but may be one: {listed}. If so, merge them.")
+
+
+def prune(writer: Writer, urls: list[str], report: Report) -> None:
+    """Remove those of the pages that have no passage, and then their sources that have no page."""
+    write_and_prune(writer, "data/prune_pages", urls, report)
+
+
+def prune_sources(writer: Writer, names: list[str], report: Report) -> None:
+    write_and_prune(writer, "data/prune_domains", names, report)
+
+
+def write_and_prune(
+    writer: Writer, name: str, keys: list[str], report: Report, entries: Sequence[Row] = ()
+) -> None:
+    query = statement(name, prune=statement("data/prune"))
+    for portion in writer.portions(keys):
+        for row in writer.write(query, keys=portion, entries=entries):
+            report.pages.removed += row["pages"]
+            report.domains.removed += row["domains"]
+            report.kept_sources = sorted({*report.kept_sources, *row["kept"]})

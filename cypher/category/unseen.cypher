@@ -1,0 +1,3 @@
+WITH $category AS name
+@count
+RETURN unseen

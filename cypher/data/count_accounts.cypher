@@ -1,0 +1,1 @@
+MATCH (d:Domain {category: $category, platform: $name}) RETURN count(d) AS accounts

@@ -1,0 +1,3 @@
+UNWIND $names AS name
+MATCH (a:Alias {category: $category, into: name})
+RETURN collect(a.name) AS names

@@ -1,0 +1,1 @@
+DROP CONSTRAINT category_name IF EXISTS
