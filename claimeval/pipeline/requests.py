@@ -100,7 +100,7 @@ class Request(BaseModel):
         """The options as the public function takes them. Rules are parsed here, and never read as a path."""
         options = self.options()
         if rules := options.get("rules"):
-            from claimeval.pipeline.supplied_rules import supplied_rules
+            from claimeval.pipeline.rules import supplied_rules
 
             options["rules"] = (
                 supplied_rules(rules)

@@ -1,1 +1,1 @@
-MATCH (k:Category) RETURN k.name AS name
+MATCH (k:Category) WHERE k.generation IS NOT NULL RETURN k.name AS name

@@ -23,6 +23,7 @@ from claimeval.service.jobs.kinds import REQUESTS
 from claimeval.service.problems import failure, problem_of
 from claimeval.settings import Settings
 from claimeval.store import jobs as records
+from claimeval.store.history import authored_by
 from claimeval.store.jobs import KEPT_NOTES, Task
 from claimeval.store.store import Row, Store
 
@@ -130,7 +131,7 @@ def _run(pipe: Connection, piece_size: int | None) -> None:
             login, task = pipe.recv()
             reporter = _Reporter(pipe, task)
             try:
-                with connect(login) as store, progress.listening(reporter):
+                with connect(login) as store, progress.listening(reporter), authored_by(task.author):
                     outcome = _carry_out(store, task, piece_size)
             except Exception as error:
                 if not isinstance(error, ClaimEvalError):

@@ -9,13 +9,17 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import pytest
 
 import claimeval
 from claimeval.pipeline.browsing import MAX_PAGE_SIZE, page_claims
 from claimeval.pipeline.requests import Evaluation, Gathering, Request
+from claimeval.pipeline.sources import merge_sources
 from tests.loopback import Reply, Web, article
+from tests.pipeline.data.graph import Graph
+from tests.pipeline.data.test_sources import write_format_1
 
 SCORE_TOLERANCE = 1e-3
 PAGES, PASSAGES = 10, 6
@@ -39,6 +43,11 @@ def _paged(store, category):
 
 def _last_change(store, category):
     return [{"old": row["old"], "new": row["new"]} for row in claimeval.history(store, category, limit=1)]
+
+
+def _history(store, category):
+    names = ("kind", "key", "field", "old", "new", "undoable")
+    return [{name: row[name] for name in names} for row in claimeval.history(store, category)]
 
 
 def _quotes_by_claim(store, category):
@@ -130,9 +139,9 @@ class Setting:
             command += [f"--{name}", file.name]
         return command
 
-    def load(self, *rows: list[dict], **options) -> None:
+    def load(self, *rows: list[dict], **options) -> claimeval.Report:
         with claimeval.connect() as store:
-            claimeval.import_rows(store, self.category, *rows, **options)
+            return claimeval.import_rows(store, self.category, *rows, **options)
 
 
 def replace_rows(given: Setting) -> Task:
@@ -173,6 +182,44 @@ def label(given: Setting) -> Task:
         lambda state: ["label", given.category, "c0", ("true", "false")[state]],
         readers={"claims": READERS["claims"], "claims page": _paged, "history": _last_change},
     )
+
+
+def undo(given: Setting) -> Task:
+    """Takes back an import that changed every label and replaced the passages."""
+
+    def prepare(state):
+        for step in (state, 1 - state):
+            claims, evidence = given.rows(step, 2)
+            report = given.load([row | {"label": step == 0} for row in claims], evidence, replace=True)
+        return ["undo", given.category, report.action]
+
+    return Task(given.category, prepare, repeatable=False)
+
+
+def merge(given: Setting) -> Task:
+    claims, evidence = given.rows(0)
+    names = sorted({urlsplit(row["url"]).hostname for row in evidence})[:2]
+    given.load(claims, evidence)
+    with claimeval.connect() as store:
+        merge_sources(store, given.category, *names)
+    commands = [["merge", given.category, *names], ["part", given.category, names[0]]]
+    return Task(given.category, commands.__getitem__, repeatable=False)
+
+
+def upgrade(given: Setting) -> Task:
+    """The store is put back to format 1. Every connection would upgrade it, so nobody else may connect."""
+
+    def prepare(state):
+        with claimeval.connect() as store:
+            if any(row["name"] == given.category for row in claimeval.list_categories(store)):
+                claimeval.drop_category(store, given.category)
+            write_format_1(Graph(store, given.category))
+            claimeval.label_claim(store, given.category, "c", ("false", "half-true")[state])
+            store.write("MATCH (k:Category {name: $name}) REMOVE k.claimeval_name", name=given.category)
+            store.write("MATCH (f:Format) SET f.version = 1")
+        return ["list"]
+
+    return Task(given.category, prepare, READERS | {"history": _history}, watched=False)
 
 
 def gather(given: Setting) -> Task:
@@ -231,5 +278,16 @@ def judge(given: Setting) -> Task:
 
 TASKS = {
     task.__name__.replace("_", "-"): task
-    for task in (replace_rows, amend_rows, evaluate, label, gather, index_documents, judge)
+    for task in (
+        replace_rows,
+        amend_rows,
+        evaluate,
+        label,
+        undo,
+        merge,
+        upgrade,
+        gather,
+        index_documents,
+        judge,
+    )
 }

@@ -38,8 +38,11 @@ def trial(on_spare_server, tmp_path_factory):
     [
         ("replace-rows", "command", 0.6, "interrupted, left refused by name"),
         ("evaluate", "command", 0.8, "interrupted"),
-        ("gather", "command", 0.7, "interrupted"),
-        ("evaluate", "worker", 0.5, "interrupted"),
+        ("gather", "worker", 0.5, "interrupted"),
+        ("index-documents", "command", 0.4, "interrupted"),
+        ("undo", "command", 0.6, "interrupted"),
+        ("upgrade", "command", 0.6, "interrupted"),
+        ("judge", "worker", 0.4, "interrupted"),
         ("replace-rows", "disk", 0.6, "interrupted, left refused by name"),
         ("label", "neo4j", 2.0, "acknowledged, left done"),
     ],
