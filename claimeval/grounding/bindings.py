@@ -276,8 +276,9 @@ class Binder:
         for kind, rows in zip(kinds, codes, strict=True):
             if kind != VALUE:
                 present &= np.append(names.present(kind), False)[rows]
-        ones = {atom: np.broadcast_to(1.0, size) for atom in join.atoms if atom.predicate in PLAIN_EDGES}
-        table = Bindings({**dict(zip(join.terms, codes, strict=True)), **ones}, size).take(present)
+        bound: dict[Hashable, NDArray[Any]] = dict(zip(join.terms, codes, strict=True))
+        bound |= {atom: np.broadcast_to(1.0, size) for atom in join.atoms if atom.predicate in PLAIN_EDGES}
+        table = Bindings(bound, size).take(present)
         # Users may draw one relationship twice.
         drawn = any(isinstance(self.predicates[atom.predicate].origin, Relationship) for atom in join.atoms)
         return table.distinct(join.terms) if drawn else table

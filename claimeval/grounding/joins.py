@@ -16,7 +16,7 @@ def take(column: NDArray[Any], rows: Ints | Mask) -> NDArray[Any]:
     """`column[rows]`, except that a column that is one broadcast number goes on taking no memory."""
     if column.strides != (0,) or not len(column):
         return column[rows]
-    return np.broadcast_to(column[0], np.count_nonzero(rows) if rows.dtype == bool else len(rows))
+    return np.broadcast_to(column[0], int(np.count_nonzero(rows)) if rows.dtype == bool else len(rows))
 
 
 def matching_rows(

@@ -23,7 +23,7 @@ def show_rules(name: str | Path | Program, *, cypher: bool = False, category: st
     program = name if isinstance(name, Program) else load_rules(name)
     if not cypher:
         return program.text
-    parts = []
+    parts: list[str] = []
     for query, rules in compile_program(program).items():
         comments = [_PARAMETER] if category is None and not parts else []
         comments += [f"Grounds {rule}" for rule in rules] or ["Read for every model."]

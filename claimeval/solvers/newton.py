@@ -35,7 +35,7 @@ class Newton:
         kept = np.ones(len(eligible), dtype=bool)
         for elimination in self._eliminations:
             kept[elimination.variables] = False
-        self._kept, numbers = np.flatnonzero(kept), np.empty(len(kept), dtype=np.int32)
+        self._kept, numbers = np.flatnonzero(kept), np.empty(len(kept), dtype=np.int64)
         numbers[self._kept] = np.arange(len(self._kept))
         soft = as_rows([block.renumbered(numbers) for block in blocks], len(self._kept))
         self._reduced = _Descent(soft, replace(problem.hard, matrix=problem.hard.matrix[:, self._kept]))

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -29,7 +30,7 @@ class Hinges(ABC):
     def excess(self, values: Floats) -> tuple[Floats, Floats]:
         """How far each row is above its interval, negative if below, and its weight there, 0 if within."""
         levels = self.levels(values)
-        weights = (levels >= self.high) * self.above
+        weights: Any = (levels >= self.high) * self.above
         weights += (levels < self.low) * self.below
         levels -= np.minimum(np.maximum(levels, self.low), self.high)
         return levels, weights

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from claimeval.corpus import Floats, Ints, Mask
 from claimeval.solvers.problem import Entries, Numbers
@@ -50,7 +51,8 @@ class Elimination:
 
 def eliminate(blocks: Sequence[Block], eligible: Mask) -> tuple[list[Block], list[Elimination]]:
     """The smaller problem, and the steps that led to it, to be undone from the last."""
-    blocks, steps = list(blocks), []
+    blocks = list(blocks)
+    steps: list[Elimination] = []
     while len(steps) < _MAX_PASSES and (found := _next_tie(blocks, eligible)):
         position, end, chosen = found
         blocks, step = _eliminated(blocks, position, end, chosen, len(eligible))
@@ -84,7 +86,7 @@ def _next_tie(blocks: Sequence[Block], eligible: Mask) -> tuple[int, int, Mask] 
     return None
 
 
-def _degrees(blocks: Sequence[Block], count: int) -> Ints:
+def _degrees(blocks: Sequence[Block], count: int) -> NDArray[np.int32]:
     degrees = np.zeros(count, dtype=np.int32)
     for entries in (entries for block in blocks for entries in block.entries):
         np.add.at(degrees, entries.variables, np.int32(1))
@@ -112,7 +114,7 @@ def _eliminated(
         linked = tie_of[block.entries[hit[0]].variables] >= 0
         rows = block.take(linked)
         gone = rows.entries[hit[0]]
-        tie = tie_of[gone.variables]
+        tie = tie_of[gone.variables].astype(np.int64)
         instead = Entries(partner.variables[tie], gone.coefficients * at(slope, tie))
         shift, compliance = gone.coefficients * at(rest, tie), gone.coefficients / at(stiffness, tie)
         link = Block(
@@ -146,4 +148,5 @@ def _without_repeats(block: Block, count: int) -> Block:
     entries = tuple(
         replace(e, variables=v) for e, v in zip(block.entries, np.divmod(pairs, count), strict=True)
     )
-    return Block(entries, len(pairs), block.low, block.high, block.below * repeats, block.above * repeats)
+    times = repeats.astype(np.float64)
+    return Block(entries, len(pairs), block.low, block.high, block.below * times, block.above * times)

@@ -172,7 +172,8 @@ class Snapshot:
 
     def _whole(self, query: Query, **options: Any) -> list[Any]:
         text = for_fetching(query, chunked=False)
-        return list(self.store.read(text, category=self.category, **query.parameters, **options)[0].values())
+        options |= query.parameters
+        return list(self.store.read(text, category=self.category, **options)[0].values())
 
     def _chunks(self, query: Query, size: int = 0, **options: Any) -> Iterator[list[Any]]:
         assert query.start and query.start.kind
