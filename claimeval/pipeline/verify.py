@@ -29,6 +29,7 @@ from claimeval.reading.checkable import uncheckable
 from claimeval.reading.claims import claim_sentences
 from claimeval.reading.claims.layout import Layout, lay_out
 from claimeval.reading.documents.document import Document, UnreadableError
+from claimeval.reading.judges import JUDGES
 from claimeval.reading.judges.judge import Passage
 from claimeval.reading.language import language_of
 
@@ -112,10 +113,8 @@ def check_options(
 
         check_category_name(category)
         check_method(stance or "auto")
-    elif stance not in (None, "auto"):
-        from claimeval.reading.stance import load_judge
-
-        load_judge(stance)
+    elif not callable(stance) and stance not in (None, "auto", *JUDGES):
+        raise InputError(f"With no category, there is no judge {stance!r}. Choose from {', '.join(JUDGES)}.")
 
 
 def check_length(parts: Sequence[str]) -> None:

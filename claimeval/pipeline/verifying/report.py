@@ -11,6 +11,7 @@ from claimeval.pipeline.verifying.sources import Source
 from claimeval.reading.checkable import uncheckable
 from claimeval.reading.claims import Sentence
 from claimeval.reading.judges.judge import Passage, Prediction
+from claimeval.reading.language import tokens
 
 VERDICTS = ("false", "half-true", "conflicting", "insufficient", "true")
 """From the worst to the best. A claim is half-true only by a label in a category."""
@@ -148,7 +149,7 @@ def weighed(claims: Sequence[tuple[str, Sequence[Evidence]]]) -> Sequence[Mappin
 
 def checked_claim(case: Case, explanation: Mapping[str, Any]) -> CheckedClaim:
     verdict, reason, evidence = explanation["verdict"], explanation["reason"], case.counting
-    quotes = [_quote(each) for each in evidence if each.stance != "neutral"]
+    quotes = _telling([_quote(each) for each in evidence if each.stance != "neutral"])
     leading = "refutes" if verdict == "false" else "supports"
     quotes.sort(key=lambda quote: (quote["stance"] != leading, -(quote["confidence"] or 1)))
     if verdict == "insufficient" and not quotes:
@@ -177,6 +178,16 @@ def report(
         category=None,
         document=None,
     )
+
+
+def _telling(quotes: list[Quote]) -> list[Quote]:
+    """Without those, such as a bare heading, whose words are all in a longer quote from the same source."""
+    worded = [(quote["source"], quote["stance"], set(tokens(quote["text"]))) for quote in quotes]
+    return [
+        quote
+        for quote, own in zip(quotes, worded, strict=True)
+        if not any(own[:2] == other[:2] and own[2] < other[2] for other in worded)
+    ]
 
 
 def _quote(evidence: Evidence) -> Quote:

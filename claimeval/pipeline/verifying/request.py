@@ -90,6 +90,16 @@ class Verification(Judging):
         if isinstance(self.text, str):
             check_length([self.text])
 
+    def validate_settings(self, store: "Store", categories: Sequence[str]) -> None:
+        from claimeval.gathering.plan import Plan, Search
+        from claimeval.reading.llm import Chat
+
+        super().validate_settings(store, categories)
+        if self.splitter == "llm":
+            Chat()
+        if not self.against and not all(one.against for one in self.texts or [self]):
+            Search.of(Plan(), **self.model_dump(include={"search", "exclude", "before", "language"}))
+
     def run(self, store: "Store", *categories: str, **local: Any) -> "Row":
         from claimeval.pipeline.verify import read_file, verify
 

@@ -57,8 +57,9 @@ _VAGUE = (
 )
 _POSSESSORS = {"his": "he", "her": "she", "its": "it", "their": "they", "my": "i"}
 _EMPTY_IT = re.compile(
-    r"(?i)it(?:['’]s| (?:is|was|has been|can be|may be|would be|will be))(?: not| \w+ly| also)* "
-    r"(?:\w+ (?:that|whether|if|how|why)\b|(?:\w+(?:ble|ant|ent|ult|ary|al|ful|ous)|hard|easy|safe|best|better|time|common|rare) (?:to"
+    r"(?i)it(?:['’]s| is| was| has) (?:been .*\bsince|[^,]{1,40} who|\w+ to have taken|not until)\b"
+    r"|it(?:['’]s| (?:is|was|has been|can be|may be|would be|will be))(?: not| \w+ly| also| too| very| so)* "
+    r"(?:\w+ (?:that|whether|if|how|why)\b|(?:\w+(?:ble|ant|ent|ult|ary|al|ful|ous)|hard|easy|safe|best|better|late|early|time|common|rare) (?:to"
     r"|for)\b|(?:unclear|raining|snowing|worth \w+ing)\b)|it (?:seems|appears|turns out|turned out|depends"
     r"|rained|takes \w+ \w+ to|took \w+ \w+ to)\b"
 )
@@ -74,6 +75,8 @@ _CONDITION = re.compile(r"(?i)\b(?:if|unless|respectively|according to|says?|sai
 _INTRANSITIVE = word_set(
     "died served lived worked retired studied remained graduated arrived resigned lasted"
 )
+# An open quotation, a dash, or a list of predicates.
+_UNSPLITTABLE = re.compile(r"^[^\"”]*[\"“][^\"”]*$|--|—|, [a-z]+ed ")
 _JOIN = re.compile(r"; (?:and |but )?|,? (?:and|but) ")
 _RELATIVE = re.compile(r", (?:which|who) ([^,]{5,200}),(?= [a-z])")
 
@@ -150,18 +153,23 @@ _GENERAL_HEADING = re.compile(
 def _candidates(sentence: str, clause: Clause) -> dict[str, str]:
     """What each pronoun in the next sentence would mean."""
     subject, meant = clause.subject, {}
-    if bare(subject.split()[0]) not in _VAGUE and not subject[0].isdigit():
+    if bare(subject.split()[0]) not in _VAGUE and not re.search(r"^\d|^Perhaps|\bmost \w+$", subject):
         subject = re.sub(r"^[Aa]n? ", "The ", subject)
         plural = clause.verb in ("are", "were", "have") or (
             _is_plural(subject) and clause.verb not in ("is", "was", "has")
         )
         meant = dict.fromkeys(("they",) if plural else _pronouns_for(subject), subject)
     people = {name for name in _people(" ".join([clause.verb, *clause.rest])) if name not in subject}
-    if people:
-        only = people.pop() if len(people) == 1 and "he" not in meant else None
+    if people or re.search(r"\bhim\b|\bher(?! [a-z])\b", clause.predicate):
+        # Only a full name that the sentence is about may stand for a person: "The oldest was Ann Lee."
+        full = re.search(rf"\b(?:is|was|by) ({_NAME})", clause.predicate)
+        sole = len(people) == 1 and "he" not in meant and bare(subject) not in PRONOUNS
+        only = next((name for name in people if sole and full and " " in name and name in full[1]), None)
         meant = {word: name for word, name in meant.items() if word not in ("he", "she")}
         meant |= dict.fromkeys(("he", "she"), only) if only else {}
-    if clause.verb in _MAKING and clause.rest and bare(clause.rest[0]) not in PREPOSITIONS:
+    # In "The fastest bird is the falcon", the subject only describes what the text goes on about.
+    describes = clause.verb in BE and re.match(r"The (?:\w+est|most|first|only) ", subject)
+    if (clause.verb in _MAKING or describes) and clause.rest and bare(clause.rest[0]) not in PREPOSITIONS:
         made = _object(clause.rest)
         meant.pop("it", None)
         meant |= {"they" if _is_plural(made) else "it": made} if made else {}
@@ -197,7 +205,8 @@ def _people(predicate: str) -> list[str]:
         before, name = bare(found[1]), re.sub(r"(?:['’]s|\.)$", "", found[2])
         placed = before in DETERMINERS | PREPOSITIONS - _WITH_A_PERSON or found[1].endswith(",")
         likely = " " in name or before in _WITH_A_PERSON - BE
-        if likely and not placed and not _NOT_A_PERSON.search(name):
+        titled = re.match(r"(?:Mr|Mrs|Ms|Miss|Dr|Sir)\b", name)
+        if (titled or (likely and not placed)) and not _NOT_A_PERSON.search(name):
             names.append(name)
     return names
 
@@ -250,7 +259,7 @@ def _split(sentence: str) -> list[str]:
         return [f"{clause.subject} {relative[1]}.", *_split(main)]
     for join in _JOIN.finditer(sentence, len(clause.subject)):
         first, second = sentence[: join.start()], sentence[join.end() :]
-        if _GOVERNING.search(first[len(clause.subject) :]) or first.count("(") != first.count(")"):
+        if _GOVERNING.search(first[len(clause.subject) :]) or first.count("(") != first.count(")") or _UNSPLITTABLE.search(first):
             break
         head = parse(first)
         if head and len(head.rest) > 1 and (whole := _completed(head, join[0], second)):
@@ -283,9 +292,8 @@ def _completed(head: Clause, join: str, second: str) -> str | None:
     ):
         return f"{head.subject} {second}" if head.verb not in ("have", "had", "has") or not past else None
     # After "A, B, and", what looks like a subject may be the last thing in a list.
-    is_clause = (
-        join.startswith(";") or (join.startswith(",") and "," not in head.predicate) or words[0] in PRONOUNS
-    )
+    parted = join.startswith(";") or (join.startswith(",") and "," not in head.predicate)
+    is_clause = words[0] in PRONOUNS or (parted and (words[0] in DETERMINERS or words[0][0].isupper()))
     return _capitalised(second) if is_clause and parse(_capitalised(second)) else None
 
 
