@@ -20,7 +20,7 @@ CLAIMS = [
     {"id": "jabs", "text": "Vaccines cause autism in children.", "label": "false", "reviewer": "Checkers"},
     {"id": "mayor", "text": "The mayor of Oxney resigned on Monday.", "label": "true"},
     {"id": "dog", "text": "A dog bit a postman."},
-    ]
+]
 FILLER = [{"id": f"f{n}", "text": f"The price of item {n} in the shop rose."} for n in range(120)]
 
 

@@ -128,7 +128,9 @@ def parse(sentence: str) -> Clause | None:
     # An object inside the subject shows that the real verb was missed.
     if re.search(r"\b[a-z]+[^s\W]s (?:\d|an? |the )", subject):
         return None
-    if not PRONOUNS.isdisjoint(lowered[1:]) or (bare(words[at]) not in AUXILIARIES and _has_second_verb(words[at + 1 :])):
+    if not PRONOUNS.isdisjoint(lowered[1:]) or (
+        bare(words[at]) not in AUXILIARIES and _has_second_verb(words[at + 1 :])
+    ):
         return None
     return Clause(opening, subject, bare(words[at]), words[at + 1 :], main[len(subject) :])
 
@@ -138,6 +140,15 @@ def _has_second_verb(words: list[str]) -> bool:
     for word in words:
         if bare(word) in AUXILIARIES:
             return True
-        if word[-1] in ",;:" or bare(word) in _CLAUSE_WORDS | {"and", "but", "or", "to", "as", "after", "before", "until"}:
+        if word[-1] in ",;:" or bare(word) in _CLAUSE_WORDS | {
+            "and",
+            "but",
+            "or",
+            "to",
+            "as",
+            "after",
+            "before",
+            "until",
+        }:
             break
     return False

@@ -59,9 +59,9 @@ _POSSESSORS = {"his": "he", "her": "she", "its": "it", "their": "they", "my": "i
 _EMPTY_IT = re.compile(
     r"(?i)it(?:['’]s| is| was| has) (?:been .*\bsince|[^,]{1,40} who|\w+ to have taken|not until)\b"
     r"|it(?:['’]s| (?:is|was|has been|can be|may be|would be|will be))(?: not| \w+ly| also| too| very| so)* "
-    r"(?:\w+ (?:that|whether|if|how|why)\b|(?:\w+(?:ble|ant|ent|ult|ary|al|ful|ous)|hard|easy|safe|best|better|late|early|time|common|rare) (?:to"
-    r"|for)\b|(?:unclear|raining|snowing|worth \w+ing)\b)|it (?:seems|appears|turns out|turned out|depends"
-    r"|rained|takes \w+ \w+ to|took \w+ \w+ to)\b"
+    r"(?:\w+ (?:that|whether|if|how|why)\b|(?:\w+(?:ble|ant|ent|ult|ary|al|ful|ous)|hard|easy|safe|best"
+    r"|better|late|early|time|common|rare) (?:to|for)\b|(?:unclear|raining|snowing|worth \w+ing)\b)"
+    r"|it (?:seems|appears|turns out|turned out|depends|rained|takes \w+ \w+ to|took \w+ \w+ to)\b"
 )
 # After one of these, what follows "and" may belong to an inner clause, or fall under a doubt or a denial.
 _GOVERNING = re.compile(
@@ -259,7 +259,11 @@ def _split(sentence: str) -> list[str]:
         return [f"{clause.subject} {relative[1]}.", *_split(main)]
     for join in _JOIN.finditer(sentence, len(clause.subject)):
         first, second = sentence[: join.start()], sentence[join.end() :]
-        if _GOVERNING.search(first[len(clause.subject) :]) or first.count("(") != first.count(")") or _UNSPLITTABLE.search(first):
+        if (
+            _GOVERNING.search(first[len(clause.subject) :])
+            or first.count("(") != first.count(")")
+            or _UNSPLITTABLE.search(first)
+        ):
             break
         head = parse(first)
         if head and len(head.rest) > 1 and (whole := _completed(head, join[0], second)):
