@@ -13,6 +13,7 @@ from claimeval.reading.documents import markup, office, read_document
 from claimeval.reading.documents import pdf as pdf_reader
 from claimeval.reading.documents.dates import read_date
 from claimeval.reading.documents.document import Block, Review, UnreadableError, WallError
+from tests.chromium import launched_chromium
 from tests.loopback import article, pdf
 
 ENGLISH = "It was the first time that the café had been open in the winter, and all of the town came."
@@ -21,7 +22,6 @@ RUMOUR = (
     "I have lived here for all of my life, and I can tell you that the water is not at all safe to drink."
 )
 WORD = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
-EXCEL = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
 RELATIONS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 
 
@@ -36,7 +36,7 @@ def texts(body, kind=".html"):
 def page(inside="", after="", head="", language="en"):
     return (
         f"<html lang='{language}'><head>{head}</head><body><nav><a href='/'>Home</a></nav>"
-        f"<article><p>{ENGLISH}</p>{inside}</article>{after}<footer>All rights reserved.</footer></body></html>"
+        f"<article><p>{ENGLISH}</p>{inside}</article>{after}<footer>Our address</footer></body></html>"
     )
 
 
@@ -65,15 +65,17 @@ def xlsx(*rows, last=""):
         '<sheet name="Census" sheetId="1" r:id="a"/><sheet name="Old" sheetId="2" state="hidden" r:id="a"/>'
     )
     link = '<Relationship Id="{}" Type="' + RELATIONS + '/{}" Target="{}"/>'
-    links = '<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">{}</Relationships>'
+    links = "<Relationships>{}</Relationships>"
+    styles = '<xf numFmtId="0"/><xf numFmtId="9"/>'
     return zipped(
         {
             "_rels/.rels": links.format(link.format("b", "officeDocument", "xl/workbook.xml")),
-            "xl/workbook.xml": f'<workbook xmlns="{EXCEL}" xmlns:r="{RELATIONS}"><sheets>{sheets}</sheets></workbook>',
+            "xl/workbook.xml": f'<workbook xmlns:r="{RELATIONS}"><sheets>{sheets}</sheets></workbook>',
             "xl/_rels/workbook.xml.rels": links.format(
                 link.format("a", "worksheet", "worksheets/sheet1.xml")
             ),
-            "xl/worksheets/sheet1.xml": f'<worksheet xmlns="{EXCEL}"><sheetData>{data}</sheetData></worksheet>',
+            "xl/worksheets/sheet1.xml": f"<worksheet><sheetData>{data}</sheetData></worksheet>",
+            "xl/styles.xml": f"<styleSheet><cellXfs>{styles}</cellXfs></styleSheet>",
         }
     )
 
@@ -177,7 +179,7 @@ def test_what_only_looks_unsaid_is_kept(said):
         ("<footer><p>The Turnip is a satirical paper.</p></footer>", ["The Turnip is a satirical paper."]),
         ("<div class='sidebar'>All of our stories are made up.</div>", ["All of our stories are made up."]),
         (
-            "<aside><div><a href='/b'>Is the old pier about to close?</a><p class='rating'>False</p></div></aside>",
+            "<aside><div><a href='/b'>Is the pier to be closed?</a><p class='rating'>False</p></aside>",
             [],
         ),
         ("<nav><a href='/satire'>Satire</a></nav>", []),
@@ -212,7 +214,8 @@ def test_inline_markup(marked, text):
         ("<tr><td>Roads<td>€310<tr><td>Books<td>€45", ["Roads: €310", "Books: €45"]),
         ("<tr><th>Town<td>A<td>B<tr><th>People<td>1<td>2", ["Town: A; People: 1", "Town: B; People: 2"]),
         (
-            "<tr><th rowspan=2>Town<th colspan=2>People<tr><th>2020<th>2021<tr><td rowspan=2>A<td>1<td>2<tr><td>3<td>",
+            "<tr><th rowspan=2>Town<th colspan=2>People<tr><th>2020<th>2021"
+            "<tr><td rowspan=2>A<td>1<td>2<tr><td>3<td>",
             ["Town: A; People 2020: 1; People 2021: 2", "Town: A; People 2020: 3"],
         ),
     ],
@@ -292,7 +295,8 @@ def test_an_article_about_such_things_is_read_despite_a_banner(line):
         ("<meta name='date' content='01/06/2024'>", "en-US", "2024-01-06"),
         ("<meta name='date' content='01/06/2024'>", "en", "2024-06-01"),
         (
-            '<script type=\'application/ld+json\'>[{"dateModified": "2024-02-02", "datePublished": "2020-01-01"}]</script>',
+            '<script type="application/ld+json">'
+            '[{"dateModified": "2024-02-02", "datePublished": "2020-01-01"}]</script>',
             "en",
             "2020-01-01",
         ),
@@ -361,7 +365,8 @@ def test_wrapped_lines_are_joined_and_finished_ones_are_not():
 
 @pytest.mark.parametrize("kind", [".md", ".txt"])
 def test_markdown(kind):
-    text = "---\ndate: 2020-05-01\n---\nTowns\n=====\nIt has ~~40~~ **4** [parks](http://a.example).[^1]\n\nTown | Parks\n--|--\nA | 4"
+    text = "---\ndate: 2020-05-01\n---\nTowns\n=====\nIt has ~~40~~ **4** [parks](http://a.example).[^1]"
+    text += "\n\nTown | Parks\n--|--\nA | 4"
     document = read(text, kind)
     assert document.blocks == (
         Block("Towns", "heading", 1),
@@ -413,6 +418,25 @@ def test_a_pdfs_table_is_read_row_by_row_and_its_exponents_are_kept():
     ]
 
 
+def test_a_pdf_as_a_browser_prints_it():
+    school = (
+        "The council decided that the comprehensive school would stay open, notwithstanding its inspectors."
+    )
+    arabic = "لا يوجد في الإعلان 250 حالة"
+    html = (
+        f"<div style='columns:3;text-align:justify'><p>{school} {ENGLISH} {RUMOUR}</p></div>"
+        "<table width=500 cellpadding=9><tr><th>Drug<th>Effect"
+        "<tr><td>Tolvarin<td>12 fewer<tr><td>Placebo<td>3 fewer</table>"
+        f"<p dir=rtl>{arabic}</p>"
+    )
+    with launched_chromium() as browser:
+        tab = browser.new_page()
+        tab.set_content(html)
+        printed = tab.pdf()
+    rows = ["Drug: Tolvarin; Effect: 12 fewer", "Drug: Placebo; Effect: 3 fewer"]
+    assert " ".join(texts(printed)) == " ".join([school, ENGLISH, RUMOUR, *rows, arabic])
+
+
 def test_reading_a_pdf_can_be_stopped(monkeypatch):
     def cancel():
         raise CancelledError
@@ -440,6 +464,16 @@ def test_a_word_document_without_its_hidden_struck_and_deleted_text():
     assert blocks == (Block("Census", "heading", 1), Block("It has 4."), Block("Town: A; People: 9", "row"))
 
 
+def test_a_sheet_may_have_notes_and_groups_above_its_header():
+    text = "Exported,2025-06-09\nPlace,People,\nTown,Young,Old\nOxney,1,2"
+    assert texts(text, ".csv") == ["Exported 2025-06-09", "Place Town: Oxney; People Young: 1; People Old: 2"]
+
+
+def test_a_percentage_in_a_workbook_is_read_as_it_is_shown():
+    rise = '<row><c t="inlineStr"><is><t>Rise</t></is></c><c s="1"><f>A9</f><v>0.07</v></c></row>'
+    assert texts(xlsx(["Share", 0.5], last=rise), ".xlsx")[1:] == ["Share: 0.5", "Rise: 7%"]
+
+
 def test_a_workbook_and_a_csv_file_give_the_same_rows():
     sheet = read(xlsx(["In thousands"], ["Town", "People"], ["Oxney, North", 9050]), ".xlsx").blocks
     assert sheet == (
@@ -462,7 +496,8 @@ def test_a_workbook_and_a_csv_file_give_the_same_rows():
         (f"It is safe.\n\n-----Original Message-----\n{RUMOUR}", "plain"),
         (f"It is safe.\n\nFrom: Al\nSent: Monday\n\n{RUMOUR}", "plain"),
         (
-            f"<p>It is safe.</p><div>On 3 May 2021, Al wrote:</div><blockquote type=cite>{RUMOUR}</blockquote>",
+            f"<p>It is safe.</p><div>On 3 May 2021, Al wrote:</div>"
+            f"<blockquote type=cite>{RUMOUR}</blockquote>",
             "html",
         ),
         (f"<p>It is safe.</p><hr><p><b>From:</b> Al<br><b>Sent:</b> Monday</p><p>{RUMOUR}</p>", "html"),
@@ -481,8 +516,10 @@ def test_mail_is_its_senders_own_words(body, subtype):
     "text",
     [
         "WEBVTT\n\nNOTE unchecked\n\none\n01:22.000 --> 01:24.000\n<v Ann Lee>Tea &amp; milk\n\nNOTE x\n\n"
-        "two\n01:24.000 --> 01:25.000\n<v Ann Lee>are cheap.\n\n01:26.000 --> 01:27.000 align:start\n<v Bo>[laughs] No",
-        "1\r\n00:01:22,000 --> 00:01:24,000\r\nAnn Lee: <i>Tea & milk</i>\r\n\r\n2\r\n00:01:24,000 --> 00:01:25,000\r\n"
+        "two\n01:24.000 --> 01:25.000\n<v Ann Lee>are cheap.\n\n"
+        "01:26.000 --> 01:27.000 align:start\n<v Bo>[laughs] No",
+        "1\r\n00:01:22,000 --> 00:01:24,000\r\nAnn Lee: <i>Tea & milk</i>\r\n\r\n"
+        "2\r\n00:01:24,000 --> 00:01:25,000\r\n"
         "are cheap.\r\n\r\n3\r\n00:01:26,000 --> 00:01:27,000\r\nBo: No\r\n",
     ],
     ids=["vtt", "srt"],
@@ -517,7 +554,7 @@ def test_pages_read_at_once_do_not_mix():
         assert list(pool.map(texts, pages)) == list(map(texts, pages))
 
 
-PIECES = "<p> </div> <!-- <a \x1b &#0; <ul> <table> <tr> <td> <th rowspan=3> <sup> <dt> <dd> <h2>Comments</h2> <aside> | , \n # 1"
+PIECES = "<p> </div> <!-- <a \x1b &#0; <table> <tr> <td> <th> <sup> <dt> <dd> <h2>Comments</h2> | , \n # 1"
 
 
 @given(

@@ -1,5 +1,6 @@
 """Turns a page or a file into a `Document`."""
 
+import re
 from collections.abc import Callable
 from concurrent.futures import CancelledError
 from importlib import import_module
@@ -11,6 +12,7 @@ MAX_FILE_BYTES = 100_000_000
 MAX_TEXT_BYTES = 20_000_000
 MOST_NUL_SHARE = 0.05
 
+_TERMINAL_CODE = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|\x00")
 _WORD = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
 _EXCEL = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 # Each format's reader, then its file endings and media types. A reader is imported when it is first needed.
@@ -39,9 +41,11 @@ def read_document(
     `check` is called often while a PDF is read, and may raise `CancelledError` to stop.
     """
     if isinstance(source, Path):
-        source, content_type = file_bytes(source), content_type or source.suffix or ".txt"
+        return read_document(file_bytes(source), content_type or source.suffix or ".txt", check)
+    if not source.strip():
+        raise UnreadableError("the page is empty, with no text")
     try:
-        document = _read(source, content_type, check) if source.strip() else Document(())
+        document = _read(source, content_type, check)
     except (UnreadableError, CancelledError):
         raise
     except Exception as error:  # Parsers raise all kinds of error on a broken file.
@@ -72,7 +76,7 @@ def _read(body: bytes, content_type: str, check: Callable[[], None]) -> Document
     module, _, function = _READERS[kind].partition(".")
     read: Callable[..., Document] = getattr(import_module(f"{__name__}.{module}"), function)
     if _READERS[kind] in _TEXT_FORMATS:
-        return read(_decoded(body, content_type))
+        return read(_TERMINAL_CODE.sub("", _decoded(body, content_type)))
     return read(body, check) if module == "pdf" else read(body)
 
 

@@ -75,6 +75,6 @@ def _in_words(text: str, language: str) -> str | None:
     languages = [code for code in dict.fromkeys([language, "en"]) if code in language_order]
     settings = {"PREFER_DAY_OF_MONTH": "last", "PREFER_MONTH_OF_YEAR": "last", "REQUIRE_PARTS": ["year"]}
     with suppress(ValueError, ArithmeticError):
-        if moment := dateparser.parse(text, languages=languages, settings=settings):  # type: ignore[arg-type]
+        if moment := dateparser.parse(text, languages=languages, settings=settings):
             return str(moment.date())
     return None

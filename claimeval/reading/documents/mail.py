@@ -35,7 +35,7 @@ def read_mail(body: bytes) -> Document:
     if part is None:
         return Document(())
     payload, charset = part.get_payload(decode=True), part.get_content_charset() or "utf-8"
-    text = "\n".join(bytes(payload).decode(charset, "replace").splitlines())  # type: ignore[arg-type]
+    text = "\n".join(bytes(payload).decode(charset, "replace").splitlines())
     blocks = _own_markup(text) if part.get_content_subtype() == "html" else _own_text(text)
     subject = one_line(message.get("Subject", ""))
     # A reply's subject is someone else's words.

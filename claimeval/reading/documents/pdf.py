@@ -6,7 +6,7 @@ import subprocess
 import sys
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -28,8 +28,8 @@ MAX_MEMORY_BYTES = 1_000_000_000
 MAX_PAGE_SPANS = 3_000
 """A page with more is a map or a chart."""
 LONGEST_CELL = 22
-"""Where the usual line of a column is no longer, it is a table's."""
-HEADING_HEIGHT = 1.15
+"""A column with much of its text in lines no longer than this is a table's."""
+HEADING_SIZE = 1.15
 
 _RAISED = re.compile("\x01([^\x01]*)\x01")
 _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "\uf0b7": "•"})
@@ -41,27 +41,27 @@ class Span(NamedTuple):
     text: str
     left: float
     right: float
-    bottom: float
-    height: float
+    baseline: float
+    size: float
 
 
 Row = list[Span]
 
 
 def read_pdf(body: bytes, check: Callable[[], None]) -> Document:
-    pages = _without_margins([_rows(spans) for spans in _pages(body, check)])
-    spans = [span for rows in pages for row in rows for span in row]
+    pages = list(_without_margins(_pages(body, check)))
+    spans = [span for page in pages for span in page]
     if not spans:
         return Document(())
-    heights = Counter[int]()
+    sizes = Counter[int]()
     for span in spans:
-        heights[round(span.height)] += len(span.text)
+        sizes[round(span.size)] += len(span.text)
     compounds = {word.lower() for span in spans for word in re.findall(r"\b\w+-\w+", span.text)}
-    layout = _Layout(heights.most_common(1)[0][0], compounds)
+    layout = _Layout(sizes.most_common(1)[0][0], compounds)
     blocks: list[Block] = []
-    for number, rows in enumerate(pages, start=1):
+    for number, page in enumerate(pages, start=1):
         check()
-        for block in layout.blocks(rows):
+        for block in (block for flow in _flows(page) for block in layout.blocks(_rows(flow))):
             if blocks and _runs_on(blocks[-1], block):
                 blocks[-1] = replace(blocks[-1], text=layout.joined(blocks[-1].text, block.text))
             else:
@@ -105,25 +105,39 @@ def _text(text: str) -> str:
 def _rows(spans: list[Span]) -> list[Row]:
     """Spans that share a line, from the top of the page."""
     rows: list[Row] = []
-    for span in sorted(spans, key=lambda span: -span.bottom):
-        if not rows or rows[-1][0].bottom - span.bottom > 0.4 * span.height:
+    for span in sorted(spans, key=lambda span: -span.baseline):
+        if not rows or rows[-1][0].baseline - span.baseline > 0.4 * span.size:
             rows.append([])
         rows[-1].append(span)
     return [sorted(row, key=lambda span: span.left) for row in rows]
 
 
-def _without_margins(pages: list[list[Row]]) -> list[list[Row]]:
+def _without_margins(pages: Iterable[list[Span]]) -> Iterator[list[Span]]:
     """Less page numbers, and less the repeats of a running head or foot."""
     seen: set[str] = set()
-    for rows in pages:
-        for edge in (0, -1):
-            text = " ".join(span.text for span in rows[edge]) if len(rows) > 1 else ""
+    for spans in pages:
+        rows, margin = _rows(spans), []
+        for row in (rows[0], rows[-1]) if len(rows) > 1 else ():
+            text = " ".join(span.text for span in row)
             # A table's header is repeated too, but is needed on each page.
-            if _PAGE_NUMBER.fullmatch(text) or (text in seen and len(rows[edge]) == 1):
-                del rows[edge]
-            elif text:
-                seen.add(text)
-    return pages
+            if _PAGE_NUMBER.fullmatch(text) or (text in seen and len(row) == 1):
+                margin += row
+            seen.add(text)
+        yield [span for span in spans if span not in margin]
+
+
+def _flows(spans: list[Span]) -> list[list[Span]]:
+    """Most files draw a column from top to bottom, so a long jump upwards starts another."""
+    flows = [spans[:1]] if spans else []
+    for span, following in pairwise(spans):
+        # A table's next cell may be a few lines up too.
+        least = 2 if len(following.text) > LONGEST_CELL else 4
+        if following.baseline - span.baseline > least * span.size:
+            flows.append([])
+        flows[-1].append(following)
+    # A title may be drawn last.
+    top = max((span.baseline for span in flows[0]), default=0) if flows else 0
+    return sorted(flows, key=lambda flow: min(span.baseline for span in flow) <= top)
 
 
 def _runs_on(block: Block, following: Block) -> bool:
@@ -133,7 +147,7 @@ def _runs_on(block: Block, following: Block) -> bool:
 
 
 class _Layout(NamedTuple):
-    usual_height: float
+    usual_size: float
     compounds: set[str]
     """The words that have a hyphen in the middle of a line."""
 
@@ -164,18 +178,18 @@ class _Layout(NamedTuple):
         return line[:-1] + following if continues and not is_compound else line + following
 
     def _paragraphs(self, rows: list[Row]) -> Iterator[Block]:
-        steps = [above[0].bottom - below[0].bottom for above, below in pairwise(rows)]
-        usual_step = min(median(steps), 2.2 * self.usual_height) if steps else 0
+        steps = [above[0].baseline - below[0].baseline for above, below in pairwise(rows)]
+        usual_step = min(median(steps), 2.4 * self.usual_size) if steps else 0
         groups: list[list[Row]] = [rows[:1]] if rows else []
         for step, (above, row) in zip(steps, pairwise(rows), strict=True):
-            height = row[0].height
-            if step > max(1.3 * usual_step, 1.4 * height) or abs(height - above[0].height) > 0.1 * height:
+            size = row[0].size
+            if step > max(1.3 * usual_step, 1.6 * size) or abs(size - above[0].size) > 0.1 * size:
                 groups.append([])
             groups[-1].append(row)
         for group in groups:
             lines = [" ".join(span.text for span in row) for row in group]
-            large = group[0][0].height / max(self.usual_height, 1)
-            if large > HEADING_HEIGHT and len(lines) <= 3:
+            large = group[0][0].size / max(self.usual_size, 1)
+            if large > HEADING_SIZE and len(lines) <= 3:
                 yield Block(" ".join(lines), "heading", 1 if large > 1.5 else 2)
             else:
                 yield from wrapped_blocks(lines, self.joined)
@@ -188,8 +202,8 @@ def _gutter(rows: list[Row]) -> tuple[float, int, int] | None:
         middle, start = edge - 3, 0
         for crossed, group in groupby(rows, partial(_crosses, middle)):
             run = list(group)
-            left = [span.bottom for row in run for span in row if span.right <= middle]
-            right = [span.bottom for row in run for span in row if span.right > middle]
+            left = [span.baseline for row in run for span in row if span.right <= middle]
+            right = [span.baseline for row in run for span in row if span.right > middle]
             lines = min(len(set(left)), len(set(right)))
             if not crossed and lines > most and min(left[0], right[0]) > max(left[-1], right[-1]):
                 best, most = (middle, start, start + len(run)), lines
@@ -202,7 +216,8 @@ def _crosses(middle: float, row: Row) -> bool:
 
 
 def _are_cells(rows: list[Row]) -> bool:
-    return median(len(span.text) for row in rows for span in row) <= LONGEST_CELL
+    lengths = [len(span.text) for row in rows for span in row]
+    return sum(length for length in lengths if length <= LONGEST_CELL) > 0.4 * sum(lengths)
 
 
 def _is_right_to_left(text: str) -> bool:
@@ -212,10 +227,14 @@ def _is_right_to_left(text: str) -> bool:
 def _cells(rows: list[Row]) -> list[list[str]]:
     """Each span goes to the column of the fullest row that is nearest to it."""
     columns = max(rows, key=len)
-    table = [[""] * len(columns) for _ in rows]
-    for cells, row in zip(table, rows, strict=True):
+    # A lone line outside the first column is the rest of a cell in the nearest row.
+    table = {
+        row[0].baseline: [""] * len(columns) for row in rows if len(row) > 1 or row[0].left < columns[0].right
+    }
+    for row in rows:
+        cells = table[min((abs(line - row[0].baseline - 1), line) for line in table)[1]]
         for span in row:
             gaps = [max(column.left - span.right, span.left - column.right) for column in columns]
             at = gaps.index(min(gaps))
             cells[at] = f"{cells[at]} {span.text}".strip()
-    return table
+    return list(table.values())

@@ -4,47 +4,106 @@ It runs apart from its caller, who can then stop it: PDFium cannot be interrupte
 """
 
 import json
+import math
 import re
 import sys
 from collections.abc import Iterator
-from typing import Any
+from ctypes import c_double
+from itertools import pairwise
+from typing import Any, NamedTuple
 
 import pypdfium2
 import pypdfium2.raw as pdfium
 
 RAISED = "\x01"
-"""Stands before and after raised characters."""
-WIDEST_SPACE = 1.0
-"""In heights of a line. A wider gap separates columns or cells."""
+"""Stands before and after raised digits."""
+WIDEST_GAP = 1.0
+"""In font sizes. A wider gap separates columns or cells."""
+WIDEST_SPACE = 3.0
+"""The same for a gap that is written as a space, which justified text stretches."""
 
-_MARKER = re.compile(r"(?:\W|\d\d?[.)]) ?")
+_MARKER = re.compile(r"(?:\W|\d\d?[.)]) *")
+_RIGHT_TO_LEFT = "\u0590-\u065f\u066e-\u06ef\u06fa-\u08ff\ufb1d-\ufefc"
+_LEFT_TO_RIGHT = re.compile(r"[A-Za-z\d]+(?:[ .,:/-][A-Za-z\d]+)*")
 
 
-def spans(page: Any) -> Iterator[tuple[str, float, float, float, float]]:
-    """Runs of text on one line: the text, its left and right, its bottom and its height."""
-    characters = page.get_textpage()
-    text, left, right, bottom, height, raised = "", 0.0, 0.0, 0.0, 0.0, False
-    for index in range(characters.count_chars()):
-        character = chr(pdfium.FPDFText_GetUnicode(characters, index))
-        if character.isspace():
-            text += " " if text else ""
-            continue
-        start, low, end, high = characters.get_charbox(index, loose=True)
-        gap = max(start - right, left - end)
-        on_line = bottom - 0.3 * height < (low + high) / 2 < bottom + 1.1 * height
-        if text and not (on_line and (gap < WIDEST_SPACE * height or _MARKER.fullmatch(text))):
-            yield text + RAISED * raised, left, right, bottom, height
-            text = ""
-        if not text:
-            left, right, bottom, height, raised = start, end, low, high - low, False
-        is_raised = high - low < 0.85 * height and low > bottom + 0.2 * height
-        if is_raised != raised:
-            text = text.rstrip() + RAISED + " " * (gap > 0.15 * height)
+class Character(NamedTuple):
+    """Its place is measured along its own line, so that a turned page reads like any other."""
+
+    text: str
+    left: float
+    right: float
+    baseline: float
+    size: float
+
+
+def characters(page: Any) -> Iterator[tuple[Character, bool]]:
+    """Each character in the order of drawing, and whether the file itself has it."""
+    text, matrix, x, y = page.get_textpage(), pdfium.FS_MATRIX(), c_double(), c_double()
+    for index in range(text.count_chars()):
+        pdfium.FPDFText_GetMatrix(text, index, matrix)
+        pdfium.FPDFText_GetCharOrigin(text, index, x, y)
+        scale = math.hypot(matrix.a, matrix.b) or 1
+        cos, sin = matrix.a / scale, matrix.b / scale
+        left, bottom, right, top = text.get_charbox(index, loose=True)
+        start, end = sorted((left * cos + bottom * sin, right * cos + top * sin))
+        size = abs(pdfium.FPDFText_GetFontSize(text, index)) * scale
         # PDFium gives a hyphen at the end of a line as a control character.
-        text += "-" if character in "\x02\ufffe\xad" else character
-        left, right, raised = min(left, start), max(right, end), is_raised
-    if text:
-        yield text + RAISED * raised, left, right, bottom, height
+        character = re.sub("[\x02\ufffe\xad]", "-", chr(pdfium.FPDFText_GetUnicode(text, index)))
+        place = start, end, y.value * cos - x.value * sin, size
+        yield Character(character, *place), not pdfium.FPDFText_IsGenerated(text, index)
+
+
+def spans(page: Any) -> Iterator[Character]:
+    """Runs of text on one line."""
+    run: list[Character] = []
+    left = right = widest = 0.0
+    for character, written in characters(page):
+        if character.text.isspace():
+            run += [character._replace(text=" ", size=0)] if run else []
+            widest = WIDEST_SPACE if written else widest
+            continue
+        if run:
+            first, gap = run[0], max(character.left - right, left - character.right)
+            on_line = abs(character.baseline - first.baseline) < 0.6 * max(first.size, character.size)
+            if not (on_line and (gap < widest * first.size or _MARKER.fullmatch(_text(run[:6])))):
+                yield _span(run, left, right)
+                run = []
+        left, right = (min(left, character.left), max(right, character.right)) if run else character[1:3]
+        run.append(character)
+        widest = WIDEST_GAP
+    if run:
+        yield _span(run, left, right)
+
+
+def _text(run: list[Character]) -> str:
+    return "".join(character.text for character in run)
+
+
+def _span(run: list[Character], left: float, right: float) -> Character:
+    usual, text = max(run, key=lambda character: character.size), _text(run)
+    if len(re.findall(f"[{_RIGHT_TO_LEFT}]", text)) > len(text) / 3:
+        text = _right_to_left(run)
+    else:
+        text = "".join(
+            f"{RAISED}{each.text}{RAISED}" if _is_raised(each, usual) else each.text for each in run
+        )
+        text = re.sub(f" (?={RAISED})|{RAISED * 2}", "", text)
+    return Character(text, left, right, usual.baseline, usual.size)
+
+
+def _right_to_left(run: list[Character]) -> str:
+    """PDFium turns some of these words around and misplaces their spaces, so only the places count."""
+    letters = sorted((each for each in run if each.text != " "), key=lambda each: -each.left - each.right)
+    spaced = (
+        " " * (last.left - each.right > 0.2 * each.size) + each.text for last, each in pairwise(letters)
+    )
+    return _LEFT_TO_RIGHT.sub(lambda found: found[0][::-1], letters[0].text + "".join(spaced))
+
+
+def _is_raised(character: Character, usual: Character) -> bool:
+    is_small = character.text in "0123456789-−–,*†" and character.size < 0.85 * usual.size
+    return is_small and character.baseline > usual.baseline + 0.15 * usual.size
 
 
 if __name__ == "__main__":

@@ -40,6 +40,11 @@ def table_blocks(
         yield block if place is None else replace(block, place=f"{place}row {number}")
 
 
+def is_figure(cell: str) -> bool:
+    """Whether the cell opens with a number other than a year, which may be a header."""
+    return bool(_FIGURE.match(cell)) and not _YEAR.fullmatch(cell)
+
+
 def _is_caption(row: Row) -> bool:
     """One cell, or one that spans the whole row."""
     cells = list(filter(None, row))
@@ -50,7 +55,7 @@ def _is_caption(row: Row) -> bool:
 
 def _opens_with_header(rows: Sequence[Row], sheet: bool) -> bool:
     """Whether the first row names the columns, where the markup does not say."""
-    if len(rows) < 2 or any(_FIGURE.match(cell) and not _YEAR.fullmatch(cell) for cell in rows[0]):
+    if len(rows) < 2 or any(map(is_figure, rows[0])):
         return False
     first, *rest = ([cell for cell in row if cell] for row in rows[:20])
     if len(first) > 2:

@@ -17,12 +17,11 @@ _FOOTNOTE_MARK = re.compile(r"\[\^\w+\](?!:)")
 _MARKER = re.compile(r"(?:[-*•–▪◦]|\d\d?[.)]) ")
 _FINISHED = re.compile(r"(?:[^\W\d]{4}[.!?؟]|[。！？])$")
 _LABELLED = re.compile(r"[A-Z][\w ]{0,25}: ")
-_TERMINAL_CODE = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
 
 
 def read_text(text: str) -> Document:
     """Plain text, or Markdown if it has its headings, tables, links or struck words."""
-    text = "\n".join(_TERMINAL_CODE.sub("", text).splitlines())
+    text = "\n".join(text.splitlines())
     if _MARKDOWN.search(text):
         return read_markdown(text)
     lines = list(map(one_line, text.split("\n")))
