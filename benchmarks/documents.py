@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 import claimeval
 from benchmarks.extraction import fetch_pages
-from benchmarks.process import run_claimeval
+from tests.process import run_claimeval
 
 PARAGRAPHS = 8
 CHECKS = 6

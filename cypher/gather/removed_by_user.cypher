@@ -1,5 +1,5 @@
 UNWIND $ids AS id
 MATCH (change:Change {category: $category, key: id})
 USING INDEX change:Change(category, key)
-WHERE change.field = "removed"
+WHERE change.dropped
 RETURN collect(change.evidence) AS ids
