@@ -28,6 +28,8 @@ from claimeval.pipeline.verifying.sources import (
 from claimeval.reading.checkable import uncheckable
 from claimeval.reading.claims import claim_sentences
 from claimeval.reading.claims.layout import Layout, lay_out
+from claimeval.reading.claims.links import with_links
+from claimeval.reading.documents import file_bytes
 from claimeval.reading.documents.document import Document, UnreadableError
 from claimeval.reading.judges import JUDGES
 from claimeval.reading.judges.judge import Passage
@@ -128,7 +130,9 @@ def check_length(parts: Sequence[str]) -> None:
 
 def read_file(file: Path | bytes, name: str) -> str | Document:
     try:
-        return read_content(file, name)
+        body = file_bytes(file) if isinstance(file, Path) else file
+        content = read_content(body, name)
+        return content if isinstance(content, str) else with_links(content, body, Path(name).suffix.lower())
     except UnreadableError as error:
         raise InputError(f"{name} cannot be read: {error}.") from None
 

@@ -141,7 +141,8 @@ def cited_sources(
     by_mark = {citation.mark: citation for citation in citations}
     known = {mark: given.cited(citation) if given else None for mark, citation in by_mark.items()}
     urls = {citation.url: None for mark, citation in by_mark.items() if citation.url and not known[mark]}
-    linked, cited = _linked_sources(list(urls)) if links else {}, {}
+    linked, cited = _linked_sources(list(urls)[:MAX_LINKS]) if links else {}, {}
+    unfetched = f"only the first {MAX_LINKS} links are fetched" if links else "links are not fetched"
     for mark, citation in by_mark.items():
         name = citation.url or citation.target or mark
         why = (
@@ -153,8 +154,6 @@ def cited_sources(
 
 def _linked_sources(urls: Sequence[str]) -> dict[str, Source]:
     """The pages that a text links to, fetched as any gathered page is."""
-    if len(urls) > MAX_LINKS:
-        raise LimitError(f"The text cites {len(urls):,} links, and the limit is {MAX_LINKS}. Use --no-links.")
     if not urls:
         return {}
     from claimeval.gathering.fetch import Fetcher

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import groupby
 
+from claimeval.reading.claims.links import LinkedDocument
 from claimeval.reading.documents.document import Document, Kind
 from claimeval.reading.documents.text import wrapped_blocks
 
@@ -99,6 +100,10 @@ def lay_out(source: str | Document) -> Layout:
             start += len(block.text) + 2
     paragraphs, references = _without_references(shown, paragraphs)
     blanked, citations = _without_citations(shown, references)
+    for words, address in source.links if isinstance(source, LinkedDocument) else ():
+        if (at := text.find(words)) >= 0:
+            citations.append(Citation(at + len(words) - 1, address, address))
+    citations.sort(key=lambda citation: citation.at)
     blanked = _EMPHASIS.sub(_blanks, blanked)
     return Layout(text, blanked, _with_speakers(blanked, paragraphs), citations)
 
@@ -212,7 +217,7 @@ def _without_citations(text: str, references: dict[str, str]) -> tuple[str, list
         return _blanks(found)
 
     blanked = re.sub(r"\(\0[\0,; ]*\)", _blanks, _CITATION.sub(mark, _LINK.sub(link, text)))
-    return blanked, sorted(citations, key=lambda citation: citation.at)
+    return blanked, citations
 
 
 def _numbers(keys: str) -> list[str]:
