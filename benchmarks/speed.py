@@ -45,7 +45,8 @@ def forget_scores(store, category):
         ids = np.sort(nodes).tolist()
         list(store.write_batches(query, ({"ids": ids[at : at + BATCH]} for at in range(0, len(ids), BATCH))))
     store.write(
-        "MATCH (k:Category {name: $name}) SET k.runs = 0, k.computed = [] WITH k "
+        "MATCH (k:Category {name: $name}) WHERE k.generation IS NOT NULL "
+        "SET k.runs = 0, k.computed = [] WITH k "
         "MATCH (n:Run|Fitted {category: $name}) DELETE n",
         name=category,
     )

@@ -47,7 +47,7 @@ class Names:
         self._corpus = corpus
         self._vocabulary: dict[Any, int] = {}
         self.present = cache(corpus.present)
-        self._row_of_key = cache(lambda kind: {key: row for row, key in enumerate(corpus.keys(kind))})
+        self._row_of_key = cache(self._index)
 
     def encode(self, kind: str, terms: NDArray[Any]) -> Ints:
         if kind != VALUE:
@@ -80,6 +80,10 @@ class Names:
         row_of = self._row_of_key(kind)
         return [row_of[key] if key in row_of else row_of.get(_stored_key(kind, key), UNKNOWN) for key in keys]
 
+    def _index(self, kind: str) -> dict[str, int]:
+        rows = {key: row for row, key in enumerate(self._corpus.keys(kind))}
+        return {key.casefold(): row for key, row in rows.items()} | rows if kind == DOMAIN else rows
+
     def _codes(self, terms: NDArray[Any]) -> Ints:
         vocabulary = self._vocabulary
         codes = [vocabulary.setdefault(term, len(vocabulary)) for term in terms.tolist()]
@@ -97,8 +101,8 @@ def _stored_key(kind: str, key: str) -> str:
     try:
         location = locate(key)
     except InputError:
-        return key
-    return location.domain if kind == DOMAIN else location.page
+        return key.casefold() if kind == DOMAIN else key
+    return location.domain.casefold() if kind == DOMAIN else location.page
 
 
 class Observations:

@@ -73,9 +73,14 @@ def _releasable(problem: Problem, prepared: Prepared, start: Floats | None, tole
     values = reduced.minimise(prepared.lower, prepared.upper, start, tolerance)
 
     def released(variables: Ints) -> Floats:
-        lower, upper = prepared.lower.copy(), prepared.upper.copy()
+        # In place, since copies of the bounds would set an evaluation's peak of memory.
+        lower, upper = prepared.lower, prepared.upper
+        held = lower[variables], upper[variables]
         lower[variables], upper[variables] = problem.lower[variables], problem.upper[variables]
-        return reduced.minimise(lower, upper, values, _RELEASED_SLACK * tolerance)
+        try:
+            return reduced.minimise(lower, upper, values, _RELEASED_SLACK * tolerance)
+        finally:
+            lower[variables], upper[variables] = held
 
     return Solution(values, prepared.loss(values), "newton", released)
 

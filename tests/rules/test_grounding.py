@@ -32,6 +32,14 @@ def test_a_constant_names_one_node_and_an_unknown_one_grounds_nothing():
     assert inference.groundings == [1, 0]
 
 
+@pytest.mark.parametrize(("spelling", "row"), [("infowars", 0), ("https://WWW.News.example/a", 1)])
+def test_a_constant_names_a_source_as_an_import_would(spelling, row):
+    corpus = random_corpus(1, name=["Infowars", "news.example", "d2", "d3"])
+    assert run(f'Credible("{spelling}") = 0.9 * Domain(D) .', corpus).credibility[DOMAIN][
+        row
+    ] == pytest.approx(0.9)
+
+
 @pytest.mark.parametrize(("comparison", "pairs"), [("!=", 56), ("%", 28), ("==", 8)])
 def test_comparisons_choose_pairs(comparison, pairs):
     rule = f"1: Claim(A) & Claim(B) & (A {comparison} B) & Correct(A) -> !Correct(B) ^2"
