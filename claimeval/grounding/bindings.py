@@ -54,6 +54,9 @@ class Unknowns:
         predicate = self._predicates[family[0]]
         return not predicate.dense and predicate.origin is None and family not in self._closed
 
+    def is_mentioned(self, family: Family) -> bool:
+        return family in self._mentions
+
     def atoms(self, family: Family) -> Facts:
         key, kinds = family
         predicate = self._predicates[key]
@@ -167,7 +170,7 @@ class Binder:
         patterns = joins(waiting, self.predicates, self.typing) if self.observations.corpus.graph else []
         matched = {join: rows for join in patterns if (rows := self._matched(join)) is not None}
         while waiting:
-            costs: dict[Atom | Join, tuple[int, ...]] = {
+            costs: dict[Atom | Join, tuple[int | str, ...]] = {
                 join: _cost_of_rows(table, join.terms, rows.size) for join, rows in matched.items()
             }
             covered = {atom for join in matched for atom in join.atoms}
@@ -235,19 +238,20 @@ class Binder:
             raise TooEarlyError
         return self.unknowns.atoms(self._family(atom))
 
-    def _cost(self, table: Bindings, atom: Atom) -> tuple[int, ...]:
-        """Unlisted inferred atoms come last."""
+    def _cost(self, table: Bindings, atom: Atom) -> tuple[int | str, ...]:
+        """Unlisted inferred atoms come last. Which of them gives the range must not depend on their order."""
         if self.inferred(atom) and not self._is_listed(atom):
-            return 3, -sum(term not in table.columns for term in atom.terms)
+            unbound = sum(term not in table.columns for term in atom.terms)
+            return 3, -unbound, not self.unknowns.is_mentioned(self._family(atom)), atom.predicate
         atoms = self._targets(atom) if self.inferred(atom) else self._facts(atom)
         return _cost_of_rows(table, atom.terms, len(atoms.values))
 
     def _with_atom(self, table: Bindings, atom: Atom, true: bool) -> Bindings:
         if not self.inferred(atom):
             facts = self._facts(atom)
-            return self._join(
-                table, atom, facts.take(facts.values != 0) if true and not facts.values.all() else facts
-            )
+            if true and not facts.values.all():
+                facts = facts.take(facts.values != 0)
+            return self._join(table, atom, facts)
         if self._is_listed(atom) or not table.binds(atom):
             return self._join(table, atom, self._targets(atom))
         for constant in (term for term in atom.terms if isinstance(term, Constant)):

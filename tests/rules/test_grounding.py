@@ -139,7 +139,8 @@ EQUATIONS = [
     "Correct(C) = 0.2 + SupportsClaim(+E, C) * Credible(E) + 0.5 * DoesNotSupportClaim(+B, C)",
     "Credible(W) = HasWebpage(D, W) * Credible(D)",
     "Credible(D) = 0.7 * Domain(D)",
-    "Likely(G) = 0.1",
+    "Popular(G) = Likely(G)",
+    "Popular(G) = 0.1",
 ]
 
 
@@ -155,7 +156,7 @@ def test_rule_files_that_mean_the_same_give_the_same_scores(chance, solver):
         return re.sub(r"\b[A-Z]\b", lambda found: names[found[0]], rule)
 
     def scores(rules):
-        text = "inferred Likely(Group)\n" + "\n".join(f"1: {rule} ^2" for rule in rules)
+        text = "inferred Likely(Group) latent Popular(Group)\n" + "\n".join(f"1: {rule} ^2" for rule in rules)
         return run(text, corpus, solver=solver).score
 
     corpus = random_corpus(chance.randrange(100), group=["a", "a", "b", "b", "b", None, "c", "a"])
