@@ -23,14 +23,16 @@ def stage_claims(reader: RecordReader, spool: Spool) -> dict[str, str]:
                 if reader.lacks(number, record, "text"):
                     continue
                 record["id"] = derived[plain(record["text"])] = claim_id(record["text"])
+            if reader.table.lenient and "ruling" in record:
+                record.setdefault("label", NO_LABEL)  # an unknown rating must not leave an older label standing
             yield number, record
 
     _fill(spool, records(), reader, strict=("text", "label", "group"))
     if "group" in reader.seen and (topics := _topics(record for _, record in spool.numbered())):
         progress.note(
             f"{reader.table.name}: a group makes its claims rivals, so that at most one can be true. These "
-            f"look like topics instead: {examples(topics)}. If they are, rename the column, or leave it "
-            "unused (--column claims.group=)."
+            f"look like topics instead: {examples(topics)}. If they are, import the file again, taking "
+            "no column for the group (--column claims.group=)."
         )
     return derived
 

@@ -36,6 +36,8 @@ def import_claims(
         if (claim := stored.get(record["id"])) is None:
             new.append({**record, "label": given})
             continue
+        if "given_group" in record and record["given_group"] == claim.get("group"):
+            record.setdefault("group", None)  # the user now says that this column is no group
         changes, bookkeeping = importable(CLAIM, claim, record, report)
         if rated and given != label_of(claim):
             labels.append((claim, given))

@@ -256,7 +256,7 @@ def _reading(file: "FileReport") -> Iterator[str]:
     sheet = f", sheet {file.sheet!r}," if file.sheet else ""
     yield f"Read {file.name}{sheet} as {file.kind}: {', '.join(taken)}."
     if file.unused:
-        yield f"  Not used: {', '.join(map(repr, file.unused))}."
+        yield f"  Taken for no field: {', '.join(map(repr, file.unused))}."
     for label in ("true", "half-true", "false", "none", None):
         if words := [shortened(words) for words, meaning in file.scale.items() if meaning == label]:
             more = f" and {len(words) - 10:,} more" if len(words) > 10 else ""

@@ -50,7 +50,7 @@ def test_an_import_shows_how_it_read_the_file_and_takes_corrections(cli, categor
     )
     assert result.stderr.splitlines()[-3:] == [
         f"Read {path} as claims: text from 'Statement', label from 'Rating'.",
-        "  Not used: 'Desk'.",
+        "  Taken for no field: 'Desk'.",
         "  Read as half-true: 'Mostly True'.",
     ]
 

@@ -325,3 +325,10 @@ def test_a_frame_is_its_rows_with_nan_as_empty(store, category, library):
     stored = [(key, claim.get("label"), claim.get("votes")) for key, claim in graph.nodes("Claim").items()]
     assert sorted(stored) == [("1", "true", None), ("2", None, 2.5)]
     assert sorted(edge[3] for edge in graph.edges() if edge[3]) == [0.5, 1.0]
+
+
+def test_a_topic_that_was_taken_for_a_group_can_be_taken_back(graph):
+    rows = [claim | {"group": "Village"} for claim in CLAIMS]
+    import_rows(*graph, rows)
+    import_rows(*graph, rows, columns={"group": ""})
+    assert {(c.get("group"), c["given_group"]) for c in graph.nodes("Claim").values()} == {(None, "Village")}
