@@ -246,3 +246,15 @@ def test_a_batch_overwrites_no_other_file(tmp_path):
     assert (done.exit_code, json.loads(done.stdout)["id"]) == (3, 1)
     batch.write_text('{"text": "a"}\n{oops')
     assert "Line 2" in run_command("verify", batch).stderr
+
+
+def test_a_web_pages_links_are_its_citations(tmp_path):
+    town, bridge = "https://town.example/a", "https://bridge.example/a"
+    page = article("FIRST").replace(
+        "FIRST",
+        f'Oxney had <a href="{town}">9,050 residents</a>. {OPENED}<sup><a href="{bridge}">1</a></sup>',
+    )
+    (tmp_path / "a.html").write_text(page)
+    against = [{"url": town, "text": TOWN}, {"url": bridge, "text": BRIDGE}]
+    result = verify(tmp_path / "a.html", against, stance=by_words, links=False)
+    assert statuses(result) == [(town, "supported"), (bridge, "supported")]

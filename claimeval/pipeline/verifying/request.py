@@ -97,7 +97,7 @@ class Verification(Judging):
         super().validate_settings(store, categories)
         if self.splitter == "llm":
             Chat()
-        if not self.against and not all(one.against for one in self.texts or [self]):
+        if not (self.against or (self.texts and all(one.against for one in self.texts))):
             Search.of(Plan(), **self.model_dump(include={"search", "exclude", "before", "language"}))
 
     def run(self, store: "Store", *categories: str, **local: Any) -> "Row":

@@ -145,9 +145,7 @@ def cited_sources(
     unfetched = f"only the first {MAX_LINKS} links are fetched" if links else "links are not fetched"
     for mark, citation in by_mark.items():
         name = citation.url or citation.target or mark
-        why = (
-            "links are not fetched" if citation.url else "the text cites it, but it is not among the sources"
-        )
+        why = unfetched if citation.url else "the text cites it, but it is not among the sources"
         cited[mark] = known[mark] or linked.get(name) or Source(name, name, problem=why)
     return cited
 
