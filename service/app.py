@@ -4,25 +4,28 @@ import hmac
 import re
 import secrets
 from collections.abc import Iterable
+from contextlib import nullcontext
 from importlib.metadata import version
 from typing import Any
 from urllib.parse import quote, unquote
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from apiflask import APIFlask, HTTPError
-from flask import Request, Response, jsonify, request
+from flask import Request, Response, g, jsonify, request
 from flask.json.provider import JSONProvider
 from pydantic_core import from_json, to_json
 from werkzeug.exceptions import BadRequest, HTTPException
 from werkzeug.routing import BaseConverter
 
-from claimeval.errors import ClaimEvalError
+from claimeval.errors import ClaimEvalError, ConflictError
+from claimeval.files.limits import MEGABYTE
 from claimeval.service import api, guards, sign_in
 from claimeval.service.context import Service
 from claimeval.service.page import error_page, page
-from claimeval.service.problems import MEDIA_TYPE, problem_of
+from claimeval.service.problems import MEDIA_TYPE, failure, problem_of
 from claimeval.service.settings import ServiceSettings
 from claimeval.settings import Settings
+from claimeval.store.history import authored_by
 
 _STAYS_ENCODED = re.compile("%(?=2[Ff5])")
 
@@ -51,10 +54,18 @@ class _Request(Request):
         return {}
 
 
+class _App(APIFlask):
+    def dispatch_request(self) -> Any:
+        """The history names whoever makes the request."""
+        user = g.get("user")
+        with authored_by(user.name) if user and user.name else nullcontext():
+            return super().dispatch_request()
+
+
 def create_app(settings: Settings | None = None, options: ServiceSettings | None = None) -> APIFlask:
     """The API and the page. It connects on first use, and runs no jobs: `server.serve` adds workers."""
     options = options or ServiceSettings.load()
-    app = APIFlask(
+    app = _App(
         __package__,
         title="ClaimEval",
         version=version("claimeval-graph"),
@@ -66,6 +77,7 @@ def create_app(settings: Settings | None = None, options: ServiceSettings | None
     app.json, app.request_class = _StrictJSON(app), _Request
     app.secret_key = _cookie_key(options)
     app.config.update(SESSION_COOKIE_NAME="claimeval-messages", SESSION_COOKIE_SAMESITE="Lax")
+    app.config["MAX_FORM_MEMORY_SIZE"] = round(max(options.body_mb, 1) * MEGABYTE)
     app.url_map.converters["default"] = _KeyConverter
     app.wsgi_app = _keeping_slashes(app.wsgi_app)  # type: ignore[method-assign, assignment]
 
@@ -81,7 +93,8 @@ def create_app(settings: Settings | None = None, options: ServiceSettings | None
 
 def _answer_error(error: Exception) -> Response:
     """A problem document for programs, and a screen for people."""
-    problem = problem_of(error)
+    stale_tag = isinstance(error, ConflictError) and "If-Match" in request.headers
+    problem = failure(str(error), 412) if stale_tag else problem_of(error)
     if request.path.startswith(("/api", "/health")):
         response = jsonify(problem)
         response.status_code, response.content_type = problem["status"], MEDIA_TYPE

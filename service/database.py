@@ -7,8 +7,7 @@ import time
 from pydantic import SecretStr
 
 from claimeval.errors import ClaimEvalError, UnavailableError
-from claimeval.localdb.home import Home
-from claimeval.localdb.server import running_server
+from claimeval.localdb.home import Home, running_server
 from claimeval.pipeline.connect import connect
 from claimeval.settings import Settings
 from claimeval.store.schema import ensure_schema

@@ -1,11 +1,13 @@
 """Errors as RFC 9457 problem documents."""
 
+from dataclasses import asdict
 from http import HTTPStatus
 
 from apiflask import HTTPError
 from werkzeug.exceptions import HTTPException
 
 from claimeval import errors
+from claimeval.files.problems import Refusal
 from claimeval.service.jobs.lifecycle import BusyError
 from claimeval.store.store import Row
 
@@ -29,6 +31,8 @@ def problem_of(error: Exception) -> Row:
         return _invalid(error)
     if isinstance(error, HTTPException):
         return failure(error.description or error.name, error.code or 500)
+    if isinstance(error, Refusal):
+        return failure(str(error), 422) | {"files": list(map(asdict, error.files))}
     for kind, status in _STATUSES.items():
         if isinstance(error, kind):
             return failure(str(error), status)

@@ -1,18 +1,20 @@
 """Files that both the API and the page take in or hand out: uploads, exports and plots."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict
 from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 from typing import Any
 
-from flask import Response, send_file
+from flask import Response, request, send_file
 from werkzeug.datastructures import FileStorage
 
 import claimeval
 from claimeval.errors import InputError, StateError
+from claimeval.files.columns import FileReport
+from claimeval.files.problems import shown
 from claimeval.pipeline.importing import LAYOUTS, import_files
 from claimeval.service.context import current_store, noting, slow_request
 from claimeval.service.jobs.lifecycle import get_job
@@ -24,15 +26,40 @@ PLOT_DOTS_PER_INCH = 170
 
 
 def import_uploads(category: str, files: Mapping[str, FileStorage | None], **options: Any) -> Row:
-    """The import's report, with its `notes`. `files` may have claims, evidence, ratings and ranks."""
+    """The import's report, with its `notes`. `files` has a file for any of the kinds in `LAYOUTS`.
+
+    The request's `column`, `scale` and `sheet` values are choices, written as for the command.
+    """
+    options |= {
+        "columns": _choices("column", "FIELD=HEADING"),
+        "scale": _choices("scale", "WORDS=LABEL"),
+        "sheets": _choices("sheet", "KIND=NAME"),
+    }
     with slow_request(), TemporaryDirectory(prefix="claimeval-") as folder, noting() as notes:
         paths: Row = {kind: _save(file, Path(folder, kind)) for kind in LAYOUTS if (file := files.get(kind))}
         our_folders = re.compile(rf"{re.escape(folder)}/\w+/")
         try:
             report = import_files(current_store(), category, **paths, **options)
         except InputError as error:
-            raise type(error)(our_folders.sub("", str(error))) from error
+            error.args = (our_folders.sub("", str(error)),)
+            _hide_folders(getattr(error, "files", ()))
+            raise
+        _hide_folders(report.files)
         return asdict(report) | {"notes": [our_folders.sub("", note) for note in notes]}
+
+
+def _choices(name: str, form: str) -> dict[str, str]:
+    """A heading or a sheet's name may hold an equals sign, and so may a rating's words."""
+    given = list(filter(None, request.values.getlist(name)))
+    if wrong := [choice for choice in given if "=" not in choice]:
+        raise InputError(f"{name} should be {form}, not {shown(wrong[0])}.")
+    split = str.rpartition if name == "scale" else str.partition
+    return {key: value for key, _, value in (split(choice, "=") for choice in given)}
+
+
+def _hide_folders(files: Iterable[FileReport]) -> None:
+    for file in files:
+        file.name = Path(file.name).name
 
 
 def _save(file: FileStorage, folder: Path) -> Path:
@@ -44,10 +71,10 @@ def _save(file: FileStorage, folder: Path) -> Path:
     return path
 
 
-def send_export(category: str, what: str, file_format: str) -> Response:
+def send_export(category: str, what: str, file_format: str, bom: bool) -> Response:
     """It is written out first, so that a failure is an error and not a file cut short."""
     with slow_request():
-        lines = claimeval.export_lines(current_store(), category, what, file_format)
+        lines = claimeval.export_lines(current_store(), category, what, file_format, bom)
         file = TemporaryFile()  # noqa: SIM115 (the response closes it)
         file.writelines(map(str.encode, lines))
     size = file.tell()

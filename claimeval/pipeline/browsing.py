@@ -13,7 +13,7 @@ import idna
 from claimeval.corpus import CLAIM, DOMAIN, EVIDENCE
 from claimeval.errors import InputError, LimitError, NotFoundError
 from claimeval.files.problems import shown
-from claimeval.sources import locate
+from claimeval.pipeline.sources import merged_sources, source_name
 from claimeval.store import browse
 from claimeval.store.edges import EDGE_OF_SIDE
 from claimeval.store.runs import read_run
@@ -47,7 +47,7 @@ class SourceRecord(TypedDict):
 
 def get_category(store: Store, category: str) -> Row:
     """Its state, its counts of nodes, and how many claims have each verdict."""
-    return browse.read_whole(store, category, lambda state: _summary(store, state))
+    return browse.read_whole(store, category, lambda state: _summary(store, state, afresh=True))
 
 
 def page_categories(store: Store, *, limit: int = PAGE_SIZE, offset: int = 0) -> Row:
@@ -61,7 +61,7 @@ def page_categories(store: Store, *, limit: int = PAGE_SIZE, offset: int = 0) ->
 
 def get_claim(store: Store, category: str, claim_id: str) -> Row:
     def read(state: Row) -> Row:
-        return browse.read_one(store, category, CLAIM, claim_id) | {"stale": state["stale"]}
+        return browse.read_one(store, category, CLAIM, claim_id) | {"stale": browse.is_stale(store, state)}
 
     return browse.read_whole(store, category, read)
 
@@ -89,26 +89,29 @@ def page_claims(
     _check_query(q)
     filters = {"verdict": verdict, "label": label, "speaker": speaker, "group": group}
 
-    def read(state: Row) -> tuple[list[Row], int]:
+    def choose(state: Row) -> list[int]:
         order = browse.read_order(store, state, CLAIM, "id" if sort == "match" else sort, **filters)
-        nodes = order.nodes
-        if q:
-            nodes = [node for node in matching_claims(store, state, q) if node in order.positions]
-            if sort != "match":
-                nodes.sort(key=order.positions.__getitem__)
-        return list(browse.read_nodes(store, category, CLAIM, nodes[offset : offset + limit]).values()), len(
-            nodes
-        )
+        if not q:
+            return order.nodes
+        nodes = [node for node in matching_claims(store, state, q) if node in order.positions]
+        return nodes if sort == "match" else sorted(nodes, key=order.positions.__getitem__)
 
-    return _page(store, category, read, limit, offset)
+    return _page_of_nodes(store, category, CLAIM, choose, limit, offset)
 
 
 def get_domain(store: Store, category: str, name: str) -> Row:
-    """A source, with its `record`: the claims that it speaks of, and its sides against the labels."""
+    """A source, with its `record`: the claims that it speaks of, and its sides against the labels.
+
+    It also has the names that were `merged` into it, the sources that it `follows`, and its `followers`.
+    """
 
     def read(state: Row) -> Row:
         domain = browse.read_one(store, category, DOMAIN, name)
-        return domain | {"stale": state["stale"], "record": _record(browse.read_sides(store, state, name))}
+        record = _record(browse.read_sides(store, state, name))
+        links = browse.read_following(store, category, name) | {
+            "merged": merged_sources(store, category, name)
+        }
+        return domain | links | {"stale": browse.is_stale(store, state), "record": record}
 
     return browse.read_whole(store, category, read)
 
@@ -129,14 +132,11 @@ def page_domains(
     _check_choice("sort", sort, DOMAIN_SORTS)
     _check_query(q)
 
-    def read(state: Row) -> tuple[list[Row], int]:
+    def choose(state: Row) -> list[int]:
         order = browse.read_order(store, state, DOMAIN, sort, trust=trust, min_pages=min_pages)
-        nodes = _matching_sources(order, q) if q else order.nodes
-        return list(browse.read_nodes(store, category, DOMAIN, nodes[offset : offset + limit]).values()), len(
-            nodes
-        )
+        return _matching_sources(order, q, source_name(store, category, q)) if q else order.nodes
 
-    return _page(store, category, read, limit, offset)
+    return _page_of_nodes(store, category, DOMAIN, choose, limit, offset)
 
 
 def page_domain_claims(
@@ -181,6 +181,21 @@ def page_evidence(
     return _page(store, category, read, limit, offset)
 
 
+def page_answers(
+    store: Store, category: str, *, q: str | None = None, limit: int = PAGE_SIZE, offset: int = 0
+) -> Row:
+    """Each `object` with its best `value` and that value's `probability`. `q` is part of the object."""
+    _check_query(q)
+
+    def read(state: Row) -> tuple[list[Row], int]:
+        answers = browse.read_answers(store, state)
+        if q:
+            answers = [answer for answer in answers if q.casefold() in answer["object"].casefold()]
+        return answers[offset : offset + limit], len(answers)
+
+    return _page(store, category, read, limit, offset)
+
+
 def get_run(store: Store, category: str, number: int | None = None) -> Row:
     """A run as `evaluate` returned it, by default the latest."""
     browse.read_state(store, category)
@@ -217,15 +232,29 @@ def _page(
 
     def whole(state: Row) -> Row:
         require_finished(state)
-        return page_of(*read(state), limit, offset) | {"stale": state["stale"]}
+        return page_of(*read(state), limit, offset) | {"stale": browse.is_stale(store, state)}
 
     return browse.read_whole(store, category, whole)
 
 
-def _matching_sources(order: browse.Order, query: str) -> list[int]:
+def _page_of_nodes(
+    store: Store, category: str, kind: str, choose: Callable[[Row], list[int]], limit: int, offset: int
+) -> Row:
+    """`choose` gives the node ids of the whole list from kept scans, so a page takes one round trip."""
+    check_window(limit, offset)
+
+    def read(state: Row) -> browse.Listed:
+        require_finished(state)
+        return browse.read_listed(store, category, kind, choose(state), slice(offset, offset + limit))
+
+    rows, total, state = browse.read_whole(store, category, read, lambda listed: listed.state)
+    return page_of(list(rows.values()), total, limit, offset) | {"stale": browse.is_stale(store, state)}
+
+
+def _matching_sources(order: browse.Order, query: str, named: str) -> list[int]:
     found = set(_name_index(order).find(query))
     with suppress(ValueError):
-        found.add(order.names.index(locate(query).domain))
+        found.add(order.names.index(named))
     return [order.nodes[position] for position in sorted(found)]
 
 
@@ -246,9 +275,11 @@ def _while_writing(state: Row, passage: Row) -> Row:
     return passage | {"credibility": None} if state["writing"] else passage
 
 
-def _summary(store: Store, state: Row) -> Row:
-    names = ("name", "model", "stale", "writing", "unfinished", "threshold", "runs")
-    return {name: state[name] for name in names} | browse.read_counts(store, state)
+def _summary(store: Store, state: Row, afresh: bool = False) -> Row:
+    counts = browse.read_counts(store, state, afresh)
+    stale = bool(counts.pop("unseen") and state["runs"]) or state["stale"]
+    names = ("name", "model", "writing", "unfinished", "threshold", "runs")
+    return {name: state[name] for name in names} | {"stale": stale} | counts
 
 
 def _record(spoken: Sequence[browse.Sides]) -> SourceRecord:

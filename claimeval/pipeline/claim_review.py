@@ -2,7 +2,7 @@
 
 from claimeval.errors import StateError
 from claimeval.pipeline.browsing import get_claim, get_run
-from claimeval.pipeline.editing import MAX_HISTORY, history
+from claimeval.pipeline.history import MAX_HISTORY, history
 from claimeval.pipeline.explain import explain
 from claimeval.store.store import Row, Store
 

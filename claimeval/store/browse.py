@@ -49,8 +49,12 @@ _BLANKS = {
     kind: dict.fromkeys((*layout.columns, *layout.computed))
     for kind, layout in ((CLAIM, layouts.CLAIMS), (DOMAIN, layouts.DOMAINS), (EVIDENCE, layouts.EVIDENCE))
 }
+_PROPERTIES = {CLAIM: "properties(n)", DOMAIN: "n {.*, pages: COUNT { (n)-[:HAS_WEBPAGE]->() }}"}
+_STATE = statement("browse/state_fields")
 _PLAIN = {str, int, float, bool}
 _last_states: dict[tuple[str, str], Row] = {}
+SMALL_CATEGORY = 5_000
+MOST_FOLLOWED = 50
 KEPT_VALUES = 1_000_000
 # A change made in Cypher moves no counter, so a scan also expires: the cheaper it was, the sooner.
 LIFE_PER_COST = 500
@@ -80,23 +84,34 @@ class Order:
         return {node: position for position, node in enumerate(self.nodes)}
 
 
+class Listed(NamedTuple):
+    """A part of a list of claims or sources, by node id, and the category's state just after it was read."""
+
+    rows: dict[int, Row]
+    total: int
+    state: Row
+
+
 def read_state(store: Store, category: str) -> Row:
-    rows = store.read(statement("browse/state"), category=category)
+    rows = store.read(statement("browse/state", state=_STATE), category=category)
     if not rows:
         raise missing_category(category)
     return dict(rows[0]["state"])
 
 
-def read_whole(store: Store, category: str, read: Callable[[Row], T]) -> T:
+def read_whole(
+    store: Store, category: str, read: Callable[[Row], T], state_after: Callable[[T], Row] | None = None
+) -> T:
     """Call `read` with the category's state, so that all that it sees comes from one run.
 
     It first tries the state that was last seen. If that still holds afterwards, a round trip was saved.
+    Another is saved if the result holds the state as it was after the read, which `state_after` then gives.
     """
     known = _last_states.get((store.uri, category))
     if known is not None and not is_changing(known):
         with suppress(NotFoundError):
             result = read(known)
-            if read_state(store, category) == known:
+            if (state_after(result) if state_after else read_state(store, category)) == known:
                 return result
 
     def afresh() -> T:
@@ -108,13 +123,26 @@ def read_whole(store: Store, category: str, read: Callable[[Row], T]) -> T:
 
 def read_states(store: Store, offset: int, limit: int) -> tuple[list[Row], int]:
     """Some categories' states, by name, and how many categories there are."""
-    (row,) = store.read(statement("browse/states"), offset=offset, limit=limit)
+    (row,) = store.read(statement("browse/states", state=_STATE), offset=offset, limit=limit)
     return row["states"], row["total"]
 
 
-def read_counts(store: Store, state: Row) -> Row:
-    (counts,) = scan(store, state, statement("browse/counts", count=statement("category/count")))
+def read_counts(store: Store, state: Row, afresh: bool = False) -> Row:
+    """With `afresh`, a small category is counted again, so that a change made in Cypher shows at once."""
+    query = statement("browse/counts", count=statement("category/count"))
+    (counts,) = scan(store, state, query)
+    if afresh and counts["claims"] <= SMALL_CATEGORY:
+        (counts,) = store.read(query, category=state["name"])
     return counts | {"verdicts": dict(sorted(counts["verdicts"]))}
+
+
+def is_stale(store: Store, state: Row, afresh: bool = False) -> bool:
+    """Whether the data has changed since the last evaluation, by ClaimEval or by a label set in Cypher."""
+    return bool(state["stale"] or (state["runs"] and read_counts(store, state, afresh)["unseen"]))
+
+
+def read_answers(store: Store, state: Row) -> list[Row]:
+    return scan(store, state, statement("data/answers")) if state["runs"] else []
 
 
 def read_rows(store: Store, category: str, kind: str, keys: Sequence[str]) -> list[Row]:
@@ -139,9 +167,15 @@ def read_order(store: Store, state: Row, kind: str, sort: str, **filters: Any) -
 
 def read_nodes(store: Store, category: str, kind: str, nodes: Sequence[int]) -> dict[int, Row]:
     """Claims or domains by node id, in the given order."""
-    (result,) = store.read(statement(f"browse/{kind.lower()}s"), category=category, nodes=nodes)
+    return read_listed(store, category, kind, nodes, slice(None)).rows
+
+
+def read_listed(store: Store, category: str, kind: str, nodes: Sequence[int], part: slice) -> Listed:
+    query = statement("browse/nodes", kind=kind, properties=_PROPERTIES[kind], state=_STATE)
+    (result,) = store.read(query, category=category, nodes=nodes[part])
     found = dict(result["rows"])
-    return {node: _presented(kind, found[node]) for node in nodes if node in found}
+    rows = {node: _presented(kind, found[node]) for node in nodes[part] if node in found}
+    return Listed(rows, len(nodes), result["state"])
 
 
 def read_passages(
@@ -159,6 +193,11 @@ def read_passages(
 def read_sides(store: Store, state: Row, domain: str) -> list[Sides]:
     """An entry for each claim that the source speaks of, labelled claims first."""
     return _scan(store, state, statement("browse/domain_claims"), {"name": domain}).sides
+
+
+def read_following(store: Store, category: str, domain: str) -> Row:
+    """`follows` and `followers`: each a list of `name` and `rate`, the highest rate first."""
+    return store.read(statement("browse/following"), category=category, name=domain, limit=MOST_FOLLOWED)[0]
 
 
 def read_runs(store: Store, category: str, oldest: int, newest: int) -> list[Row]:
@@ -212,7 +251,7 @@ class _Scan:
 
     def size(self) -> int:
         lists = (value for row in self.rows for value in row.values() if isinstance(value, list))
-        return _ENTRY_OVERHEAD + sum(map(len, lists))
+        return _ENTRY_OVERHEAD + len(self.rows) + sum(map(len, lists))
 
 
 def _key(store: Store, state: Row, query: str, parameters: Row) -> tuple[Any, ...]:

@@ -1,3 +1,3 @@
 WITH $category AS name
 @count
-RETURN claims, labelled, evidence, pages, domains, verdicts
+RETURN claims, labelled, evidence, pages, domains, verdicts, unseen

@@ -2,7 +2,4 @@
 MATCH (k:Category) WHERE k.generation IS NOT NULL
 WITH k ORDER BY k.name
 WITH collect(k) AS found
-RETURN size(found) AS total, [
-  k IN found[$offset..$offset + $limit] |
-  k {.name, .model, .stale, .writing, .unfinished, .threshold, .runs, .generation, .version}
-] AS states
+RETURN size(found) AS total, [k IN found[$offset..$offset + $limit] | @state] AS states

@@ -13,11 +13,12 @@ from claimeval.service.api import (
     jobs,
     openapi,
     verdicts,
+    verify,
 )
 
 
 def register(app: APIFlask) -> None:
     app.register_blueprint(health.blueprint)
-    for module in (categories, claims, evidence, domains, verdicts, files, jobs, analyses):
+    for module in (categories, claims, evidence, domains, verdicts, files, jobs, analyses, verify):
         app.register_blueprint(module.blueprint, url_prefix="/api")
     openapi.describe(app)

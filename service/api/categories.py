@@ -5,12 +5,15 @@ from pydantic import Field
 
 import claimeval
 from claimeval.pipeline import browsing
+from claimeval.service.api.conflicts import IF_MATCH, Tagged, expected, tagged
 from claimeval.service.api.reports import Run
 from claimeval.service.api.shapes import Body, Omittable, Page, Query, Reply, Window, linked, this_path
 from claimeval.service.context import current_store, slow_request
 from claimeval.store.store import Row
 
 blueprint = APIBlueprint("categories", __name__)
+
+EDITED = ("threshold",)
 
 
 class CategorySummary(Reply):
@@ -63,14 +66,20 @@ class HistoryQuery(Query):
 
 
 class Change(Reply):
+    id: str | None = Field(description="The part before the dot is the whole edit, removal or import.")
     at: str
+    author: str | None = Field(description="Who made it.")
+    by: str = Field(description="`user` for a change by hand, or `import`.")
     kind: str
     key: str
     evidence: str | None
-    field: str
+    subject: str | None = Field(description="The claim's text, or the passage's URL and text.")
+    field: str = Field(description="A field's name, or added, removed, merged or confirmed.")
     old: str | None
     new: str | None
-    by: str
+    undoable: bool
+    undone: bool
+    undoes: str | None
 
 
 class History(Reply):
@@ -88,25 +97,29 @@ def list_categories(query_data: Window) -> Row:
 
 @blueprint.get("/categories/<category>")
 @blueprint.output(Category)
-def read_category(category: str) -> Row:
+def read_category(category: str) -> Tagged:
     """Read a category's state and counts."""
-    return browsing.get_category(current_store(), category)
+    return tagged(browsing.get_category(current_store(), category), EDITED)
 
 
 @blueprint.patch("/categories/<category>")
 @blueprint.input(CategoryChange)
 @blueprint.output(Category)
-def change_category(category: str, json_data: CategoryChange) -> Row:
+@blueprint.doc(responses=IF_MATCH)
+def change_category(category: str, json_data: CategoryChange) -> Tagged:
     """Set the threshold, which the next evaluation applies."""
+    expected(lambda: browsing.get_category(current_store(), category), EDITED)
     with slow_request():
         claimeval.set_threshold(current_store(), category, json_data.threshold)
-    return browsing.get_category(current_store(), category)
+    return tagged(browsing.get_category(current_store(), category), EDITED)
 
 
 @blueprint.delete("/categories/<category>")
 @blueprint.output(EmptySchema, status_code=204)
+@blueprint.doc(responses=IF_MATCH)
 def drop_category(category: str) -> str:
     """Remove a category for good, with its labels, history and jobs."""
+    expected(lambda: browsing.get_category(current_store(), category), EDITED)
     with slow_request():
         claimeval.drop_category(current_store(), category)
     return ""
@@ -137,3 +150,11 @@ def read_history(category: str, query_data: HistoryQuery) -> Row:
     changes = claimeval.history(current_store(), category, limit=limit + 1, **filters)
     following = this_path(before=changes[limit - 1]["at"]) if len(changes) > limit else None
     return {"items": changes[:limit], "next": following}
+
+
+@blueprint.post("/categories/<category>/history/<id>/undo")
+@blueprint.output(History)
+def undo_change(category: str, id: str) -> Row:
+    """Undo a change, or a whole action. The reply has the history's new entries."""
+    with slow_request():
+        return {"items": claimeval.undo(current_store(), category, id), "next": None}

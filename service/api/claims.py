@@ -7,14 +7,17 @@ from flask import url_for
 from pydantic import ConfigDict, Field, RootModel
 
 import claimeval
-from claimeval.pipeline import browsing
-from claimeval.pipeline.adding import add_claim
+from claimeval.pipeline import browsing, similar
+from claimeval.pipeline.importing import add_claim
+from claimeval.service.api.conflicts import IF_MATCH, Tagged, expected, tagged
 from claimeval.service.api.reports import MANY_ADDED, add_many, one_or_many
-from claimeval.service.api.shapes import Body, Omittable, Reply, ScoredPage, Window, linked, one_of
+from claimeval.service.api.shapes import Body, Omittable, Query, Reply, ScoredPage, Window, linked, one_of
 from claimeval.service.context import current_store, slow_request
 from claimeval.store.store import Row
 
 blueprint = APIBlueprint("claims", __name__)
+
+EDITED = ("text", "speaker", "date", "group", "label")
 
 Label = Literal["true", "false", "half-true"] | bool | None
 
@@ -29,7 +32,7 @@ class Claim(Reply):
     )
     score: float | None = Field(description="The model's value, from 0 to 1.")
     probability: float | None = Field(
-        description="The calibrated chance that it is true. On an insufficient claim it is only a prior."
+        description="The calibrated chance that it is true. With no evidence, it is only a prior."
     )
     speaker: str | None
     date: str | None
@@ -51,6 +54,29 @@ class ClaimQuery(Window):
     group: Omittable[str] = None
     q: Omittable[str] = Field(None, description="An id, or words of the text in any order and spelling.")
     sort: Annotated[str, one_of(browsing.CLAIM_SORTS)] = "id"
+
+
+class SimilarQuery(Query):
+    text: str = Field(min_length=1, examples=["Moonberries are healthy"])
+    limit: int = Field(5, ge=1, le=similar.MAX_LIMIT)
+
+
+class Match(Reply):
+    """An earlier claim. It may say the opposite, so read it before you use its ruling."""
+
+    id: str
+    text: str
+    similarity: float = Field(description="From 0 to 1.")
+    close: bool
+    label: str | None
+    verdict: str | None
+    ruling: str | None = Field(description="A fact-checker's own words.")
+    reviewer: str | None
+    review_url: str | None
+
+
+class Matches(Reply):
+    items: list[Match]
 
 
 class _ClaimFields(Body):
@@ -91,6 +117,25 @@ def list_claims(category: str, query_data: ClaimQuery) -> Row:
     return linked(browsing.page_claims(current_store(), category, **query_data.model_dump()))
 
 
+@blueprint.get("/categories/<category>/similar")
+@blueprint.input(SimilarQuery, location="query")
+@blueprint.output(Matches)
+def find_similar(category: str, query_data: SimilarQuery) -> Row:
+    """Find the claims that are most like a text, in words and meaning."""
+    with slow_request():
+        return {
+            "items": similar.similar_claims(current_store(), category, **query_data.model_dump(), wait=False)
+        }
+
+
+@blueprint.get("/categories/<category>/claims/<id>/similar")
+@blueprint.output(Matches)
+def list_close_matches(category: str, id: str) -> Row:
+    """List the other claims that are close to this one."""
+    text = browsing.get_claim(current_store(), category, id)["text"]
+    return {"items": similar.close_matches(current_store(), category, text, without=id) if text else []}
+
+
 @blueprint.post("/categories/<category>/claims")
 @blueprint.input(NewClaims)
 @blueprint.output(OneClaim, status_code=201, description="The claim, if one was sent.")
@@ -102,43 +147,64 @@ def add_claims(category: str, json_data: NewClaims) -> Any:
     with slow_request():
         claim_id = add_claim(current_store(), category, json_data.root.given())
     location = url_for(".read_claim", category=category, id=claim_id)
-    return browsing.get_claim(current_store(), category, claim_id), {"Location": location}
+    claim, headers = _read(category, claim_id)
+    return claim, headers | {"Location": location}
 
 
 @blueprint.get("/categories/<category>/claims/<id>")
 @blueprint.output(OneClaim)
-def read_claim(category: str, id: str) -> Row:
+def read_claim(category: str, id: str) -> Tagged:
     """Read a claim."""
-    return browsing.get_claim(current_store(), category, id)
+    return _read(category, id)
 
 
 @blueprint.patch("/categories/<category>/claims/<id>")
 @blueprint.input(ClaimChange)
 @blueprint.output(OneClaim)
-def change_claim(category: str, id: str, json_data: ClaimChange) -> Row:
+@blueprint.doc(responses=IF_MATCH)
+def change_claim(category: str, id: str, json_data: ClaimChange) -> Tagged:
     """Correct a claim."""
-    store, fields = current_store(), json_data.model_dump(exclude_unset=True, exclude={"label"})
-    if fields:
+    store, expect = current_store(), _expected(category, id)
+    if json_data.model_fields_set == {"label"}:
+        claimeval.label_claim(store, category, id, json_data.label, expect=expect)
+    else:
         with slow_request():
-            claimeval.edit_claim(store, category, id, **fields)
-    if "label" in json_data.model_fields_set:
-        claimeval.label_claim(store, category, id, json_data.label)
-    return browsing.get_claim(store, category, id)
+            claimeval.edit_claim(store, category, id, expect=expect, **json_data.given())
+    return _read(category, id)
 
 
 @blueprint.delete("/categories/<category>/claims/<id>")
 @blueprint.output(EmptySchema, status_code=204)
+@blueprint.doc(responses=IF_MATCH)
 def drop_claim(category: str, id: str) -> str:
     """Remove a claim with its passages."""
     with slow_request():
-        claimeval.drop_claim(current_store(), category, id)
+        claimeval.drop_claim(current_store(), category, id, expect=_expected(category, id))
     return ""
 
 
 @blueprint.put("/categories/<category>/claims/<id>/label")
 @blueprint.input(NewLabel)
 @blueprint.output(OneClaim)
-def label_claim(category: str, id: str, json_data: NewLabel) -> Row:
+@blueprint.doc(responses=IF_MATCH)
+def label_claim(category: str, id: str, json_data: NewLabel) -> Tagged:
     """Label a claim, which decides its verdict. Null removes the label."""
-    claimeval.label_claim(current_store(), category, id, json_data.label)
-    return browsing.get_claim(current_store(), category, id)
+    claimeval.label_claim(current_store(), category, id, json_data.label, expect=_expected(category, id))
+    return _read(category, id)
+
+
+@blueprint.post("/categories/<category>/claims/<id>/label/confirmation")
+@blueprint.output(OneClaim)
+@blueprint.doc(responses=IF_MATCH)
+def confirm_label(category: str, id: str) -> Tagged:
+    """Say that a label is right, which takes it off the list of disputed labels."""
+    claimeval.confirm_label(current_store(), category, id, expect=_expected(category, id))
+    return _read(category, id)
+
+
+def _read(category: str, claim_id: str) -> Tagged:
+    return tagged(browsing.get_claim(current_store(), category, claim_id), EDITED)
+
+
+def _expected(category: str, claim_id: str) -> Row | None:
+    return expected(lambda: browsing.get_claim(current_store(), category, claim_id), EDITED)

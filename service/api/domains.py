@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from apiflask import APIBlueprint
+from apiflask import APIBlueprint, EmptySchema
 from flask import Response
 from pydantic import Field
 
@@ -10,11 +10,14 @@ import claimeval
 from claimeval.errors import NotFoundError
 from claimeval.pipeline import browsing
 from claimeval.service.api.claims import Claim
+from claimeval.service.api.conflicts import IF_MATCH, Tagged, expected, tagged
 from claimeval.service.api.shapes import Body, Omittable, Reply, ScoredPage, Window, linked, one_of
-from claimeval.service.context import current_store
+from claimeval.service.context import current_store, slow_request
 from claimeval.store.store import Row
 
 blueprint = APIBlueprint("domains", __name__)
+
+EDITED = ("trust",)
 
 
 class Domain(Reply):
@@ -37,8 +40,16 @@ class Record(Reply):
     wrong: int
 
 
+class Following(Reply):
+    name: str
+    rate: float = Field(description="How much of the two sources' agreement is put down to copying.")
+
+
 class OneDomain(Domain):
     record: Record
+    merged: list[str] = Field(description="The names that were merged into it.")
+    follows: list[Following] = Field(description="The sources that it seems to copy.")
+    followers: list[Following]
     stale: bool
 
 
@@ -55,6 +66,10 @@ class DomainQuery(Window):
 
 class DomainChange(Body):
     trust: Literal["trust", "distrust", "ignore", "none"] | None
+
+
+class Merger(Body):
+    into: str = Field(min_length=1, description="The name of a source, or a URL of it.")
 
 
 class SpokenClaim(Claim):
@@ -75,23 +90,43 @@ def list_domains(category: str, query_data: DomainQuery) -> Row:
 
 @blueprint.get("/categories/<category>/domains/<name>")
 @blueprint.output(OneDomain)
-def read_domain(category: str, name: str) -> Row:
+def read_domain(category: str, name: str) -> Tagged:
     """Read a source and its record."""
-    return browsing.get_domain(current_store(), category, name)
+    return tagged(browsing.get_domain(current_store(), category, name), EDITED)
 
 
 @blueprint.patch("/categories/<category>/domains/<name>")
 @blueprint.input(DomainChange)
 @blueprint.output(OneDomain)
-@blueprint.doc(responses={204: "The source had no pages left, and went with its setting."})
-def change_domain(category: str, name: str, json_data: DomainChange) -> Row | Response:
+@blueprint.doc(responses={204: "The source had no pages left, and went with its setting."} | IF_MATCH)
+def change_domain(category: str, name: str, json_data: DomainChange) -> Tagged | Response:
     """Trust, distrust or ignore a source. Null leaves it to the model."""
     trust = None if json_data.trust == "none" else json_data.trust
-    changed = claimeval.set_source(current_store(), category, name, trust)
+    expect = expected(lambda: browsing.get_domain(current_store(), category, name), EDITED)
+    changed = claimeval.set_source(current_store(), category, name, trust, expect=expect)
     try:
-        return browsing.get_domain(current_store(), category, changed["name"])
+        return tagged(browsing.get_domain(current_store(), category, changed["name"]), EDITED)
     except NotFoundError:
         return Response(status=204)
+
+
+@blueprint.put("/categories/<category>/domains/<name>/merge")
+@blueprint.input(Merger)
+@blueprint.output(OneDomain, description="The source that it was merged into.")
+def merge_domain(category: str, name: str, json_data: Merger) -> Row:
+    """Count a source's pages, now and in future, as those of another."""
+    with slow_request():
+        merged = claimeval.merge_sources(current_store(), category, name, json_data.into)
+    return browsing.get_domain(current_store(), category, merged["into"])
+
+
+@blueprint.delete("/categories/<category>/domains/<name>/merge")
+@blueprint.output(EmptySchema, status_code=204)
+def part_domain(category: str, name: str) -> str:
+    """Make a merged source one of its own again."""
+    with slow_request():
+        claimeval.part_source(current_store(), category, name)
+    return ""
 
 
 @blueprint.get("/categories/<category>/domains/<name>/claims")

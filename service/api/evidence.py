@@ -8,7 +8,9 @@ from pydantic import ConfigDict, Field, RootModel
 
 import claimeval
 from claimeval.pipeline import browsing
-from claimeval.pipeline.adding import add_evidence
+from claimeval.pipeline.editing import EVIDENCE_FIELDS
+from claimeval.pipeline.importing import add_evidence
+from claimeval.service.api.conflicts import IF_MATCH, Tagged, expected, tagged
 from claimeval.service.api.reports import MANY_ADDED, add_many, one_or_many
 from claimeval.service.api.shapes import Body, Fraction, Omittable, Reply, ScoredPage, Window, linked, one_of
 from claimeval.service.context import current_store, slow_request
@@ -29,6 +31,8 @@ class Evidence(Reply):
     title: str | None
     stance: str | None = Field(description="What the user gave.")
     predicted_stance: str | None
+    predicted_confidence: float | None = Field(None, description="How sure the judge was, from 0 to 1.")
+    predicted_quote: str | None = Field(None, description="The words that decided its stance.")
     side: Stance = Field(description="What counts: the stance, else the predicted one, else neutral.")
     strength: float | None
     credibility: float | None = Field(description="Null while the category is `writing`.")
@@ -92,30 +96,43 @@ def add_passages(category: str, json_data: NewEvidence) -> Any:
     with slow_request():
         evidence_id = add_evidence(current_store(), category, json_data.root.given())
     location = url_for(".read_evidence", category=category, id=evidence_id)
-    return browsing.get_evidence(current_store(), category, evidence_id), {"Location": location}
+    passage, headers = _read(category, evidence_id)
+    return passage, headers | {"Location": location}
 
 
 @blueprint.get("/categories/<category>/evidence/<id>")
 @blueprint.output(Evidence)
-def read_evidence(category: str, id: str) -> Row:
+def read_evidence(category: str, id: str) -> Tagged:
     """Read a passage."""
-    return browsing.get_evidence(current_store(), category, id)
+    return _read(category, id)
 
 
 @blueprint.patch("/categories/<category>/evidence/<id>")
 @blueprint.input(EvidenceChange)
 @blueprint.output(Evidence)
-def change_evidence(category: str, id: str, json_data: EvidenceChange) -> Row:
+@blueprint.doc(responses=IF_MATCH)
+def change_evidence(category: str, id: str, json_data: EvidenceChange) -> Tagged:
     """Correct a passage."""
     with slow_request():
-        claimeval.edit_evidence(current_store(), category, id, **json_data.given())
-    return browsing.get_evidence(current_store(), category, id)
+        claimeval.edit_evidence(
+            current_store(), category, id, expect=_expected(category, id), **json_data.given()
+        )
+    return _read(category, id)
 
 
 @blueprint.delete("/categories/<category>/evidence/<id>")
 @blueprint.output(EmptySchema, status_code=204)
+@blueprint.doc(responses=IF_MATCH)
 def drop_evidence(category: str, id: str) -> str:
     """Remove a passage."""
     with slow_request():
-        claimeval.drop_evidence(current_store(), category, id)
+        claimeval.drop_evidence(current_store(), category, id, expect=_expected(category, id))
     return ""
+
+
+def _read(category: str, evidence_id: str) -> Tagged:
+    return tagged(browsing.get_evidence(current_store(), category, evidence_id), EVIDENCE_FIELDS)
+
+
+def _expected(category: str, evidence_id: str) -> Row | None:
+    return expected(lambda: browsing.get_evidence(current_store(), category, evidence_id), EVIDENCE_FIELDS)

@@ -13,7 +13,7 @@ from claimeval.files.problems import shown
 from claimeval.models.catalog import MODELS
 from claimeval.pipeline.exporting import KINDS
 from claimeval.pipeline.importing import LAYOUTS
-from claimeval.pipeline.supplied_rules import supplied_rules
+from claimeval.pipeline.rules import supplied_rules
 from claimeval.rules.program import shipped_files
 from claimeval.service.api.reports import Report
 from claimeval.service.api.shapes import Body, Omittable, Query, Reply, one_of
@@ -36,6 +36,12 @@ class ImportOptions(Query):
     dry_run: bool = False
     encoding: Omittable[str] = Field(None, description="The files' text encoding, such as cp1256.")
     dates: Omittable[Annotated[str, one_of(ORDERS)]] = None
+    invert_ratings: bool = Field(False, description="A higher rating means a less credible source.")
+    reword: bool = Field(False, description="Accept a wholly new text under the id of a labelled claim.")
+    restore_dropped: bool = Field(False, description="Also import rows that were removed by hand.")
+    column: Omittable[str] = Field(None, description="As in `claims.label=Rating`. It may be repeated.")
+    scale: Omittable[str] = Field(None, description="As in `Mostly True=half-true`. It may be repeated.")
+    sheet: Omittable[str] = Field(None, description="As in `claims=March`. It may be repeated.")
 
 
 class ExportPath(Query):
@@ -45,6 +51,7 @@ class ExportPath(Query):
 
 class ExportOptions(Query):
     format: Literal["csv", "jsonl"] = "csv"
+    bom: bool = Field(False, description="Start CSV with the byte order mark that Excel needs.")
 
 
 class Catalog(Reply):
@@ -66,7 +73,7 @@ class Rules(Reply):
 @blueprint.output(Report)
 @blueprint.doc(extensions={"requestBody": {"content": {"multipart/form-data": {"schema": _UPLOADED}}}})
 def upload(category: str, query_data: ImportOptions) -> Row:
-    """Import CSV, TSV, JSON Lines or xlsx files. The category is made if need be."""
+    """Import CSV, TSV, JSON Lines, xlsx or ClaimReview files. The category is made if need be."""
     # To pass over a part would import less than was sent, or ignore a `dry_run`.
     strays = [name for name, value in request.form.items() if value]
     strays += [name for name, files in request.files.lists() if name not in LAYOUTS or len(files) > 1]
@@ -75,7 +82,9 @@ def upload(category: str, query_data: ImportOptions) -> Row:
             f"The part {shown(strays[0])} is not understood. Send one file each as {', '.join(LAYOUTS)}, "
             "and options in the query string."
         )
-    return import_uploads(category, request.files, **query_data.model_dump())
+    return import_uploads(
+        category, request.files, **query_data.model_dump(exclude={"column", "scale", "sheet"})
+    )
 
 
 @blueprint.get("/categories/<category>/exports/<what>")
@@ -83,8 +92,8 @@ def upload(category: str, query_data: ImportOptions) -> Row:
 @blueprint.input(ExportOptions, location="query")
 @blueprint.doc(responses=file_reply(*MEDIA_TYPES.values()))
 def export(category: str, what: str, path_data: ExportPath, query_data: ExportOptions) -> Response:
-    """Export claims, domains, pages or evidence, with their scores."""
-    return send_export(category, what, query_data.format)
+    """Export claims, domains, pages, evidence or answers, with their scores."""
+    return send_export(category, what, query_data.format, query_data.bom)
 
 
 @blueprint.get("/rules")

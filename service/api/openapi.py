@@ -16,7 +16,7 @@ PROBLEMS = {
     401: "The token is missing, wrong or revoked.",
     403: "A reader asks for a change, or the request comes from another web site or names another host.",
     404: "There is no such thing.",
-    409: "The category cannot serve this yet.",
+    409: "The category cannot serve this yet, or the change conflicts with a later one.",
     413: "The body is too large.",
     422: "A value is wrong or past a limit. Nothing was changed.",
     429: "Too much work is waiting. Try again after `Retry-After`.",

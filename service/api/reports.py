@@ -34,7 +34,23 @@ class Difference(Reply):
     given: Any
 
 
+class FileReport(Reply):
+    """How one file was read. The problem document of a refused import has these too, as `files`."""
+
+    kind: str
+    name: str
+    columns: dict[str, str] = Field(description="The heading that was taken for each field.")
+    unused: list[str] = Field(description="Headings that were taken for no field.")
+    suggested: dict[str, str] = Field(
+        description="For a field with no column, an unused one that is like it."
+    )
+    scale: dict[str, str | None] = Field(description="The label that each rating became.")
+    sheet: str | None
+    sheets: list[str]
+
+
 class Report(Reply):
+    files: list[FileReport]
     claims: Tally
     evidence: Tally
     pages: Tally
@@ -43,6 +59,9 @@ class Report(Reply):
     ranks: Tally
     changes: list[Difference] = Field(description="The first values that were replaced.")
     conflicts: list[Difference] = Field(description="Values set by hand, which were kept.")
+    no_effect: list[Difference] = Field(description="Cells that differ but change nothing, such as verdicts.")
+    returned: list[str] = Field(description="The ids of removed rows that came back.")
+    action: str | None = Field(description="The id that undoes all that was replaced or removed.")
     notes: list[str]
 
 

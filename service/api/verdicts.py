@@ -4,15 +4,16 @@ from contextlib import nullcontext
 from typing import Any
 
 from apiflask import APIBlueprint
-from flask import Response, jsonify, url_for
-from pydantic import Field
+from flask import Response, jsonify, request, url_for
+from pydantic import Field, HttpUrl
 
+from claimeval.pipeline.browsing import MAX_OFFSET, page_answers
 from claimeval.pipeline.claim_review import claim_review
 from claimeval.pipeline.explain import explain
 from claimeval.pipeline.review import disputed_labels, next_to_label
 from claimeval.pipeline.weigh import weigh
 from claimeval.service.api.evidence import Stance
-from claimeval.service.api.shapes import Body, Fraction, Query, Reply
+from claimeval.service.api.shapes import Body, Fraction, Omittable, Query, Reply, ScoredPage, Window, linked
 from claimeval.service.context import current_service, current_store, noting, slow_request
 from claimeval.store.store import Row
 
@@ -77,6 +78,20 @@ class Verdicts(Reply):
     items: list[Explanation] = Field(description="One for each claim, in order.")
 
 
+class Answer(Reply):
+    object: str
+    value: str | None = Field(description="Null if every value is labelled false.")
+    probability: float | None
+
+
+class AnswerPage(ScoredPage):
+    items: list[Answer]
+
+
+class AnswerQuery(Window):
+    q: Omittable[str] = Field(None, description="Part of the object's name.")
+
+
 class Suggestion(Reply):
     id: str
     text: str | None
@@ -95,6 +110,14 @@ class Shortlist(Query):
     limit: int = Field(10, ge=1, le=100)
 
 
+class DisputeQuery(Shortlist):
+    offset: int = Field(0, ge=0, le=MAX_OFFSET)
+
+
+class ReviewAddress(Query):
+    url: Omittable[HttpUrl] = Field(None, description="Your full fact check. By default, the claim's screen.")
+
+
 class ClaimReview(Reply):
     """As schema.org defines it."""
 
@@ -110,12 +133,14 @@ def explain_claim(category: str, id: str) -> Row:
 
 
 @blueprint.get("/categories/<category>/claims/<id>/claim-review")
+@blueprint.input(ReviewAddress, location="query")
 @blueprint.output(ClaimReview, content_type=JSON_LD)
-def export_claim_review(category: str, id: str) -> Response:
+def export_claim_review(category: str, id: str, query_data: ReviewAddress) -> Response:
     """Export a claim's verdict as schema.org ClaimReview."""
-    url = url_for("claims.read_claim", category=category, id=id, _external=True)
-    publisher = current_service().options.publisher
-    response = jsonify(claim_review(current_store(), category, id, publisher=publisher, url=url))
+    options = current_service().options
+    site = (options.public_url or request.host_url).rstrip("/")
+    url = str(query_data.url or site + url_for("page.claim", category=category, id=id))
+    response = jsonify(claim_review(current_store(), category, id, publisher=options.publisher, url=url))
     # It is meant to be pasted into a <script> element, which a claim's text must not be able to close.
     response.data, response.mimetype = response.data.replace(b"<", rb"\u003c"), JSON_LD
     return response
@@ -131,6 +156,14 @@ def weigh_claims(category: str, json_data: Questions) -> Row:
         return {"items": weigh(current_store(), category, **json_data.given())}
 
 
+@blueprint.get("/categories/<category>/answers")
+@blueprint.input(AnswerQuery, location="query")
+@blueprint.output(AnswerPage)
+def list_answers(category: str, query_data: AnswerQuery) -> Row:
+    """List each object's best value. It is empty until imported assertions have been evaluated."""
+    return linked(page_answers(current_store(), category, **query_data.model_dump()))
+
+
 @blueprint.get("/categories/<category>/next-to-label")
 @blueprint.input(Shortlist, location="query")
 @blueprint.output(Suggestions)
@@ -140,10 +173,12 @@ def list_next_to_label(category: str, query_data: Shortlist) -> Row:
 
 
 @blueprint.get("/categories/<category>/disputed-labels")
-@blueprint.input(Shortlist, location="query")
+@blueprint.input(DisputeQuery, location="query")
 @blueprint.output(Disputes)
-def list_disputed_labels(category: str, query_data: Shortlist) -> Row:
+def list_disputed_labels(category: str, query_data: DisputeQuery) -> Row:
     """List the labels that the evidence speaks against."""
     with noting() as notes:
-        items = disputed_labels(current_store(), category, query_data.limit)
+        items = disputed_labels(current_store(), category, query_data.limit + query_data.offset)[
+            query_data.offset :
+        ]
     return {"items": items, "notes": notes}

@@ -8,6 +8,7 @@ from claimeval.service.page import (  # noqa: F401  (importing them adds their r
     jobs,
     review,
     sources,
+    verify,
     wording,
 )
 from claimeval.service.page.blueprint import error_page, page

@@ -3,20 +3,35 @@
 Ids travel in the query string, because browsers rewrite a path that holds `.` or `..`.
 """
 
+from functools import partial
+
 from flask import flash, request
 from flask.typing import ResponseReturnValue
 
 import claimeval
-from claimeval.pipeline.browser import browser_address, claim_link
+from claimeval.pipeline.browser import browser_address, claim_link, guide_link
 from claimeval.pipeline.browsing import get_category, get_claim, get_evidence, page_claims, page_evidence
 from claimeval.pipeline.editing import CLAIM_FIELDS
+from claimeval.pipeline.importing import add_evidence
+from claimeval.pipeline.similar import close_matches, similar_claims
 from claimeval.service.context import current_store, slow_request
 from claimeval.service.page.blueprint import page
-from claimeval.service.page.forms import edits, go_to, refused_back_to, text, texts, whole_number
+from claimeval.service.page.forms import (
+    flashing_conflicts,
+    go_to,
+    pressed,
+    refused_back_to,
+    save_edits,
+    seen,
+    text,
+    texts,
+    whole_number,
+)
 from claimeval.service.page.picture import lay_out
 from claimeval.service.page.screens import screen
 
 RECENT_CHANGES = 5
+SIMILAR_CLAIMS = 10
 FIELDS = ("url", "text", "title", "stance", "strength", "date")
 
 
@@ -30,17 +45,31 @@ def claims(category: str) -> str:
     found = page_claims(
         store, category, sort=text("sort") or "match", offset=whole_number("offset"), **filters
     )
-    return screen("claims.html", category, summary=summary, claims=found)
+    browser = browser_address()
+    link = browser and guide_link(browser, category)
+    return screen("claims.html", category, summary=summary, claims=found, browser_link=link)
+
+
+@page.get("/categories/<category>/similar")
+def similar(category: str) -> str:
+    query = text("q")
+    with slow_request():
+        matches = (
+            similar_claims(current_store(), category, query, SIMILAR_CLAIMS, wait=False) if query else []
+        )
+    return screen("similar.html", category, matches=matches)
 
 
 @page.get("/categories/<category>/claim")
 def claim(category: str) -> str:
     store, claim_id, browser = current_store(), request.args["id"], browser_address()
     explanation = claimeval.explain(store, category, claim_id)
+    found = get_claim(store, category, claim_id)
     return screen(
         "claim.html",
         category,
-        claim=get_claim(store, category, claim_id),
+        claim=found,
+        matches=close_matches(store, category, found["text"], without=claim_id) if found["text"] else [],
         explanation=explanation,
         picture=lay_out(explanation["sources"]),
         changes=claimeval.history(store, category, claim_id=claim_id, limit=RECENT_CHANGES),
@@ -51,12 +80,17 @@ def claim(category: str) -> str:
 
 @page.post("/categories/<category>/claim/label")
 def label(category: str) -> ResponseReturnValue:
-    result = claimeval.label_claim(current_store(), category, request.args["id"], text("label"))
+    with flashing_conflicts():
+        flash(save_label(category, request.args["id"]))
+    return go_to(".claim", id=request.args["id"])
+
+
+def save_label(category: str, claim_id: str) -> str:
+    """Give the label whose button was pressed, and say so."""
+    result = claimeval.label_claim(current_store(), category, claim_id, pressed("label"), expect=seen())
     if result["label"]:
-        flash(f"Labelled {result['label']}. That is the claim's verdict from now on.")
-    else:
-        flash("The claim has no label, so the model decides it.")
-    return go_to(".review") if "reviewing" in request.args else go_to(".claim", id=result["id"])
+        return f"Labelled {result['label']}. That is the claim's verdict from now on."
+    return "The claim has no label, so the model decides it."
 
 
 @page.get("/categories/<category>/claim/edit")
@@ -68,9 +102,9 @@ def claim_form(category: str) -> str:
 @refused_back_to(claim_form)
 def edit_claim(category: str) -> ResponseReturnValue:
     store, claim_id = current_store(), request.args["id"]
-    fields = edits(get_claim(store, category, claim_id), *CLAIM_FIELDS)
+    save = partial(claimeval.edit_claim, store, category, claim_id)
     with slow_request():
-        changes = claimeval.edit_claim(store, category, claim_id, **fields)
+        changes = save_edits(get_claim(store, category, claim_id), CLAIM_FIELDS, save)
     flash("The claim was corrected." if changes else "Nothing was changed.")
     return go_to(".claim", id=claim_id)
 
@@ -80,10 +114,11 @@ def remove_claim(category: str) -> ResponseReturnValue:
     store, claim_id = current_store(), request.args["id"]
     if request.method != "POST":
         return screen("claim_removal.html", category, claim=get_claim(store, category, claim_id))
-    with slow_request():
-        claimeval.drop_claim(store, category, claim_id)
-    flash("The claim and its quotes were removed.")
-    return go_to(".claims")
+    with flashing_conflicts(), slow_request():
+        claimeval.drop_claim(store, category, claim_id, expect=seen())
+        flash("The claim and its quotes were removed. History can bring them back.")
+        return go_to(".claims")
+    return go_to(".claim", id=claim_id)
 
 
 @page.get("/categories/<category>/claim/quotes")
@@ -103,15 +138,12 @@ def new_quote_form(category: str) -> str:
 @page.post("/categories/<category>/claim/quotes/new")
 @refused_back_to(new_quote_form)
 def add_quote(category: str) -> ResponseReturnValue:
-    row = {"claim_id": request.args["id"], **texts(*FIELDS)}
+    store, row = current_store(), {"claim_id": request.args["id"], **texts(*FIELDS)}
+    before = page_evidence(store, category, row["claim_id"], limit=1)["total"]
     with slow_request():
-        report = claimeval.import_rows(current_store(), category, evidence=[row])
-    if report.evidence.added:
-        flash("The quote was added.")
-    elif report.evidence.changed:
-        flash("The claim had this quote already, so it was updated.")
-    else:
-        flash("The claim has this quote already.")
+        add_evidence(store, category, row)
+    is_new = page_evidence(store, category, row["claim_id"], limit=1)["total"] > before
+    flash("The quote was added." if is_new else "The claim had this quote already. It now has your values.")
     return go_to(".claim", id=row["claim_id"])
 
 
@@ -129,7 +161,7 @@ def edit_quote(category: str) -> ResponseReturnValue:
     store = current_store()
     quote = get_evidence(store, category, request.args["id"])
     with slow_request():
-        changes = claimeval.edit_evidence(store, category, quote["id"], **edits(quote, *FIELDS))
+        changes = save_edits(quote, FIELDS, partial(claimeval.edit_evidence, store, category, quote["id"]))
     flash("The quote was corrected." if changes else "Nothing was changed.")
     return go_to(".claim", id=quote["claim_id"])
 
@@ -140,7 +172,7 @@ def remove_quote(category: str) -> ResponseReturnValue:
     quote = get_evidence(store, category, request.args["id"])
     if request.method != "POST":
         return screen("quote_removal.html", category, quote=quote)
-    with slow_request():
-        claimeval.drop_evidence(store, category, quote["id"])
-    flash("The quote was removed. The history keeps its text.")
+    with flashing_conflicts(), slow_request():
+        claimeval.drop_evidence(store, category, quote["id"], expect=seen())
+        flash("The quote was removed. History can bring it back.")
     return go_to(".claim", id=quote["claim_id"])

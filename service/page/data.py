@@ -1,14 +1,14 @@
-"""Uploads files; offers a category's exports, and drops it."""
+"""Uploads files; shows a category's answers, offers its exports, and drops it."""
 
 from flask import Response, flash, render_template, request
 from flask.typing import ResponseReturnValue
 
 import claimeval
 from claimeval.errors import InputError
-from claimeval.pipeline.browsing import get_category
+from claimeval.pipeline.browsing import get_category, page_answers
 from claimeval.service.context import current_store, slow_request
 from claimeval.service.page.blueprint import page
-from claimeval.service.page.forms import go_to, refused_back_to, text, texts, ticks
+from claimeval.service.page.forms import go_to, refused_back_to, text, texts, ticks, whole_number
 from claimeval.service.page.screens import screen
 from claimeval.service.transfers import import_uploads, send_export
 
@@ -22,9 +22,17 @@ def upload_form() -> str:
 @refused_back_to(upload_form)
 def upload() -> str:
     category = request.form["category"].strip()
-    options = ticks("replace", "dry_run") | texts("encoding", "dates")
+    options = ticks("replace", "dry_run", "invert_ratings", "reword", "restore_dropped") | texts(
+        "encoding", "dates"
+    )
     report = import_uploads(category, request.files, **options)
     return render_template("upload.html", report=report, category=category, dry_run=options["dry_run"])
+
+
+@page.get("/categories/<category>/answers")
+def answers(category: str) -> str:
+    found = page_answers(current_store(), category, q=text("q"), offset=whole_number("offset"))
+    return screen("answers.html", category, answers=found)
 
 
 @page.get("/categories/<category>/data")
@@ -34,7 +42,7 @@ def data(category: str) -> str:
 
 @page.get("/categories/<category>/data/<what>.<file_format>")
 def export(category: str, what: str, file_format: str) -> Response:
-    return send_export(category, what, file_format)
+    return send_export(category, what, file_format, bom=True)
 
 
 @page.post("/categories/<category>/data")

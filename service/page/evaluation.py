@@ -1,40 +1,103 @@
 """Evaluates a category and shows its runs; compares models; shows and checks rule files."""
 
-from flask import Response, flash, render_template, request
+import re
+
+from flask import Response, flash, g, render_template, request
 from flask.typing import ResponseReturnValue
 
 import claimeval
+from claimeval.errors import ConflictError, InputError
 from claimeval.models.catalog import BASELINES, MODELS, RULE_MODELS
 from claimeval.models.folds import FOLDS
 from claimeval.pipeline.browsing import get_run, page_runs
-from claimeval.pipeline.supplied_rules import supplied_rules
+from claimeval.pipeline.rules import supplied_rules
+from claimeval.rules.program import shipped_files
 from claimeval.service.context import current_store, slow_request, start_job
+from claimeval.service.jobs.lifecycle import get_job
 from claimeval.service.page.blueprint import page
-from claimeval.service.page.forms import go_to, number, refused_back_to, text, texts, ticks, whole_number
+from claimeval.service.page.forms import (
+    go_to,
+    number,
+    pasted,
+    refused_back_to,
+    seen,
+    text,
+    texts,
+    ticks,
+    whole_number,
+)
 from claimeval.service.page.screens import screen
 from claimeval.service.transfers import send_plot
+from claimeval.store.browse import read_state
+from claimeval.store.runs import read_run
 
 LISTED_RUNS = 10
+_INCLUDE = re.compile(r"^\s*include\b", re.MULTILINE)
 
 
 @page.get("/categories/<category>/evaluate")
 def evaluate_form(category: str) -> str:
-    runs = page_runs(current_store(), category, limit=LISTED_RUNS, offset=whole_number("offset"))
-    return screen("evaluate.html", category, runs=runs)
+    """`like` fills the form from an earlier job, and `copy` with the rules in force."""
+    store = current_store()
+    runs = page_runs(store, category, limit=LISTED_RUNS, offset=whole_number("offset"))
+    in_force = _rules_in_force(category)
+    earlier = {"rules": in_force} if "copy" in request.args else {}
+    if job_id := text("like"):
+        earlier = get_job(store, job_id)["options"]
+    return screen("evaluate.html", category, runs=runs, in_force=in_force, earlier=earlier)
 
 
 @page.post("/categories/<category>/evaluate")
 @refused_back_to(evaluate_form)
 def evaluate(category: str) -> ResponseReturnValue:
-    options = texts("model", "rules", "stance", "solver")
-    if options["model"] not in MODELS and not options["rules"]:
-        # The list of models also offers the example rule files.
-        options["rules"] = options.pop("model")
+    options = texts("stance", "solver") | _model_or_rules(category)
     if "weights_only" in request.form:
         job = start_job("learning", category, **options)
     else:
         learn = {"learned": True, "written": False}.get(text("weights") or "")
         job = start_job("evaluation", category, learn=learn, **options, **ticks("dry_run"))
+    return go_to(".job", job_id=job["id"])
+
+
+def _model_or_rules(category: str) -> dict[str, str | None]:
+    """The list of models also offers the example rule files. Pasted rules never replace a model unasked."""
+    chosen, rules, use = text("model"), pasted("rules"), text("use")
+    if not rules:
+        return {"model" if chosen in MODELS else "rules": chosen}
+    if use == "add":
+        # The model goes last, so that an error's line is that of the pasted text.
+        return {"rules": f"{rules}\n\n{_rules_to_extend(category, chosen)}"}
+    if not (use or _INCLUDE.search(rules) or rules.strip() in shipped_files()):
+        raise InputError(
+            "Should these rules add to the model, or replace it? Choose under “What these rules do”. "
+            "On their own, a few rules seldom decide any claim."
+        )
+    return {"rules": rules}
+
+
+def _rules_to_extend(category: str, chosen: str | None) -> str:
+    name = chosen or read_state(current_store(), category)["model"] or MODELS[0]
+    if name in RULE_MODELS:
+        return f"include {name}\n"
+    rules = supplied_rules(name).text if name in shipped_files() else not chosen and _rules_in_force(category)
+    if not rules:
+        raise InputError(
+            f"The model {name} has no rules to add to. Choose one that has, such as {MODELS[0]}."
+        )
+    return rules
+
+
+def _rules_in_force(category: str) -> str | None:
+    run = read_run(current_store(), category, None)
+    return run["rules"] if run else None
+
+
+@page.post("/jobs/<job_id>/apply")
+def apply_dry_run(job_id: str) -> ResponseReturnValue:
+    tried = get_job(current_store(), job_id)
+    if tried["kind"] != "evaluation":
+        raise InputError("Only a dry run of an evaluation can be applied.")
+    job = start_job("evaluation", tried["category"], **tried["options"] | {"dry_run": False})
     return go_to(".job", job_id=job["id"])
 
 
@@ -52,6 +115,13 @@ def refresh(category: str) -> ResponseReturnValue:
 @page.post("/categories/<category>/threshold")
 @refused_back_to(evaluate_form)
 def set_threshold(category: str) -> ResponseReturnValue:
+    stored = read_state(current_store(), category)["threshold"]
+    if seen().get("threshold", stored) != stored:
+        g.seen = {"threshold": stored}
+        now = stored or "the default"
+        raise ConflictError(
+            f"Your change was not saved. Someone has set the threshold to {now}. Save again to replace it."
+        )
     with slow_request():
         claimeval.set_threshold(current_store(), category, number("threshold"))
     flash("The threshold was saved. The next evaluation applies it.")
@@ -73,8 +143,10 @@ def compare_form(category: str) -> str:
 def compare(category: str) -> ResponseReturnValue:
     chosen = request.form.getlist("models")
     rules = [name for name in chosen if name not in MODELS]
-    if own_rules := text("rules"):
+    if own_rules := pasted("rules"):
         rules.append(own_rules)
+    if not chosen and not rules:
+        raise InputError("Tick at least one model, or paste rules.")
     job = start_job(
         "comparison",
         [category, *request.form.get("others", "").replace(",", " ").split()],
@@ -93,13 +165,13 @@ def plot(job_id: str, name: str) -> Response:
 
 
 def rules_form() -> str:
-    return render_template("rules.html", rules=text("rules") or "")
+    return render_template("rules.html", rules=pasted("rules") or "")
 
 
 @page.route("/rules", methods=["GET", "POST"])
 @refused_back_to(rules_form)
 def rules() -> str:
     with slow_request():
-        program = supplied_rules(text("rules") or MODELS[0])
+        program = supplied_rules(pasted("rules") or MODELS[0])
         cypher = claimeval.show_rules(program, cypher=True)
     return render_template("rules.html", rules=program.text, program=program, cypher=cypher)

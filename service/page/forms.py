@@ -1,25 +1,41 @@
 """Reads forms and query strings into the library's arguments. The library checks the values."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import wraps
-from typing import Any
+from typing import Any, TypeVar
 
-from flask import g, redirect, request, url_for
+from flask import flash, g, redirect, request, url_for
 from flask.typing import ResponseReturnValue
+from pydantic import TypeAdapter, ValidationError
 
-from claimeval.errors import InputError, StateError
+from claimeval.errors import ConflictError, InputError, StateError
 from claimeval.files.problems import shown
 from claimeval.service.jobs.lifecycle import BusyError
 from claimeval.service.problems import problem_of
 from claimeval.store.store import Row
 
+T = TypeVar("T")
+_SEEN = TypeAdapter(Row)
 View = Callable[..., ResponseReturnValue]
 
 
 def text(name: str) -> str | None:
     """None for a field that was left empty. Browsers send every line break as CRLF."""
     return request.values.get(name, "").replace("\r\n", "\n").strip() or None
+
+
+def pasted(name: str) -> str | None:
+    """As `text`, but with its blank lines, so that an error's line and column are those on the screen."""
+    return request.values[name].replace("\r\n", "\n") if text(name) else None
+
+
+def pressed(name: str) -> str | None:
+    """The value of the button that sent the form. An empty one clears a setting, so none is an error."""
+    if name not in request.form:
+        raise InputError("No button was pressed, so nothing was changed.")
+    return text(name)
 
 
 def texts(*names: str) -> dict[str, Any]:
@@ -47,10 +63,38 @@ def whole_number(name: str, default: int = 0) -> int:
     return int(value)
 
 
-def edits(stored: Row, *names: str) -> dict[str, Any]:
-    """The fields that the user changed. Browsers alter white space by themselves, so that does not count."""
-    sent = texts(*names)
-    return {name: sent[name] for name in names if _squeezed(sent[name]) != _squeezed(stored[name])}
+def seen() -> Row:
+    """The values that the form's screen showed, which a change expects to find. See `parts.seen`."""
+    try:
+        return _SEEN.validate_json(request.form.get("seen", "{}"))
+    except ValidationError:
+        raise InputError("The form is damaged. Reload the screen, and try again.") from None
+
+
+def save_edits(stored: Row, names: Sequence[str], save: Callable[..., T]) -> T:
+    """Call `save` with the fields that the user changed on the screen, and leave the others alone.
+
+    After a conflict the form comes back expecting the present values, so saving again replaces them.
+    """
+    sent, shown = texts(*names), {name: stored[name] for name in names} | seen()
+    # Browsers alter white space by themselves, so that does not count as a change.
+    edited = [
+        name for name in names if _squeezed(sent[name]) not in map(_squeezed, (shown[name], stored[name]))
+    ]
+    try:
+        return save(expect={name: shown[name] for name in edited}, **{name: sent[name] for name in edited})
+    except ConflictError as error:
+        g.seen = shown | {name: stored[name] for name in edited}
+        raise ConflictError(f"{error} Save again to put yours in its place.") from error
+
+
+@contextmanager
+def flashing_conflicts() -> Iterator[None]:
+    """For a button: after a conflict, the next screen shows what is stored now and says why."""
+    try:
+        yield
+    except ConflictError as error:
+        flash(f"Your change was not saved. {error}", "conflict")
 
 
 def go_to(endpoint: str, **values: Any) -> ResponseReturnValue:
@@ -66,7 +110,7 @@ def refused_back_to(form: Callable[..., str]) -> Callable[[View], View]:
             try:
                 return view(**arguments)
             except (InputError, StateError, BusyError) as error:
-                g.refusal = str(error)
+                g.refusal, g.refused_files = str(error), getattr(error, "files", ())
                 return form(**arguments), problem_of(error)["status"]
 
         return attempt

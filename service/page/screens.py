@@ -14,8 +14,7 @@ from claimeval.rules.program import shipped_files
 from claimeval.service.context import current_store
 from claimeval.service.jobs.lifecycle import get_job
 from claimeval.service.page.blueprint import page
-from claimeval.store.browse import read_rows
-from claimeval.store.categories import read_category
+from claimeval.store.browse import is_stale, read_rows, read_state
 from claimeval.store.store import Row
 
 
@@ -25,7 +24,9 @@ def screen(template: str, category: str, /, **values: Any) -> str:
         # A bookmark may outlive its job.
         with suppress(NotFoundError):
             followed = get_job(store, job_id)
-    return render_template(template, state=read_category(store, category), followed=followed, **values)
+    state = read_state(store, category)
+    state["stale"] = is_stale(store, state, afresh=True)
+    return render_template(template, state=state, followed=followed, **values)
 
 
 @page.app_template_global()

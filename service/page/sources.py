@@ -1,16 +1,29 @@
-"""Ranks sources; shows one's record, and trusts, distrusts or ignores it."""
+"""Ranks sources; shows one's record, and trusts, distrusts, ignores, merges or parts it."""
 
 from flask import flash, request
 from flask.typing import ResponseReturnValue
 
 import claimeval
+from claimeval.corpus import DOMAIN
+from claimeval.errors import InputError, NotFoundError
 from claimeval.pipeline.browser import browser_address, source_link
 from claimeval.pipeline.browsing import get_domain, page_domain_claims, page_domains
-from claimeval.service.context import current_store
+from claimeval.pipeline.sources import source_name
+from claimeval.service.context import current_store, noting, slow_request
 from claimeval.service.page.blueprint import page
 from claimeval.service.page.claims import RECENT_CHANGES
-from claimeval.service.page.forms import go_to, text, texts, whole_number
+from claimeval.service.page.forms import (
+    flashing_conflicts,
+    go_to,
+    pressed,
+    refused_back_to,
+    seen,
+    text,
+    texts,
+    whole_number,
+)
 from claimeval.service.page.screens import screen
+from claimeval.store.browse import read_rows
 
 EFFECTS = {
     "trust": "The source is trusted. Evaluations will hold its credibility at 1.",
@@ -35,7 +48,8 @@ def sources(category: str) -> str:
 
 @page.get("/categories/<category>/source")
 def source(category: str) -> str:
-    store, name, browser = current_store(), request.args["name"], browser_address()
+    store, browser = current_store(), browser_address()
+    name = source_name(store, category, request.args["name"])
     return screen(
         "source.html",
         category,
@@ -48,6 +62,26 @@ def source(category: str) -> str:
 
 @page.post("/categories/<category>/source/trust")
 def set_trust(category: str) -> ResponseReturnValue:
-    result = claimeval.set_source(current_store(), category, request.args["name"], text("trust"))
-    flash(EFFECTS[result["trust"]])
-    return go_to(".source", name=result["name"])
+    store, name = current_store(), request.args["name"]
+    with flashing_conflicts(), noting() as notes:
+        result = claimeval.set_source(store, category, name, pressed("trust"), expect=seen())
+        flash(" ".join([EFFECTS[result["trust"]], *notes]))
+    # A source with no pages goes with its setting.
+    return go_to(".source", name=name) if read_rows(store, category, DOMAIN, [name]) else go_to(".sources")
+
+
+@page.post("/categories/<category>/source")
+@refused_back_to(source)
+def merge_or_part(category: str) -> ResponseReturnValue:
+    store, name = current_store(), request.args["name"]
+    with slow_request():
+        if "part" in request.form:
+            parted = claimeval.part_source(store, category, request.form["part"])
+            flash(f"{parted['name']} is a source of its own again.")
+            return go_to(".sources", q=parted["name"])
+        try:
+            merged = claimeval.merge_sources(store, category, name, text("into") or name)
+        except NotFoundError as error:
+            raise InputError(str(error)) from error
+    flash(f"The pages of {merged['name']} now count as those of {merged['into']}.")
+    return go_to(".source", name=merged["into"])

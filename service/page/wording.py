@@ -1,5 +1,7 @@
 """How values read on the page: the templates' filters, and the words for stored names."""
 
+import re
+from collections.abc import Iterable
 from datetime import UTC, datetime
 
 from claimeval.gathering.outcomes import ANSWERED
@@ -20,6 +22,41 @@ WORDS = {
     "distrust": "Distrusted",
     "ignore": "Ignored",
 }
+
+# The library's advice names options and commands. These are the controls that do the same on a screen.
+CONTROLS = {
+    r"give --dates day-first or --dates month-first": "choose under “01/02/2024 means”",
+    r"give --encoding": "name it under “Encoding”",
+    r"--refresh searches again": "“Search for evidence” searches again",
+    r"give --rules again": "paste it again on Evaluate",
+    r"--(stance|solver|model) ([\w-]+)": r"the \1 “\2”",
+    r"--(stance|solver|model)\b": r"\1",
+    r"\(--column \w+\.(\w+)=\)": r"(choose “No column” for \1)",
+    r"\(--column \w+\.(\w+)=NAME\)": r"(choose a column for \1)",
+    r"\(--column \w+\.(\w+)=(.+?)\)": r"(choose “\2” for \1)",
+    r"\(--(scale|sheet) .*?\)": "(choose below)",
+    r"--invert-ratings": "tick “A higher rating is worse”",
+    r"--reword": "tick “Accept new wording for labelled claims”",
+    r"--restore-dropped": "tick “Bring back removed rows”",
+    r"--replace\b": "“Remove what these files no longer have”",
+    r"with `claimeval label`": "on Review",
+    r"Run `claimeval evaluate[^`]*`": "Press “Evaluate now”",
+    r"`claimeval list`": "Home",
+    r"`claimeval drop[^`]*`": "Dropping it again, on Export,",
+}
+
+
+@page.app_template_filter()
+def for_screen(message: str) -> str:
+    for pattern, control in CONTROLS.items():
+        message = re.sub(pattern, control, message)
+    return message
+
+
+@page.app_template_test()
+def pointing(message: str) -> bool:
+    """Whether an error marks a column with a caret on a line of its own."""
+    return bool(re.search(r"^\s*\^+$", message, re.MULTILINE))
 
 
 @page.app_template_filter()
@@ -55,6 +92,12 @@ def counted(count: int, noun: str = "") -> str:
 @page.app_template_filter()
 def moment(timestamp: str) -> str:
     return f"{datetime.fromisoformat(timestamp).astimezone(UTC):%Y-%m-%d %H:%M} UTC"
+
+
+@page.app_template_filter()
+def as_options(values: Iterable[str], blank: str | None = None) -> dict[str, str]:
+    """The options of a list whose values are shown as they are. `blank` names the empty value."""
+    return {value: value for value in values} | ({"": blank} if blank else {})
 
 
 @page.app_template_test()

@@ -182,3 +182,27 @@ def test_a_page_never_mixes_two_runs(client, store, category):
         flipping.result()
     assert len(seen | {verdicts()}) > 1
     assert all(len(one_page) == 1 for one_page in seen)
+
+
+def test_close_matches_are_shown_with_their_rulings_and_decide_nothing(client, store, category):
+    ruled = {"label": "false", "ruling": "Pants on Fire", "review_url": "https://checks.example/1"}
+    claims = [
+        {"id": "old", "text": "The harbour bridge was closed in May", **ruled},
+        {"id": "new", "text": "In May the harbour bridge was closed"},
+        {"id": "other", "text": "Kelp tea cures colds"},
+    ]
+    claimeval.import_rows(store, category, claims)
+    base = f"/categories/{category}"
+    assert keys(client, f"/api{base}/claims/new/similar", "ruling") == ["Pants on Fire"]
+    assert keys(client, f"/api{base}/similar?text=Does kelp tea cure a cold&limit=1") == ["other"]
+    for screen in ("claim?id=new", "similar?q=harbour bridge closed"):
+        assert "Pants on Fire" in client.get(f"{base}/{screen}").text
+    assert client.get(f"/api{base}/claims/new").json["verdict"] is None
+
+
+def test_a_label_set_in_cypher_makes_the_category_stale(client, store, category, base):
+    claimeval.evaluate(store, category)
+    assert client.get(base).json["stale"] is False
+    store.write("MATCH (c:Claim {category: $name, id: 'flat'}) SET c.label = 'true'", name=category)
+    assert client.get(base).json["stale"] is True
+    assert "Scores are stale" in client.get(f"/categories/{category}/sources").text

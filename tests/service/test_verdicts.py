@@ -40,9 +40,20 @@ def test_claim_review(client, evaluated, claim, name, value, grounds):
     response = client.get(f"{evaluated}/claims/{claim}/claim-review")
     review, rating = response.json, response.json["reviewRating"]
     assert (response.mimetype, review["@type"]) == ("application/ld+json", "ClaimReview")
-    assert review["claimReviewed"] == client.get(review["url"]).json["text"]
+    assert f">{review['claimReviewed']}</h1>" in client.get(review["url"]).text
     assert (rating["alternateName"], rating.get("ratingValue")) == (name, value)
     assert grounds in rating["ratingExplanation"]
+
+
+def test_a_claim_review_points_at_the_published_fact_check(make_client, evaluated):
+    client, path = (
+        make_client(public_url="https://desk.example/checks/"),
+        f"{evaluated}/claims/sun/claim-review",
+    )
+    screen = evaluated.removeprefix("/api") + "/claim?id=sun"
+    assert client.get(path).json["url"] == f"https://desk.example/checks{screen}"
+    assert client.get(f"{path}?url=https://news.example/sun").json["url"] == "https://news.example/sun"
+    assert "url" in problem(client.get(f"{path}?url=javascript:alert(1)"), 422)
 
 
 def test_a_claim_review_needs_a_verdict_and_cannot_close_a_script(client, base):

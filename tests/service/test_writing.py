@@ -28,7 +28,8 @@ def test_a_claim_is_added_corrected_labelled_and_removed(client, category):
     first = client.get(f"{base}/history?limit=2").json
     rest = client.get(first["next"]).json
     changes = [(change["field"], change["new"]) for change in first["items"] + rest["items"]]
-    assert (changes, rest["next"]) == ([("label", None), ("label", "false"), ("speaker", "Bo")], None)
+    assert changes == [("label", None), ("label", "false"), ("speaker", "Bo"), ("added", "Reeds float")]
+    assert rest["next"] is None
 
     assert client.delete(path).status_code == 204
     problem(client.get(path), 404)
@@ -89,7 +90,7 @@ def test_files_are_uploaded(client, category):
     problem(client.get(f"/api/categories/{category}"), 404)
     report = upload(client, path, **files).json
     assert report["evidence"]["added"] == 1
-    assert report["notes"][0].startswith("my claims.csv: 'lable'")
+    assert report["notes"][0].startswith("my claims.csv: no label was read")
     assert problem(upload(client, path, claims="text,label\nTwo,perhaps\n"), 422).startswith("my claims.csv")
 
 
@@ -123,3 +124,25 @@ def test_an_export_is_the_commands(client, cli, evaluated):
     printed = cli("export", evaluated.rpartition("/")[2], "domains").stdout_bytes
     assert client.get(f"{evaluated}/exports/domains").data == printed
     problem(client.get(f"{evaluated}/exports/everything"), 422)
+
+
+def test_an_upload_says_how_it_was_read_and_takes_choices(client, category):
+    path, claims = f"/api/categories/{category}/imports", "id,text,Rating\n1,One,Mostly True\n2,Two,Hmm\n"
+    (asked,) = upload(client, path, claims=claims).json["files"]
+    assert (asked["name"], asked["unused"]) == ("my claims.csv", ["Rating"])
+    chosen = "column=claims.label=Rating&scale=Mostly True=half-true&scale=Hmm=false"
+    (read,) = upload(client, f"{path}?{chosen}", claims=claims).json["files"]
+    assert (read["columns"]["label"], read["scale"]) == (
+        "Rating",
+        {"Mostly True": "half-true", "Hmm": "false"},
+    )
+    assert "FIELD=HEADING" in problem(upload(client, f"{path}?column=label", claims=claims), 422)
+
+
+def test_sources_are_merged_and_parted(client, base):
+    account = quote("x.com/who", safe="")
+    client.post(f"{base}/evidence", json={"claim_id": "sun", "url": "https://twitter.com/Who/status/1"})
+    merged = client.put(f"{base}/domains/{account}/merge", json={"into": "honest.example"}).json
+    assert (merged["merged"], merged["pages"]) == (["x.com/who"], 5)
+    assert client.delete(f"{base}/domains/{account}/merge").status_code == 204
+    assert client.get(f"{base}/domains/{account}").json["pages"] == 1

@@ -1,41 +1,50 @@
-// Every screen works without this script. It follows a job without reloading, and adds a few shortcuts.
+// Every screen works without this script. It follows jobs, sends some forms in place, and adds shortcuts.
 
 const POLL_MILLISECONDS = 700;
 
 async function follow(progress) {
+  let shown = "";
   for (;;) {
     await new Promise((resolve) => setTimeout(resolve, POLL_MILLISECONDS));
     const reply = await fetch(progress.dataset.follow).catch(() => null);
-    // 204 says that the job has ended, and 404 that it is gone. Anything else may pass.
-    if (reply && [204, 404].includes(reply.status)) return location.reload();
+    // The job has ended, the user is signed out, or the job is gone. Anything else may pass.
+    if (reply && [204, 401, 404].includes(reply.status)) return location.reload();
     progress.nextElementSibling.hidden = Boolean(reply?.ok);
-    if (reply?.ok) show(progress, await reply.text());
+    const html = reply?.ok ? await reply.text() : shown;
+    // Screen readers announce every replacement, even by the same words.
+    if (html !== shown) progress.innerHTML = shown = html;
   }
-}
-
-let shown = "";
-function show(progress, html) {
-  // Screen readers announce every replacement, even by the same words.
-  if (html !== shown) progress.innerHTML = shown = html;
 }
 
 document.querySelectorAll("[data-follow]").forEach(follow);
 
-// Sends a form without leaving it, so that the chosen files outlast a dry run or a refusal.
+// Sends a form without leaving the screen, and renews the part that `data-outcome` names.
+// So chosen files outlast a preview, and a list under review never moves.
 async function send(form, button) {
   const outcome = document.getElementById(form.dataset.outcome);
+  const focused = outcome.contains(document.activeElement) && document.activeElement;
+  outcome.querySelector(".unanswered")?.remove();
   try {
-    const body = new FormData(form, button);
-    const reply = await fetch(form.action, { method: "POST", body });
+    const options = { method: "POST", body: new FormData(form, button), headers: { Accept: "text/html" } };
+    const reply = await fetch(form.action, options);
     const screen = new DOMParser().parseFromString(await reply.text(), "text/html");
-    const part = screen.getElementById(outcome.id) ?? screen.querySelector("main");
-    outcome.replaceChildren(...part.children);
+    const part = screen.getElementById(outcome.id);
+    if (part) outcome.replaceChildren(...part.children);
+    else complain(outcome, reply.status === 401 ? "signed-out" : "no-answer", screen.querySelector("main .lines"));
   } catch {
-    outcome.replaceChildren(document.getElementById("not-sent").content.cloneNode(true));
+    complain(outcome, "no-answer");
   }
   form.ariaBusy = null;
-  outcome.focus();
-  scrollTo(0, 0);
+  const item = outcome.closest(".review");
+  if (!item) return (document.getElementById(focused?.id) ?? outcome).focus();
+  // A key moves on at once, so come back only if the label was not saved.
+  if (outcome.querySelector("[role=alert]") || focused) item.focus();
+}
+
+function complain(outcome, template, cause) {
+  const notice = document.getElementById(template).content.firstElementChild.cloneNode(true);
+  if (cause) notice.textContent = cause.textContent;
+  outcome.append(notice);
 }
 
 document.addEventListener("submit", (event) => {
@@ -50,15 +59,49 @@ document.addEventListener("submit", (event) => {
   }
 });
 
+// The second half of a double click could land on a button that has only just come under the pointer.
+document.addEventListener("click", (event) => {
+  if (event.detail > 1 && event.target.closest("form[method=post] button")) event.preventDefault();
+});
+
+// What is imported is what was previewed: new files end a preview, and any other change renews it.
+document.addEventListener("change", ({ target }) => {
+  const preview = target.form?.querySelector("#preview");
+  if (!preview?.childElementCount) return;
+  if (target.type === "file") preview.replaceChildren();
+  else {
+    preview.querySelector("#import")?.remove();
+    target.form.requestSubmit(target.form.querySelector("button"));
+  }
+});
+
 addEventListener("pageshow", () => {
   for (const form of document.forms) form.ariaBusy = null;
 });
 
+function review(event) {
+  const items = [...document.querySelectorAll(".review")];
+  const at = items.indexOf(event.target.closest(".review"));
+  const key = event.key.toUpperCase();
+  const button = [...(items[at]?.querySelectorAll("button") ?? [])].find((one) => one.ariaKeyShortcuts === key);
+  if (button && event.repeat) return;
+  if (button || key === "J") items[at + 1]?.focus();
+  if (key === "K") items[at - 1]?.focus();
+  button?.click();
+}
+
 document.addEventListener("keydown", (event) => {
-  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) event.target.form?.requestSubmit();
-  const search = document.querySelector("[type=search]");
-  if (event.key === "/" && search && !event.target.matches("input, textarea, select")) {
-    event.preventDefault();
-    search.focus();
+  const typing = event.target.matches("input, textarea, select");
+  if (event.ctrlKey || event.metaKey || event.altKey) {
+    // With no button named, a form whose buttons carry its value would be sent empty.
+    const button = typing && event.key === "Enter" && !event.altKey && event.target.form?.querySelector("button");
+    if (button) event.target.form.requestSubmit(button);
+  } else if (!typing) {
+    const search = document.querySelector("[type=search]");
+    if (event.key === "/" && search) {
+      event.preventDefault();
+      search.focus();
+    }
+    review(event);
   }
 });

@@ -14,6 +14,24 @@ from tests.service.running import serving
 EXAMPLE = Path(claimeval.__file__).parent / "examples" / "demo"
 BROWSER_URL = "http://127.0.0.1:1/browser/"
 PATIENCE_MILLISECONDS = 90_000
+CATEGORY_SCREENS = (
+    "",
+    "/claim?id=cloudfowl",
+    "/claim/edit?id=cloudfowl",
+    "/claim/quotes?id=cloudfowl",
+    "/claim/quotes/new?id=cloudfowl",
+    "/similar?q=cloudfowl",
+    "/answers",
+    "/sources",
+    "/source?name=island-health.example",
+    "/review",
+    "/gather",
+    "/evaluate",
+    "/runs/1",
+    "/compare",
+    "/history",
+    "/data",
+)
 
 expect.set_options(timeout=PATIENCE_MILLISECONDS)
 
@@ -85,3 +103,9 @@ def press(place, name):
 
 def region(tab, name):
     return tab.locator(f'section[aria-label="{name}"]')
+
+
+def upload(tab):
+    """Preview the chosen files, and import them."""
+    press(tab, "Preview")
+    press(tab, "Import")

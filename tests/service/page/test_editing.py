@@ -1,10 +1,12 @@
 """Corrections by hand, and seeing what they changed."""
 
+import re
+
 from playwright.sync_api import expect
 
 import claimeval
-from claimeval.pipeline.browsing import get_claim, get_domain, page_evidence
-from tests.service.page.conftest import follow, load_example, press, region
+from claimeval.pipeline.browsing import get_domain, page_evidence
+from tests.service.page.conftest import follow, press, region
 
 CLAIM = {"id": "bridge", "text": "The bridge is open"}
 QUOTE = {"claim_id": "bridge", "url": "https://news.example/a", "text": "It is\nshut", "stance": "supports"}
@@ -81,20 +83,34 @@ def test_a_source_is_trusted_distrusted_ignored_and_cleared(tab, store, category
     expect(tab.get_by_text("Trust: ignore → none")).to_be_visible()
 
 
-def test_the_suggested_claim_is_labelled_from_the_review(tab, store, category):
-    load_example(store, category)
-    first = claimeval.next_to_label(store, category)[0]
-    tab.goto(f"/categories/{category}/review")
-    suggestions = region(tab, "Label next")
-    expect(suggestions.locator("a").first).to_have_text(first["text"])
-    press(suggestions, "Half true")
-    expect(tab.get_by_role("status")).to_contain_text("Labelled half-true")
-    expect(suggestions).not_to_contain_text(first["text"])
-    assert get_claim(store, category, first["id"])["label"] == "half-true"
-
-
 def test_the_threshold_is_set_refused_and_reset(site, store, category):
     claimeval.import_rows(store, category, claims=[CLAIM])
     for typed, status, stored in (("0.8", 200, 0.8), ("0.2", 422, 0.8), ("high", 422, 0.8), ("", 200, None)):
         assert site.post(f"/categories/{category}/threshold", data={"threshold": typed}).status_code == status
         assert claimeval.read_threshold(store, category)["threshold"] == stored
+
+
+def test_sources_are_merged_and_parted(tab, store, category):
+    other = QUOTE | {"url": "https://x.com/Harbour/status/1"}
+    claimeval.import_rows(store, category, claims=[CLAIM], evidence=[QUOTE, other])
+    tab.goto(f"/categories/{category}/sources")
+    follow(tab, "x.com/harbour")
+    tab.get_by_label("Merge this source into").fill("nowhere.example")
+    press(tab, "Merge")
+    expect(tab.get_by_role("alert")).to_contain_text("nowhere.example")
+    tab.get_by_label("Merge this source into").fill("https://www.news.example/about")
+    press(tab, "Merge")
+    expect(tab.locator("h1")).to_have_text("news.example")
+    expect(region(tab, "Record")).to_contain_text("2 pages")
+    press(region(tab, "Other names"), "Part")
+    expect(tab.get_by_role("status")).to_contain_text("of its own again")
+    assert get_domain(store, category, "x.com/harbour")["pages"] == 1
+
+
+def test_a_removed_label_leaves_no_figure_of_its_own(tab, store, category):
+    claimeval.import_rows(store, category, claims=[CLAIM | {"label": "true"}], evidence=[QUOTE])
+    claimeval.evaluate(store, category)
+    tab.goto(f"/categories/{category}/claim?id=bridge")
+    press(tab, "No label")
+    expect(tab.get_by_role("status")).to_contain_text("has no label")
+    expect(region(tab, "Verdict")).not_to_contain_text(re.compile(r"100%|1\.00"))

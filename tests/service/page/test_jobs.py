@@ -1,13 +1,16 @@
 """Work that runs in the background: checking, gathering, evaluating and comparing."""
 
+import re
 import threading
+from urllib.parse import parse_qs, urlsplit
 
+import pytest
 from playwright.sync_api import expect
 
 import claimeval
 from claimeval.pipeline.browsing import get_category
 from tests.loopback import Reply, article
-from tests.service.page.conftest import follow, press, region
+from tests.service.page.conftest import follow, load_example, press, region
 
 PARAGRAPH = "The harbour office said on Monday that the ferry to Wrenmouth runs every day in winter. " * 3
 
@@ -31,16 +34,48 @@ def test_a_check_ends_on_the_claim_with_its_quotes_and_what_was_not_read(tab, we
     expect(tab.locator("section", has_text="Could not be read")).to_contain_text("404")
 
 
-def test_a_check_shows_progress_and_is_cancelled(tab, web, category):
+def test_a_check_is_followed_cancelled_resumed_and_listed_by_its_claim(tab, web, store, category):
     text, released = "A search that hangs", threading.Event()
     web.trouble[text] = lambda request: released.wait(60) and Reply(status=500)
     try:
         check(tab, category, text)
         expect(region(tab, "Job")).to_contain_text("Gathering…")
         press(tab, "Cancel")
-        expect(tab.get_by_role("alert")).to_contain_text("The job was cancelled")
+        expect(tab.get_by_role("alert")).to_contain_text("stays in the category")
     finally:
+        del web.trouble[text]
         released.set()
+    press(tab, "Resume")
+    expect(region(tab, "Verdict")).to_be_visible()
+
+    claim_id = parse_qs(urlsplit(tab.url).query)["id"][0]
+    claimeval.drop_claim(store, category, claim_id)
+    follow(tab, "Jobs")
+    tab.get_by_role("link", name=f"Check: {text}").first.click()
+    expect(tab.get_by_text("This claim has since been removed")).to_be_visible()
+
+
+def test_a_check_whose_search_fails_says_so_and_is_retried(tab, web, category):
+    text = "The search service is out of order"
+    web.trouble[text] = Reply(status=403)
+    check(tab, category, text)
+    expect(tab.get_by_role("alert")).to_contain_text("The job failed")
+    del web.trouble[text]
+    press(tab, "Retry")
+    expect(tab.get_by_text("The search found nothing")).to_be_visible()
+
+
+@pytest.mark.parametrize(
+    ("fields", "cause"),
+    [({"text": "Long " * 500}, "2,000 characters"), ({"search": "documents"}, "CLAIMEVAL_DOCUMENTS")],
+)
+def test_the_form_refuses_a_check_that_could_only_fail(site, category, fields, cause):
+    reply = site.post("/", data={"text": "Reeds float", "category": category} | fields)
+    assert (reply.status_code, cause in reply.text, "Reeds float" in reply.text) == (
+        422,
+        True,
+        "text" not in fields,
+    )
 
 
 def test_a_failed_search_is_told_apart_from_an_empty_one(tab, web, store, category):
@@ -60,27 +95,47 @@ def test_a_failed_search_is_told_apart_from_an_empty_one(tab, web, store, catego
     expect(tab.get_by_label("Query")).to_have_value("{claim} as food")
 
 
-def test_pasted_rules_are_checked_at_once_and_a_dry_run_stores_nothing(tab, store, example):
-    tab.goto(f"/categories/{example}/evaluate")
+def test_pasted_rules_are_checked_tried_changed_and_applied(tab, store, category):
+    load_example(store, category)
+    tab.goto(f"/categories/{category}/evaluate")
     tab.get_by_text("Your own rules, stance and solver").click()
-    tab.get_by_label("Your own rules").fill("1: Nonsense(C) -> Correct(C)")
+    rules = tab.get_by_label("Your own rules")
+    rules.fill("\n\n0.01: !Correct(C) => ^2")
+    press(tab, "Evaluate")
+    expect(tab.get_by_role("alert")).to_contain_text("add to the model, or replace it?")
+    tab.get_by_label("What these rules do").select_option("add")
     press(tab, "Dry run")
-    expect(tab.get_by_role("alert")).to_contain_text("Nonsense")
-    tab.get_by_label("Your own rules").fill("include paper\n1: !Correct(C) ^2")
+    expect(tab.get_by_role("alert")).to_contain_text(re.compile(r"rules.psl(:|, line )3\b"))
+    expect(tab.get_by_role("alert")).to_have_css("font-family", re.compile("monospace"))
+    rules.fill("0.0001: !Correct(C) ^2")
     press(tab, "Dry run")
     expect(tab.get_by_text("This was a dry run")).to_be_visible()
-    expect(tab.locator(".facts")).to_contain_text("rules.psl")
-    assert get_category(store, example)["runs"] == 1
+    expect(tab.get_by_text("No verdict would change")).to_be_visible()
+    assert get_category(store, category)["runs"] == 1
+
+    follow(tab, "Change the rules")
+    expect(rules).to_have_value(re.compile(r"0.0001: !Correct.*include default", re.DOTALL))
+    tab.go_back()
+    press(tab, "Apply")
+    expect(tab.get_by_text("No verdict changed")).to_be_visible()
+    tab.goto(f"/categories/{category}/evaluate")
+    expect(tab.locator("details pre")).to_contain_text("0.0001: !Correct(C) ^2")
 
 
 def test_models_are_compared_with_plots(tab, store, example):
     tab.goto(f"/categories/{example}/compare")
-    for box in tab.get_by_role("group", name="Models").get_by_role("checkbox").all():
-        box.set_checked(box.get_attribute("value") in ("vote", "sums"))
+    boxes = tab.get_by_role("group", name="Models").get_by_role("checkbox")
+    for box in boxes.all():
+        box.uncheck()
+    press(tab, "Compare")
+    expect(tab.get_by_role("alert")).to_contain_text("Tick at least one model")
+    for box in boxes.all():
+        box.set_checked(box.get_attribute("value") in ("vote", "truthfinder"))
     press(tab, "Compare")
     expect(tab.locator("tbody tr")).to_have_count(2)
-    results = claimeval.compare(store, example, models=["vote", "sums"])["categories"][0]["results"]
+    results = claimeval.compare(store, example, models=["vote", "truthfinder"])["categories"][0]["results"]
     expect(tab.locator("tbody strong")).to_have_text([f"{row['accuracy']:.3f}" for row in results.values()])
+    assert tab.locator(".card.flush").evaluate("table => table.scrollWidth <= table.clientWidth")
     tab.wait_for_load_state()
     assert tab.locator("img.plot").evaluate_all("all => all.map(plot => plot.naturalWidth > 0)") == [True] * 2
 

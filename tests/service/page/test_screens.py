@@ -12,25 +12,9 @@ from claimeval.service.app import create_app
 from claimeval.service.page.wording import percent
 from claimeval.settings import Settings
 from claimeval.store.categories import remember
-from tests.service.page.conftest import follow, press, region
+from tests.service.page.conftest import CATEGORY_SCREENS, follow, press, region
 
 SITE_SCREENS = ("/", "/upload", "/rules", "/jobs")
-CATEGORY_SCREENS = (
-    "",
-    "/claim?id=cloudfowl",
-    "/claim/edit?id=cloudfowl",
-    "/claim/quotes?id=cloudfowl",
-    "/claim/quotes/new?id=cloudfowl",
-    "/sources",
-    "/source?name=island-health.example",
-    "/review",
-    "/gather",
-    "/evaluate",
-    "/runs/1",
-    "/compare",
-    "/history",
-    "/data",
-)
 AUDIT = """() => {
   document.querySelectorAll("details").forEach(part => part.open = true);
   const fields = [...document.querySelectorAll("input:not([type=hidden]), select, textarea")];
@@ -89,7 +73,6 @@ def test_the_chance_of_a_claim_with_no_evidence_is_called_a_prior(tab, store, ca
     claimeval.import_rows(store, category, claims=[*claims, {"text": "Unheard of"}], evidence=evidence)
     claimeval.evaluate(store, category)
     tab.goto(f"/categories/{category}")
-    expect(tab.locator("tr", has_text="only a prior")).to_contain_text("Unheard of")
     follow(tab, "Unheard of")
     expect(region(tab, "Verdict")).to_contain_text("only a prior")
 
@@ -135,7 +118,9 @@ def test_forms_work_without_scripts(chromium, site, store, category):
         tab.goto(f"/upload?category={category}")
         file = {"name": "claims.csv", "mimeType": "text/csv", "buffer": b"text\nApples\n"}
         tab.get_by_label("Claims").set_input_files(file)
-        press(tab, "Upload")
+        press(tab, "Preview")
+        tab.get_by_label("Claims", exact=True).set_input_files(file)
+        press(tab, "Import")
         expect(region(tab, "Report")).to_contain_text("Claims: 1 added")
 
 

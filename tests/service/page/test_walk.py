@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 import claimeval
-from tests.service.page.conftest import EXAMPLE, follow, press, region
+from tests.service.page.conftest import EXAMPLE, follow, press, region, upload
 
 
 def read_rows(path):
@@ -26,7 +26,7 @@ def test_a_new_user_walks_from_upload_to_export(tab, store, category, folder):
     tab.get_by_label("Category").fill(category)
     tab.get_by_label("Claims").set_input_files(folder / "claims.csv")
     tab.get_by_label("Evidence").set_input_files(folder / "evidence.csv")
-    press(tab, "Upload")
+    upload(tab)
     expect(region(tab, "Report")).to_contain_text(f"Claims: {len(claims)} added")
 
     unlabelled = sum(not claim["label"] for claim in claims)

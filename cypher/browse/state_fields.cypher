@@ -1,0 +1,2 @@
+k {.name, .model, .stale, .writing, .unfinished, .threshold, .runs, .generation, .version,
+  unfinished_files: coalesce(k.unfinished_files, [])}
