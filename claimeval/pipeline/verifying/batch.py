@@ -7,7 +7,7 @@ from contextlib import ExitStack
 from contextvars import copy_context
 from hashlib import sha256
 from pathlib import Path
-from typing import Any, NotRequired
+from typing import Any, cast
 
 from claimeval import progress
 from claimeval.errors import InputError, LimitError
@@ -25,9 +25,9 @@ _SOURCE_KEYS = ("against", "sources")
 class BatchResult(Verification, total=False):
     """A text's verification, or else only its `id` and the `error` that stopped it."""
 
-    id: NotRequired[Any]
-    error: NotRequired[str]
-    fingerprint: NotRequired[str]
+    id: Any
+    error: str
+    fingerprint: str
     """Of the text, its sources and the options. A result is used again only while it is the same."""
 
 
@@ -78,9 +78,10 @@ def verify_one(key: Any, text: Any, against: Any, options: Mapping[str, Any]) ->
     """Bad input fails only its own text. A database, model or server that fails stops the batch."""
     with progress.listening(_OnlyNotes()):
         try:
-            return BatchResult(id=key, **verify(text, against, **options))
+            result = {"id": key, **verify(text, against, **options)}
         except InputError as error:
-            return BatchResult(id=key, error=str(error))  # type: ignore[typeddict-item]
+            result = {"id": key, "error": str(error)}
+    return cast(BatchResult, result)
 
 
 class _OnlyNotes(progress.Listener):

@@ -51,7 +51,7 @@ class CheckedCitation(TypedDict):
 
 
 class CheckedClaim(FoundClaim):
-    id: NotRequired[str]
+    id: str | None
     """In the category, if there is one."""
     verdict: str
     reason: str
@@ -147,7 +147,7 @@ def weighed(claims: Sequence[tuple[str, Sequence[Evidence]]]) -> Sequence[Mappin
     return weigh_unstored([{"text": text, "evidence": list(map(row, evidence))} for text, evidence in claims])
 
 
-def checked_claim(case: Case, explanation: Mapping[str, Any]) -> CheckedClaim:
+def checked_claim(case: Case, explanation: Mapping[str, Any], claim_id: str | None = None) -> CheckedClaim:
     verdict, reason, evidence = explanation["verdict"], explanation["reason"], case.counting
     quotes = _telling([_quote(each) for each in evidence if each.stance != "neutral"])
     leading = "refutes" if verdict == "false" else "supports"
@@ -158,7 +158,13 @@ def checked_claim(case: Case, explanation: Mapping[str, Any]) -> CheckedClaim:
         reason = uncheckable(case.text) or failure or silent
     nearest = _quote(evidence[0]) if evidence and not quotes else None
     return CheckedClaim(
-        **case.found, verdict=verdict, reason=reason, quotes=quotes, nearest=nearest, citations=[]
+        id=claim_id,
+        **case.found,
+        verdict=verdict,
+        reason=reason,
+        quotes=quotes,
+        nearest=nearest,
+        citations=[],
     )
 
 

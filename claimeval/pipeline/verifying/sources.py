@@ -235,7 +235,7 @@ def _read(name: str, given: Given) -> Source:
         address = f"text-{sha256(fields['text'].encode(errors='replace')).hexdigest()[:12]}.txt"
     try:
         content = read_content(
-            given if isinstance(given, Path) else fields.get("text", fields.get("data")), name
+            given if isinstance(given, Path) else fields["text" if "text" in fields else "data"], name
         )
         text, document = (content, read_text(content)) if isinstance(content, str) else (None, content)
         if not document.blocks and not document.reviews:

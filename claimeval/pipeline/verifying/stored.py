@@ -26,7 +26,11 @@ def verify_in_category(
     create_category(store, category)
     ids = [_add(store, category, case.text) for case in cases]
     pairs = list(zip(ids, cases, strict=True))
-    document = {"id": f"d{blake2b(text.encode(), digest_size=8).hexdigest()}", "text": text, "name": name}
+    document: Row = {
+        "id": f"d{blake2b(text.encode(), digest_size=8).hexdigest()}",
+        "text": text,
+        "name": name,
+    }
     claims = [{"id": key, **case.found} for key, case in pairs]
     passages = [_row(key, evidence) for key, case in pairs for evidence in case.counting]
     read = {(key, page_of(source.address)) for key, case in pairs for source in case.read}
@@ -44,8 +48,7 @@ def verify_in_category(
         stored[passage.claim_id].append(passage)
     for key, case in pairs:
         case.evidence = [*_as_stored(key, case, stored[key]), *(e for e in case.evidence if not e.counts)]
-    checked = (checked_claim(case, said) for case, said in zip(cases, explanations, strict=True))
-    return document["id"], [{"id": key, **claim} for key, claim in zip(ids, checked, strict=True)]
+    return document["id"], list(map(checked_claim, cases, explanations, ids))
 
 
 def _row(claim_id: str, evidence: Evidence) -> Row:

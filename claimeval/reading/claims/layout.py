@@ -81,7 +81,8 @@ class Layout:
 
     def words(self, start: int, end: int) -> str:
         """A stretch of the text on one line, without its markup and citations."""
-        stretch = re.sub(r" ?\0[\0, ]*(?=[.,;:!?)]|$)", "", " ".join(self.blanked[start:end].split()))
+        stretch = re.sub(r"\0+", BLANK, " ".join(self.blanked[start:end].split()))
+        stretch = re.sub(r" ?\0(?:,? ?\0){0,20} ?(?=[.,;:!?)]|$)", "", stretch)
         return " ".join(stretch.replace(BLANK, "").split())
 
 

@@ -23,6 +23,8 @@ from claimeval.reading.claims.grammar import (
     word_set,
 )
 
+LONGEST_SPLIT = 600
+
 _CONNECTIVE = re.compile(
     r"(?i)(?:(?:however|therefore|thus|moreover|furthermore|additionally|in addition|also|in fact|indeed"
     r"|overall|in summary|in conclusion|in short|finally|firstly|secondly|for example|for instance|of course"
@@ -36,6 +38,10 @@ _NOT_A_PERSON = re.compile(
     r"\b(?:Mount|Lake|River|Bridge|Tower|City|University|College|Street|Park|Island|Museum|Company|Inc|Ltd"
     r"|Corp|Group|Bank|Court|Prize|Award|Party|States|Kingdom|Airport|Station|School|Hospital|Council"
     r"|Institute|January|February|March|July|September|October|November|December|\w+day)s?\b"
+)
+_GENERAL_HEADING = re.compile(
+    r"(?i)\b(?:summary|introduction|overview|history|background|facts|answer|conclusions?|results?|life"
+    r"|career|notes?|details|report|findings|points|design|construction|legacy|about)\b"
 )
 _ROLE = re.compile(
     r"(?i)\b(?:mayor|minister|president|ceo|king|queen|author|director|senator|governor|judge|engineer"
@@ -100,7 +106,7 @@ class Antecedents:
     def statements(self, sentence: str) -> list[str]:
         """The sentence's facts, each with its subject named."""
         found = []
-        for part in _split(sentence):
+        for part in _split(sentence) if len(sentence) <= LONGEST_SPLIT else [sentence]:
             resolved, pronoun = self._resolved(part)
             self._note(resolved, pronoun)
             found.append(resolved)
@@ -142,12 +148,6 @@ class Antecedents:
             # Once two bridges are named, "the bridge" is neither.
             same = self._named.get(noun, clause.subject).lower() == clause.subject.lower()
             self._named[noun] = clause.subject if same else ""
-
-
-_GENERAL_HEADING = re.compile(
-    r"(?i)\b(?:summary|introduction|overview|history|background|facts|answer|conclusions?|results?|life"
-    r"|career|notes?|details|report|findings|points|design|construction|legacy|about)\b"
-)
 
 
 def _candidates(sentence: str, clause: Clause) -> dict[str, str]:
