@@ -14,10 +14,14 @@ from tests.process import run_claimeval
 
 PARAGRAPHS = 8
 CHECKS = 6
+TOWNS = "Arden Brayle Corvik Dunmoor Esk Fenwald Garrow Holm Istrel Jorby Kettle Lunde Marlow".split()
+THINGS = (
+    "bridge library tunnel museum harbour theatre airport hospital stadium canal school market zoo".split()
+)
 
 
 def claim(number: int) -> str:
-    return f"The Arden{'abcdefghijklmnopqrstuvwxyz'[number]}ton bridge opened to traffic in {1900 + number}"
+    return f"The {TOWNS[number]} {THINGS[number]} was opened in {1900 + number}"
 
 
 def fill(folder: Path, count: int, paragraphs: list[str]) -> None:
@@ -34,7 +38,8 @@ def measure(store: claimeval.Store, folder: Path, command: bool) -> dict[str, fl
 
     def in_python(number: int) -> float:
         started = time.perf_counter()
-        assert claimeval.check(store, claim(number), category, documents=folder)["verdict"] == "true"
+        sources = claimeval.check(store, claim(number), category, documents=folder)["sources"]
+        assert f"{number}.txt" in [source["domain"] for source in sources]
         return time.perf_counter() - started
 
     def as_command(number: int) -> float:

@@ -2,6 +2,7 @@
 
 import calendar
 import re
+import threading
 from contextlib import suppress
 from datetime import UTC, date, datetime
 
@@ -26,6 +27,8 @@ _DATELINE = re.compile(
 _OTHER_DATE = re.compile(
     r"(?i)\b(?:born|birth|died|deadline|due|expires?|until|founded|opened|accessed|retrieved)\b"
 )
+# dateparser keeps its settings and languages in shared objects.
+_one_at_a_time = threading.Lock()
 
 
 def read_date(text: str, language: str = "") -> str | None:
@@ -74,7 +77,7 @@ def _in_words(text: str, language: str) -> str | None:
 
     languages = [code for code in dict.fromkeys([language, "en"]) if code in language_order]
     settings = {"PREFER_DAY_OF_MONTH": "last", "PREFER_MONTH_OF_YEAR": "last", "REQUIRE_PARTS": ["year"]}
-    with suppress(ValueError, ArithmeticError):
+    with _one_at_a_time, suppress(ValueError, ArithmeticError):
         if moment := dateparser.parse(text, languages=languages, settings=settings):
             return str(moment.date())
     return None
