@@ -109,9 +109,8 @@ def _is_heading(layout: Layout, paragraph: Paragraph, following: Paragraph | Non
         return False
     if _FINISHED.search(text) or text.endswith(":") or word_count(text) > LONGEST_HEADING:
         return False
-    above_prose = following.kind != "paragraph" or _FINISHED.search(
-        layout.words(following.start, following.end)
-    )
+    below = layout.words(following.start, following.end)
+    above_prose = following.kind != "paragraph" or _FINISHED.search(below) or ". " in below
     return bool(above_prose) and AUXILIARIES.isdisjoint(map(bare, filter(str.islower, text.split())))
 
 
