@@ -11,8 +11,8 @@ from flask import Flask
 from gunicorn.app.base import BaseApplication
 
 from claimeval import progress
-from claimeval.errors import InputError
-from claimeval.localdb.server import ensure_running
+from claimeval.errors import InputError, UnavailableError
+from claimeval.pipeline.connect import connect
 from claimeval.service.accounts import Accounts
 from claimeval.service.app import create_app
 from claimeval.service.context import Service
@@ -42,8 +42,7 @@ def serve(
         )
     JobQueue(settings, options).check()
     listener = _listen(options)
-    if not settings.neo4j_uri:
-        ensure_running(settings)
+    _prepare_database(settings)
     name = f"[{options.host}]" if ":" in options.host else options.host
     address = f"http://{name}:{listener.getsockname()[1]}"
     _Server(create_app(settings, options), listener, lambda: (ready or _announce)(address)).run()
@@ -54,8 +53,7 @@ def work(slots: int) -> None:
     settings = Settings.load()
     service = Service(settings, ServiceSettings.load(job_slots=slots))
     service.queue.check()
-    if not settings.neo4j_uri:
-        ensure_running(settings)
+    _prepare_database(settings)
     jobs, ended = Worker(service), threading.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: ended.set())
@@ -63,6 +61,16 @@ def work(slots: int) -> None:
     progress.note("Waiting for jobs. Ctrl-C stops it.")
     ended.wait()
     jobs.stop()
+
+
+def _prepare_database(settings: Settings) -> None:
+    """Start the local server, and upgrade an older store now and not in the first request."""
+    try:
+        connect(settings).close()
+    except UnavailableError as error:
+        if not settings.neo4j_uri:
+            raise
+        progress.note(f"Starting without the database. {error}")
 
 
 def _announce(address: str) -> None:

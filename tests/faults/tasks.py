@@ -139,9 +139,9 @@ class Setting:
             command += [f"--{name}", file.name]
         return command
 
-    def load(self, *rows: list[dict], **options) -> claimeval.Report:
+    def load(self, *rows: list[dict], **options) -> None:
         with claimeval.connect() as store:
-            return claimeval.import_rows(store, self.category, *rows, **options)
+            claimeval.import_rows(store, self.category, *rows, **options)
 
 
 def replace_rows(given: Setting) -> Task:
@@ -185,13 +185,15 @@ def label(given: Setting) -> Task:
 
 
 def undo(given: Setting) -> Task:
-    """Takes back an import that changed every label and replaced the passages."""
+    """Takes back an import that changed labels and removed a page, then takes that back, and so on."""
+    claims, evidence = given.rows(0, 2)
+    given.load([row | {"label": "true"} for row in claims], evidence)
+    given.load([row | {"label": "false"} for row in claims], evidence[PASSAGES:], replace=True)
 
-    def prepare(state):
-        for step in (state, 1 - state):
-            claims, evidence = given.rows(step, 2)
-            report = given.load([row | {"label": step == 0} for row in claims], evidence, replace=True)
-        return ["undo", given.category, report.action]
+    def prepare(_state):
+        with claimeval.connect() as store:
+            (last,) = claimeval.history(store, given.category, limit=1)
+        return ["undo", given.category, last["id"].partition(".")[0]]
 
     return Task(given.category, prepare, repeatable=False)
 
@@ -276,18 +278,7 @@ def judge(given: Setting) -> Task:
     return Task(given.category, prepare, readers, job=lambda _: Evaluation(model="vote", stance="llm"))
 
 
+_EDITS = (replace_rows, amend_rows, label, undo, merge, upgrade)
 TASKS = {
-    task.__name__.replace("_", "-"): task
-    for task in (
-        replace_rows,
-        amend_rows,
-        evaluate,
-        label,
-        undo,
-        merge,
-        upgrade,
-        gather,
-        index_documents,
-        judge,
-    )
+    task.__name__.replace("_", "-"): task for task in (*_EDITS, evaluate, gather, index_documents, judge)
 }
