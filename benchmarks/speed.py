@@ -1,11 +1,13 @@
 """The paper's model in ClaimEval and in Java PSL, side by side: `python -m benchmarks.speed`.
 
 Each of our runs is a category's first evaluation, by a whole process, on a warm server. A graph is imported
-once, and its scores are removed before each round. Our times are medians.
+once, and its scores are removed before each round. Times are medians. Unless categories are named, the
+server is a temporary one.
 """
 
 import compileall
 import json
+import os
 import statistics
 import tempfile
 import time
@@ -99,7 +101,9 @@ def shown(value):
 @click.option(
     "--shape", "shapes", multiple=True, type=click.Choice(list(SHAPES)), default=["paper", "flipped"]
 )
-@click.option("--data", multiple=True, type=click.Path(path_type=Path), help="A folder of import files.")
+@click.option(
+    "--data", multiple=True, type=click.Path(path_type=Path), help="A further folder of import files."
+)
 @click.option("--category", "categories", multiple=True, help="One that is imported. It loses its runs.")
 @click.option("--rounds", default=3)
 @click.option("--psl-rounds", default=1, help="0 leaves PSL out.")
@@ -109,22 +113,30 @@ def main(sizes, shapes, data, categories, rounds, psl_rounds, with_default, seed
     # As an install does. Otherwise a process that may not write bytecode would be timed compiling it.
     for package in ("claimeval", "claimeval.service"):
         compileall.compile_dir(str(files(package)), quiet=1)
-    with tempfile.TemporaryDirectory() as name, claimeval.connect() as store, ExitStack() as stack:
+    with tempfile.TemporaryDirectory() as name, ExitStack() as stack:
         folder = Path(name)
+        if not categories:
+            ports = {"CLAIMEVAL_BOLT_PORT": "0", "CLAIMEVAL_BROWSER_PORT": "0"}
+            os.environ.update(NEO4J_URI="", CLAIMEVAL_HOME=str(folder / "home"), **ports)
+            stack.callback(run_claimeval, "db", "stop")
+        store = stack.enter_context(claimeval.connect())
 
         def imported(claims, evidence):
             category = f"speed-{time.time_ns()}"
             claimeval.import_files(store, category, claims, evidence)
-            stack.callback(claimeval.drop_category, store, category)
+            if categories:
+                stack.callback(claimeval.drop_category, store, category)
             return category
 
-        warm_up = imported(*generate(folder, 1_000, seed=seed + 1))
-        measure(store, warm_up, rounds, 0, with_default, folder)
         cases = {category: category for category in categories}
         cases |= {path.name: imported(path / "claims.csv", path / "evidence.csv") for path in data}
-        for size in sizes or (() if cases else (1_000, 10_000)):
+        for size in sizes or (() if categories else (1_000, 10_000)):
             for shape in shapes:
                 cases[f"{size:,}, {shape}"] = imported(*generate(folder, size, SHAPES[shape], seed))
+        warm_up = imported(*generate(folder, 1_000, seed=seed + 1))
+        for model in ["paper", "default"][: 1 + with_default] * rounds * 2:
+            forget_scores(store, warm_up)
+            claimeval.evaluate(store, warm_up, model=model, stance="given")
         results = [measure(store, case, rounds, psl_rounds, with_default, folder) for case in cases.values()]
         rows = ([name, *(shown(figures[name]) for figures in results)] for name in results[0])
         print_table(["seconds, unless named", *cases], rows)
