@@ -68,6 +68,7 @@ class Publication:
         touched = sorted({*computed, *self.snapshot.state.get("computed", ())})
         # Node ids are good only while the lock is held, and a solve may outlast a restart of Neo4j.
         still_locked()
+        progress.finishing()
         store.write(statement("publish/begin"), category=category, computed=touched)
         for update in (
             self._credibility(),
