@@ -1,13 +1,19 @@
 """Times the commands that move data, each as a whole process, on a synthetic category."""
 
+import marshal
+import sqlite3
 import tempfile
+import time
+import timeit
 import uuid
+from contextlib import closing
 from pathlib import Path
 
 import click
 
 import claimeval
 from benchmarks.synthetic import SHAPES, generate
+from claimeval.files.spool import open_spool
 from tests.process import run_claimeval
 
 WARM_UP_CLAIMS = 2_000
@@ -23,6 +29,9 @@ def time_commands(folder, claims, shape):
     try:
         yield "import", rows, run_claimeval(*importing)
         yield "import again", rows, run_claimeval(*importing, "--replace")
+        with evidence_file.open("a") as file:
+            file.write("c0,https://late.example/,One more passage,supports,1\n")
+        yield "import with one more row", rows, run_claimeval(*importing)
         yield "export claims", claims, run_claimeval("export", category, "claims")
         yield "export evidence", rows, run_claimeval("export", category, "evidence")
         yield "list", None, run_claimeval("list")
@@ -46,12 +55,47 @@ def time_list(count):
     return listed
 
 
+def time_spools(count=100_000):
+    """Yields the CPU seconds that each spool takes to hold passages, and give them back by claim."""
+    records = [
+        {
+            "id": f"e{n}",
+            "claim_id": f"c{n // 60}",
+            "url": f"https://a.example/{n // 6}",
+            "text": f"Passage {n}",
+        }
+        for n in range(count)
+    ]
+
+    def ours():
+        with open_spool() as spool:
+            spool.fill(enumerate(records), None)
+            return sum(map(len, spool.batches()))
+
+    def sqlite():
+        with closing(sqlite3.connect("")) as database:
+            database.execute("PRAGMA journal_mode = OFF")
+            database.execute("CREATE TABLE rows (id TEXT PRIMARY KEY, claim TEXT, url TEXT, data BLOB)")
+            rows = ((r["id"], r["claim_id"], r["url"], marshal.dumps((n, r))) for n, r in enumerate(records))
+            database.executemany("INSERT INTO rows VALUES (?, ?, ?, ?)", rows)
+            found = database.execute("SELECT data FROM rows ORDER BY claim, url, id")
+            return sum(1 for (data,) in found if marshal.loads(data))
+
+    for name, spool in {"Ours": ours, "SQLite, a row for each record": sqlite}.items():
+        yield name, min(timeit.repeat(spool, timer=time.process_time, number=1, repeat=3))
+
+
 @click.command(help=__doc__)
 @click.option("--claims", "sizes", type=int, multiple=True, default=[100, 10_000], show_default=True)
 @click.option("--shape", type=click.Choice(list(SHAPES)), default="paper", show_default=True)
 @click.option("--categories", default=0, help="Also time `list` with this many more categories.")
 @click.option("--warm-up/--no-warm-up", default=True, help="First let the server compile its code.")
-def main(sizes, shape, categories, warm_up):
+@click.option("--spools", is_flag=True, help="Only compare the spool with a plain SQLite table.")
+def main(sizes, shape, categories, warm_up, spools):
+    if spools:
+        for name, seconds in time_spools():
+            click.echo(f"{name}: {seconds:.2f} s")
+        return
     with tempfile.TemporaryDirectory() as folder:
         if warm_up:
             list(time_commands(Path(folder), WARM_UP_CLAIMS, shape))

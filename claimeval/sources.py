@@ -83,6 +83,9 @@ _URL = re.compile(
     r"(?P<path>/[^?#]*)?(?:\?(?P<query>[^#]*))?(?:\#(?P<fragment>.*))?",
     re.IGNORECASE | re.DOTALL,
 )
+_SIMPLE = re.compile(r"https?://([a-z0-9.-]+)/[^?#\s]*")
+# Parts of the hosts that _WRAPPER and _REDIRECT know.
+_SPECIAL = re.compile(r"goog|web\.a|ampproject|bing\.|duckduckgo|outlook|yahoo|baidu|yandex")
 # These endings are top-level domains too.
 _FILE_NAME = re.compile(r"[^/]*\.(?:md|mov|py|zip)", re.IGNORECASE)
 _TRACKER = re.compile(r"(?:utm_\w+|fbclid|gclid|igshid|mc_[ce]id|msclkid|_ga|_x_tr_\w+)=", re.IGNORECASE)
@@ -126,6 +129,8 @@ class Location(NamedTuple):
 
 def locate(url: str) -> Location:
     """The page and the source of a URL. Text that is no URL is a source of that name."""
+    if (simple := _SIMPLE.fullmatch(url)) and (domain := _ordinary_site(simple[1])):
+        return Location(url, domain)
     url = " ".join(url.split())
     location = _locate(url) or Location(url, url)
     for _ in range(MAX_WRAPPINGS):
@@ -149,6 +154,16 @@ def platform(domain: str) -> str | None:
         return (_site(domain.partition("/")[0])[1] or None) if _locate(domain) else None
     parts = _suffix_list()(domain)
     return parts.suffix if parts.domain and (parts.is_private or parts.suffix in PLATFORMS) else None
+
+
+@lru_cache(maxsize=1 << 17)
+def _ordinary_site(host: str) -> str | None:
+    """The source of all pages on a host, unless their paths may tell of another. It saves most of the work."""
+    spelled, domain = _site(host)
+    is_special = _SPECIAL.search(host) or any(
+        domain in hosts for hosts in (SAME_HOST, ACCOUNTS, OPAQUE_HOSTS)
+    )
+    return domain if spelled == host and not is_special else None
 
 
 def _unwrap(url: str) -> str:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 from hashlib import blake2b
 from zlib import crc32
 
@@ -20,9 +21,13 @@ def claim_id(text: str) -> str:
 
 
 def evidence_id(claim: str, page: str, text: str | None = None, engine: str | None = None) -> str:
-    # A claim's passages share a prefix, so they sit together in the index and in exports.
-    prefix = crc32(claim.encode()) & 0xFFFFFF
-    return f"e{prefix:06x}" + _digest(f"{claim}\n{page}\n{plain(text or '')}\n{engine or ''}")
+    return _prefix(claim) + _digest(f"{claim}\n{page}\n{plain(text) if text else ''}\n{engine or ''}")
+
+
+@lru_cache(maxsize=1024)
+def _prefix(claim: str) -> str:
+    """A claim's passages share one, so they sit together in the index and in exports."""
+    return f"e{crc32(claim.encode()) & 0xFFFFFF:06x}"
 
 
 def plain(text: str) -> str:

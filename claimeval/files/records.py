@@ -85,7 +85,7 @@ class RecordReader:
         return bool(empty)
 
     def _records(self, header: tuple[Any, ...], chunk: list[Line]) -> Iterator[tuple[int, Record]]:
-        """Column by column, which is much faster than cell by cell."""
+        """Reads the rows column by column."""
         plan = self._plan(header)
         numbers, _, rows = zip(*chunk, strict=True)
         columns = list(zip_longest(*rows, fillvalue=""))

@@ -13,7 +13,7 @@ import numpy as np
 from claimeval.errors import UnavailableError
 from claimeval.files.records import Record
 
-BATCH_ROWS = 5_000
+BATCH_ROWS = 2_000
 BATCH_BYTES = 8 << 20
 
 Numbered = tuple[int, Record]
@@ -24,8 +24,8 @@ Merge = Callable[[list[int], list[Record]], Record]
 class Spool:
     """Records that each have an `id`. They come back by claim, page and id, whatever order they came in.
 
-    Neighbouring records of one claim share a row, which saves most of SQLite's work. Memory holds only a
-    64-bit hash of each id.
+    Neighbouring records of one claim share a row of SQLite, which is four times as fast as a row for each
+    (`benchmarks.importing --spools`). Memory holds only a 64-bit hash of each id.
     """
 
     def __init__(self, database: sqlite3.Connection) -> None:

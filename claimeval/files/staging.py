@@ -24,7 +24,9 @@ def stage_claims(reader: RecordReader, spool: Spool) -> dict[str, str]:
                     continue
                 record["id"] = derived[plain(record["text"])] = claim_id(record["text"])
             if reader.table.lenient and "ruling" in record:
-                record.setdefault("label", NO_LABEL)  # an unknown rating must not leave an older label standing
+                record.setdefault(
+                    "label", NO_LABEL
+                )  # an unknown rating must not leave an older label standing
             yield number, record
 
     _fill(spool, records(), reader, strict=("text", "label", "group"))

@@ -141,6 +141,9 @@ def _grid_lines(rows: Iterable[Cells], header: Header, problems: Problems) -> It
     names, width, repeat = header.cells, len(header.cells), list(header.cells)
     first_width, short = 0, []
     for number, row in islice(enumerate(rows, 1), -header.height, None):
+        if len(row) == width == first_width and str(row[0]).strip() and row != repeat:
+            yield number, names, row  # nearly every row
+            continue
         if row == repeat or _is_blank(row) or (len(row) == 1 and row[0] == CODE_FENCE):
             continue
         first_width = first_width or len(row)
@@ -170,10 +173,7 @@ def _joined_cells(row: Cells) -> str | None:
 
 
 def _is_blank(row: Cells) -> bool:
-    for cell in row:  # noqa: SIM110 - a generator here would slow every row of a large file
-        if type(cell) is not str or (cell and not cell.isspace()):
-            return False
-    return True
+    return all(type(cell) is str and not cell.strip() for cell in row)
 
 
 def _regularity(rows: Sequence[Cells], width: int) -> float:

@@ -18,6 +18,7 @@ from claimeval.files.records import read_fields
 from claimeval.files.spool import open_spool
 from claimeval.files.table import rows_table
 from claimeval.pipeline.load import Load, Opener, Options, note_surprises
+from claimeval.pipeline.receipts import fingerprint, valid_receipt
 from claimeval.store.categories import (
     check_new_category,
     create_category,
@@ -80,7 +81,9 @@ def import_files(
     options = Options(
         replace, dates, _by_kind(columns, paths), scale or {}, invert_ratings, reword, restore_dropped
     )
-    return _import(store, category, openers, options, dry_run)
+    reading = list(paths), encoding, dates, options.columns, sheets
+    stamp = partial(fingerprint, paths.values() if evidence else (), reading)
+    return _import(store, category, openers, options, dry_run, stamp)
 
 
 def import_rows(
@@ -169,18 +172,34 @@ def _by_kind(columns: Mapping[str, str] | None, kinds: Iterable[str]) -> dict[st
 
 
 def _import(
-    store: Store, category: str, openers: Mapping[str, Opener], options: Options, dry_run: bool
+    store: Store,
+    category: str,
+    openers: Mapping[str, Opener],
+    options: Options,
+    dry_run: bool,
+    stamp: Callable[[], str | None] = lambda: None,
 ) -> Report:
+    """`stamp` gives the files' fingerprint, if they are worth a receipt."""
     check_category_name(category)
     if not (properties := _properties(store, category)):
         check_new_category(store, category)
+    stamped = stamp()
+    receipt = (
+        valid_receipt(store, category, stamped) if stamped and not properties.get("unfinished") else None
+    )
     with open_spool() as claims, open_spool() as evidence:
-        load = Load(claims, evidence, options)
-        load.read(openers, properties.get("computed") or [])
+        load = Load(claims, evidence, options, summed=bool(stamped))
+        unread = {kind: opener for kind, opener in openers.items() if not (receipt and kind == "evidence")}
+        load.read(unread, properties.get("computed") or [])
         if load.is_faulty():  # it will be refused, so it need not wait for the lock
             load.check(Writer(store, category))
         with category_lock(store, category) as check_lock:
             report = _write(store, category, load, dry_run, check_lock)
+            if stamped and not (receipt or dry_run) and stamp() == stamped and (new := load.receipt(stamped)):
+                new.save(store, category)
+    if receipt:
+        report.files.insert(list(openers).index("evidence"), receipt.file)
+        report.evidence.unchanged = receipt.count
     note_surprises(report)
     return report
 

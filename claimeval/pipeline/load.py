@@ -18,8 +18,9 @@ from claimeval.files.records import Record, RecordReader
 from claimeval.files.spool import Spool
 from claimeval.files.staging import stage_assertions, stage_claims, stage_evidence
 from claimeval.files.table import HeaderError, Table
+from claimeval.pipeline.receipts import Receipt
 from claimeval.store.claim_writes import import_claims, label_of, read_new_texts
-from claimeval.store.evidence_writes import import_evidence
+from claimeval.store.evidence_writes import checksum, import_evidence
 from claimeval.store.history import REMOVED, Action, describe, mark_undone, read_dropped
 from claimeval.store.listings import Listings
 from claimeval.store.removal import evidence_of, note_own_labels, remove_claims, remove_evidence
@@ -49,7 +50,9 @@ class Options:
 
 
 class Load:
-    def __init__(self, claims: Spool, evidence: Spool, options: Options) -> None:
+    def __init__(self, claims: Spool, evidence: Spool, options: Options, summed: bool = False) -> None:
+        """`summed` says that `receipt` will be called."""
+        self._checksum = 0 if summed else None
         self.claims, self.evidence, self._options = claims, evidence, options
         self.listings: dict[str, Listing] = {}
         self.files: list[FileReport] = []
@@ -215,6 +218,8 @@ class Load:
         for records in spool.batches():
             progress.advance(task, done, len(spool))
             done += len(records)
+            if kind == EVIDENCE and self._checksum is not None:
+                self._checksum += checksum(records, self._readers["evidence"].kept)
             if self._dropped:
                 records = [
                     record
@@ -227,6 +232,13 @@ class Load:
 
     def _stays_dropped(self, kind: str, key: str) -> bool:
         return (kind, key) in self._dropped and not self._options.restore_dropped
+
+    def receipt(self, fingerprint: str) -> Receipt | None:
+        """None if the evidence cites claims that the file of claims lacks, which --replace must refuse."""
+        if self._checksum is None or ("claims" in self._readers and self.claims.lacks(list(self._cited))):
+            return None
+        reader = self._readers["evidence"]
+        return Receipt(fingerprint, reader.report, sorted(reader.kept), len(self.evidence), self._checksum)
 
     def is_small(self) -> bool:
         """Whether one transaction can take it, whatever the category holds."""

@@ -93,7 +93,7 @@ def update_claims(writer: Writer, updates: list[tuple[Row, Record]], entries: li
 
 
 def reworded(stored: Row, changes: Record) -> bool:
-    return "text" in changes and plain(changes["text"] or "") != plain(stored.get("text") or "")
+    return "text" in changes and plain(changes["text"] or "") != plain(as_text(stored.get("text")))
 
 
 def label_of(claim: Row) -> str | None:

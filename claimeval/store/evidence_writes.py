@@ -1,10 +1,12 @@
 """Adds and updates passages, with the edges to their page and their claim."""
 
+import marshal
 from collections.abc import Collection, Iterable, Iterator
-from itertools import groupby, tee
+from itertools import groupby, repeat, tee
 from operator import itemgetter
+from zlib import crc32
 
-from claimeval.corpus import EVIDENCE
+from claimeval.corpus import CLAIM, EVIDENCE, WEBPAGE
 from claimeval.files.records import Record
 from claimeval.store.claim_writes import reworded
 from claimeval.store.corrections import importable
@@ -14,7 +16,7 @@ from claimeval.store.report import Report
 from claimeval.store.sources import PageMaker, note_look_alikes, prune
 from claimeval.store.statements import quoted, statement
 from claimeval.store.store import Row
-from claimeval.store.writer import Write, Writer
+from claimeval.store.writer import Write, Writer, batched
 
 # These columns become edges, not properties of the passage.
 LINKS = ("claim_id", "url", "strength")
@@ -37,8 +39,8 @@ def import_evidence(
 
     `columns` names those that the file has.
     """
-    pages = PageMaker(writer, report)
     first_import = not next(writer.keys(EVIDENCE, limit=1), None)
+    pages = PageMaker(writer, report, first_import and not next(writer.keys(WEBPAGE, limit=1), None))
     vacated: set[str] = set()
 
     def creations() -> Iterator[Write]:
@@ -98,20 +100,56 @@ def _differing(
 
     Reading only the file's columns, by claim, is several times as fast as reading whole passages by id.
     """
-    names = ["id", *LINKS, *sorted(set(columns).difference(["id", *LINKS]))]
-    query = statement("data/evidence_columns", values="".join(f", e.{quoted(name)}" for name in names[4:]))
     ahead, behind = tee(batches)
-    claims = (
-        {"ids": list({record["claim_id"] for record in records}), "limit": 2 * len(records)}
-        for records in ahead
-    )
-    for records, (found,) in zip(behind, writer.read_each(query, claims), strict=True):
-        stored = {row[0]: row for row in found["rows"]}
-        for row in stored.values() if "strength" not in columns else ():
-            row[3] = None
-        differing = [record for record in records if stored.get(record["id"]) != [*map(record.get, names)]]
+    claims = ({"ids": list({r["claim_id"] for r in records}), "limit": 2 * len(records)} for records in ahead)
+    for records, (found,) in zip(behind, writer.read_each(_columns_query(columns), claims), strict=True):
+        stored = {row[0]: tuple(row) for row in found["rows"]}
+        rows = zip(records, _rows(records, columns), strict=True)
+        differing = [record for record, row in rows if stored.get(row[0]) != row]
         report.evidence.unchanged += len(records) - len(differing)
         yield differing
+
+
+def checksum(records: list[Record], columns: Collection[str]) -> int:
+    """A sum over the records, so that those of several batches add up to `stored_checksum`."""
+    return _checksum(_rows(records, columns))
+
+
+def stored_checksum(writer: Writer, columns: Collection[str], count: int) -> int | None:
+    """Of all the category's passages. None unless there are `count` of them."""
+    claims = ({"ids": ids, "limit": count + 1} for keys in writer.keys(CLAIM) for ids in batched(keys, 200))
+    total = 0
+    for (found,) in writer.read_each(_columns_query(columns), claims):
+        try:
+            total += _checksum(map(tuple, found["rows"]))
+        except ValueError:  # a value that no file gives, such as a date set in Cypher
+            return None
+        count -= len(found["rows"])
+    return None if count else total
+
+
+def _checksum(rows: Iterable[tuple[object, ...]]) -> int:
+    # Later versions of marshal write equal values differently if they are one object.
+    return sum(map(crc32, map(marshal.dumps, rows, repeat(2))))
+
+
+def _rows(records: list[Record], columns: Collection[str]) -> Iterator[tuple[object, ...]]:
+    """As `_columns_query` gives the passages."""
+    names = ["id", *LINKS, *_properties(columns)]
+    values = (
+        map(dict.get, records, repeat(name), repeat(1.0 if name == "strength" else None)) for name in names
+    )
+    return zip(*values, strict=True)
+
+
+def _columns_query(columns: Collection[str]) -> str:
+    return statement(
+        "data/evidence_columns", values="".join(f", e.{quoted(n)}" for n in _properties(columns))
+    )
+
+
+def _properties(columns: Collection[str]) -> list[str]:
+    return sorted(set(columns).difference(["id", *LINKS]))
 
 
 def _update(passage: Row, changes: Record) -> Row:
@@ -149,5 +187,5 @@ def _creation(records: list[Record]) -> Write:
         "pages": pages,
         "bounds": bounds,
         "strengths": [record.get("strength", 1.0) for record in ordered],
-        **{f"column{number}": [record.get(name) for record in ordered] for number, name in enumerate(names)},
+        **{f"column{number}": [*map(dict.get, ordered, repeat(name))] for number, name in enumerate(names)},
     }

@@ -70,7 +70,9 @@ class SourceNames:
 class PageMaker:
     """Makes and moves pages. New pages and sources get the ratings and ranks that the category has."""
 
-    def __init__(self, writer: Writer, report: Report) -> None:
+    def __init__(self, writer: Writer, report: Report, no_pages_yet: bool = False) -> None:
+        self._made: set[int] | None = set() if no_pages_yet else None
+        """The hashes of all the category's URLs, where they are known. Any other URL needs no look-up."""
         self._writer, self._report = writer, report
         self._ratings, self._ranks = Listings(writer, "rating"), Listings(writer, "rank")
         self._names = SourceNames(writer)
@@ -80,7 +82,12 @@ class PageMaker:
         """The plain names among the sources that it made."""
 
     def ensure(self, urls: Iterable[str]) -> None:
-        new = self._writer.absent(WEBPAGE, [url for url in dict.fromkeys(urls) if url not in self._unwritten])
+        urls = [url for url in dict.fromkeys(urls) if url not in self._unwritten]
+        doubtful = [url for url in urls if self._made is None or hash(url) in self._made]
+        stored = set(doubtful).difference(self._writer.absent(WEBPAGE, doubtful))
+        new = [url for url in urls if url not in stored]
+        if self._made is not None:
+            self._made.update(map(hash, new))
         if not new:
             return
         if self._writer.dry:

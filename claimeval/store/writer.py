@@ -46,7 +46,7 @@ class Writer:
 
     def read_each(self, query: str, batches: Iterable[Row]) -> Iterator[list[Row]]:
         """One statement for each set of parameters. It may read ahead of the caller."""
-        return (self.read(query, **batch) for batch in batches)
+        return self._store.read_batches(query, ({"category": self.category, **batch} for batch in batches))
 
     def portions(self, keys: list[str]) -> Iterable[list[str]]:
         """As many keys at a time as one transaction is to take."""
@@ -85,6 +85,9 @@ class AtomicWriter(Writer):
         self.changed = True
         return self.read(query, **parameters)
 
+    def read_each(self, query: str, batches: Iterable[Row]) -> Iterator[list[Row]]:
+        return (self.read(query, **batch) for batch in batches)
+
     def portions(self, keys: list[str]) -> Iterable[list[str]]:
         return [keys] if keys else []
 
@@ -110,9 +113,6 @@ class BatchWriter(Writer):
     def write_together(self, writes: list[Write]) -> None:
         prepared = [(query, self._prepared(parameters)) for query, parameters in writes]
         self._store.transact(lambda transaction: [transaction.run(query, **p) for query, p in prepared])
-
-    def read_each(self, query: str, batches: Iterable[Row]) -> Iterator[list[Row]]:
-        return self._store.read_batches(query, ({"category": self.category, **batch} for batch in batches))
 
     def _prepared(self, parameters: Mapping[str, Any]) -> Row:
         self._check_lock()

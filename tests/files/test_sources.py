@@ -108,3 +108,27 @@ def test_a_page_is_its_own_location(url):
     """Exports hold pages, and import locates them again."""
     location = locate(url)
     assert locate(location.page) == location
+
+
+HOSTS = [
+    *("a.example", "www.a.blogspot.de", "1.2.3.4", "localhost", "m.twitter.com", "docs.google.com", "bit.ly"),
+    *("web.archive.org", "a-b.cdn.ampproject.org", "a-example.translate.goog", "r.search.yahoo.com", "a..b."),
+    *("www.bing.com", "duckduckgo.com", "baidu.com", "yandex.ru", "web.archi", "a.medium.com", "x.com"),
+]
+PATHS = [
+    "",
+    "a",
+    "web/1/https://b.example/",
+    "c/s/b.example/",
+    "ck/a",
+    "l/",
+    "link",
+    "clck/a",
+    "/RU=b.example/",
+]
+
+
+@pytest.mark.parametrize("host", HOSTS)
+def test_the_quick_way_agrees_with_the_long_one(host):
+    for path in PATHS:
+        assert locate(f"https://{host}/{path}") == locate(f"HTTPS://{host}/{path}")

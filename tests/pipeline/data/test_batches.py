@@ -1,5 +1,6 @@
 """Imports that take many transactions: their result, their interruption, and other writers."""
 
+import json
 import random
 from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier
@@ -10,7 +11,7 @@ import claimeval
 from claimeval import progress
 from claimeval.errors import StateError
 from claimeval.files import spool
-from claimeval.pipeline import load
+from claimeval.pipeline import load, receipts
 from claimeval.store import contents
 from claimeval.store.locking import category_lock
 from tests.conftest import fresh_category
@@ -114,3 +115,31 @@ def test_eight_writers_lose_and_double_nothing(store, category, small_batches):
         *(entry["old"] for entry in entries),
     ]
     assert "unfinished" not in graph.state()
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        "SET e.text = replace(e.text, 'P', 'Q')",
+        "SET e.text = date()",
+        "DETACH DELETE e",
+        "CREATE (w)-[:CONTAINS_EVIDENCE]->(:Evidence {category: $category, id: 'x'})-[:MENTIONS_CLAIM]->(c)",
+    ],
+)
+def test_a_file_goes_unread_only_while_its_passages_are_unchanged(
+    store, category, tmp_path, monkeypatch, edit
+):
+    graph, paths = Graph(store, category), [tmp_path / "claims", tmp_path / "evidence"]
+    for path, rows in zip(paths, (CLAIMS, passages(0, 30)), strict=True):
+        path.write_text(json.dumps(rows))
+    monkeypatch.setattr(receipts, "LEAST_BYTES", 1)
+    first = claimeval.import_files(*graph, *paths)
+    before = graph.contents()
+    with monkeypatch.context() as patch:
+        patch.delattr(load, "stage_evidence")
+        again = claimeval.import_files(*graph, *paths, replace=True)
+    assert (again.files, again.evidence.unchanged, graph.contents()) == (first.files, 30, before)
+    graph.query(f"MATCH (c:Claim {{category: $category, id: 'c6'}})<-[edge]-(e)<--(w) WITH * LIMIT 1 {edit}")
+    assert graph.contents() != before
+    claimeval.import_files(*graph, *paths, replace=True)
+    assert graph.contents() == before
