@@ -14,14 +14,12 @@ from tests.process import run_claimeval
 
 PARAGRAPHS = 8
 CHECKS = 6
-TOWNS = "Arden Brayle Corvik Dunmoor Esk Fenwald Garrow Holm Istrel Jorby Kettle Lunde Marlow".split()
-THINGS = (
-    "bridge library tunnel museum harbour theatre airport hospital stadium canal school market zoo".split()
-)
+TOWNS = "Arden Brayle Corvik Dunmoor Esk Fenwald Garrow Holm Istrel Jorby Kettle Lunde Marlow"
+THINGS = "bridge library tunnel museum harbour theatre airport hospital stadium canal school market zoo"
 
 
 def claim(number: int) -> str:
-    return f"The {TOWNS[number]} {THINGS[number]} was opened in {1900 + number}"
+    return f"The {TOWNS.split()[number]} {THINGS.split()[number]} was opened in {1900 + number}"
 
 
 def fill(folder: Path, count: int, paragraphs: list[str]) -> None:

@@ -33,6 +33,7 @@ _INNER_NAME = re.compile(
 )
 _REASONS: dict[type[Exception], str] = {
     requests.exceptions.ProxyError: "the proxy refused or cannot be reached (see HTTPS_PROXY and NO_PROXY)",
+    requests.exceptions.InvalidSchema: "a SOCKS proxy needs the package PySocks",
     requests.exceptions.SSLError: "no secure connection could be made",
     requests.Timeout: "the server did not answer in time",
     requests.ConnectionError: "the server cannot be reached",

@@ -88,7 +88,8 @@ def test_the_article_is_told_from_the_rest(text):
 
 
 def test_headings_and_lists_keep_their_kind_and_depth():
-    inside = "<h2>Bins</h2><p><b>Not</b> accepted:</p><ul><li>Tins<ul><li><p>of paint</p></ul><li>Bulbs</ul>"
+    inside = "<h2><a href='#bins'>Bins</a></h2><p><b>Not</b> accepted:</p>"
+    inside += "<ul><li>Tins<ul><li><p>of paint</p></ul><li>Bulbs</ul>"
     blocks = read(
         page(inside).replace("<article>", "<header><h1>Re<br>cycling</h1></header><article>")
     ).blocks
@@ -100,6 +101,15 @@ def test_headings_and_lists_keep_their_kind_and_depth():
         ("of paint", "item", 2),
         ("Bulbs", "item", 1),
     ]
+
+
+def test_a_block_quotation_is_marked():
+    assert read(page(f"<blockquote><p>{RUMOUR}</p></blockquote>")).blocks[1] == Block(RUMOUR, level=1)
+
+
+def test_short_lines_in_another_box_of_the_article_are_kept():
+    boxes = f"<div><p>{ENGLISH}</p><p>{ENGLISH}</p></div><div><p>Closed on</p><ul><li>Mondays</ul></div>"
+    assert texts(f"<article>{boxes}</article>")[2:] == ["Closed on", "Mondays"]
 
 
 def test_an_article_may_have_several_containers():
@@ -182,6 +192,8 @@ def test_what_only_looks_unsaid_is_kept(said):
             "<aside><div><a href='/b'>Is the pier to be closed?</a><p class='rating'>False</p></aside>",
             [],
         ),
+        ("<div class='rating'><a href='/ratings/false'>False</a></div>", ["False"]),
+        ("<aside class='ratings'><p><a href='/t'>True</a><p><a href='/f'>False</a></aside>", []),
         ("<nav><a href='/satire'>Satire</a></nav>", []),
     ],
 )
@@ -327,6 +339,7 @@ def test_a_dateline(opening, day):
         ("Mar 3, 2021", "2021-03-03"),
         ("Feb 2021", "2021-02-28"),
         ("", None),
+        ("0001-01-01T00:00:00Z", None),
         ("May 5", None),
         ("9" * 40, None),
     ],

@@ -4,7 +4,7 @@ import json
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import astuple
 from importlib.metadata import version
 from pathlib import Path
@@ -13,7 +13,7 @@ from typing import Any
 from filelock import FileLock
 
 from claimeval import progress
-from claimeval.errors import InputError
+from claimeval.errors import InputError, UnavailableError
 from claimeval.gathering.fetch import Page, fingerprint
 from claimeval.reading.documents import SUFFIXES, file_bytes, read_document
 from claimeval.reading.documents.document import Block, Document, Review, UnreadableError, WallError, one_line
@@ -53,8 +53,9 @@ class Folder:
         self.other_types: set[str] = set()
         for name, file in _files(str(path), "") if path.is_dir() else [(path.name, path)]:
             if name.lower().endswith(SUFFIXES):
-                state = file.stat()
-                self.states[name] = f"{state.st_size} {state.st_mtime_ns} {state.st_ctime_ns}"
+                with suppress(FileNotFoundError):
+                    state = file.stat()
+                    self.states[name] = f"{state.st_size} {state.st_mtime_ns} {state.st_ctime_ns}"
             else:
                 self.other_types.add(f".{name.rpartition('.')[2].lower()}" if "." in file.name else file.name)
         if not self.states:
@@ -96,6 +97,10 @@ class FolderIndex:
         with lock:
             try:
                 problems = self._update()
+            except sqlite3.OperationalError as error:
+                raise UnavailableError(
+                    f"The index of the documents, in {cache}, cannot be written: {error}."
+                ) from error
             except sqlite3.DatabaseError:
                 # It only repeats the files, so a damaged one is built again.
                 self._file.unlink(missing_ok=True)

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -14,7 +15,7 @@ from newspaper.text import WordStats
 
 from claimeval.reading.documents.document import UnreadableError
 from claimeval.reading.documents.hidden import names_of
-from claimeval.reading.documents.markup import TOO_DEEP, Line
+from claimeval.reading.documents.markup import RATING, TOO_DEEP, Line
 from claimeval.reading.documents.walls import is_request
 from claimeval.reading.language import language_of, stop_words, tokens
 
@@ -22,6 +23,7 @@ from claimeval.reading.language import language_of, stop_words, tokens
 MAX_SCORED_LINES = 500
 MAX_ANCESTORS = 3_000_000
 PROSE_CHARACTERS = 80
+ARTICLE_BONUS = 100
 MOST_LINKED = 0.6
 LEAST_UNNAMED_SHARE = 0.4
 
@@ -71,6 +73,10 @@ _LABEL = re.compile(
 def article_of(lines: list[Line]) -> list[Line]:
     """The article's lines, with its headline and with any correction or notice elsewhere on the page."""
     paths = _Paths()
+    # A page's rating may link to its meaning, while a menu has all the ratings.
+    ratings = [line for line in lines if line.linked and RATING.fullmatch(line.block.text)]
+    if len(ratings) == 1:
+        lines = [replace(line, linked=0) if line is ratings[0] else line for line in lines]
     text = [line for line in lines if not _is_navigation(line)]
     core = _core(text, paths)
     inside = set(paths[core]) if core is not None else set()
@@ -97,6 +103,8 @@ class _Paths(dict[HtmlElement, tuple[HtmlElement, ...]]):
 
 
 def _is_around(element: HtmlElement) -> bool:
+    if element.tag in ("html", "body"):
+        return False
     if element.tag == "figcaption":
         return element.getparent().find(".//table") is None
     if element.tag in _AROUND_TAGS and not _is_note(element):
@@ -107,7 +115,7 @@ def _is_around(element: HtmlElement) -> bool:
 
 
 def _is_note(element: HtmlElement) -> bool:
-    """An aside or a footer of the article itself, which has a sentence or a table and no links."""
+    """An aside or a footer of the article itself, which has no link and no pulled quote."""
     if element.tag not in ("aside", "footer") or element.getparent().tag not in ("article", "main"):
         return False
     return element.find(".//a") is None and element.find(".//blockquote") is None
@@ -182,7 +190,7 @@ def _widened(core: HtmlElement, lines: list[Line], paths: _Paths) -> HtmlElement
         gains[next(each for each in paths[line.element] if each in ancestors)] += _worth(line)
     best, most, total = core, 0.0, 0.0
     for element in paths[core][1:]:
-        total += gains[element]
+        total += gains[element] + ARTICLE_BONUS * (element.tag == "article")
         if total >= most:
             best, most = element, total
     return best
@@ -194,9 +202,9 @@ def _worth(line: Line) -> float:
         return -2 * length - 20
     if line.block.kind in ("heading", "row", "caption") or _is_navigation(line):
         return 0
-    return (
-        length * (1 - 2 * line.linked) if length >= PROSE_CHARACTERS or line.block.text[-1] in ".!?。" else -5
-    )
+    if length >= PROSE_CHARACTERS or line.block.text[-1] in ".!?。":
+        return length * (1 - 2 * line.linked)
+    return 0 if line.block.kind == "item" else -5
 
 
 def _without_links(lines: list[Line]) -> list[Line]:

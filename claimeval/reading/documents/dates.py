@@ -36,7 +36,12 @@ def read_date(text: str, language: str = "") -> str | None:
 
     What is in doubt is read as the later day, to be safe with a cut-off: a bare month is its last day.
     """
-    text = text.strip()[:MAX_DATE_CHARACTERS]
+    day = _spelled(text.strip()[:MAX_DATE_CHARACTERS], language)
+    # Templates write the first or the last day that their clock knows where they have no date.
+    return day if day and "1000" < day < "9000" and day not in ("1970-01-01", "1969-12-31") else None
+
+
+def _spelled(text: str, language: str) -> str | None:
     if moment := _UNIX_TIME.fullmatch(text):
         return str(datetime.fromtimestamp(int(moment[1]), UTC).date())
     if parts := _YEAR_FIRST.match(text):

@@ -21,7 +21,7 @@ class Block:
     """One line. A row names each cell by its header, as in "Town: Oxney; Population: 9,050"."""
     kind: Kind = "paragraph"
     level: int = 0
-    """How deep a heading or a list item is nested, from 1."""
+    """How deep a heading or a list item is nested, from 1. A paragraph has 1 if it is a block quotation."""
     place: str | None = None
     """Where a person would find it, such as "page 3", "00:01:22" or "Sheet 1, row 4"."""
     speaker: str | None = None

@@ -70,7 +70,7 @@ _BASE = re.compile(
 )
 _PRICE = re.compile(r"[$€£]\d+$")
 _FOOTNOTE = re.compile(r"\[.*\]|[\d\W]*|[a-c]")
-_RATING_PICTURE = re.compile(
+RATING = re.compile(
     r"(?i)(?:(?:rated|rating|verdict):? )?(?:(?:mostly|half|partly)[ -])?(?:true|false|misleading"
     r"|pants.on.fire)!?"
 )
@@ -135,7 +135,7 @@ class _Splitter:
             else:
                 self._end_line()
             self._open.append((element, *self._kind(tag)))
-        if tag == "a" and element.get("href") is not None:
+        if self._is_link(element):
             self._links += 1
         elif tag == "sup":
             self._add(_superscript(element, "".join(self._pieces[-3:])))
@@ -150,7 +150,7 @@ class _Splitter:
                 if self._written > MAX_CHARACTERS:
                     raise UnreadableError(f"the page's tables have more than {MAX_CHARACTERS:,} characters")
             return False
-        elif tag == "img" and _RATING_PICTURE.fullmatch(element.get("alt", "")):
+        elif tag == "img" and RATING.fullmatch(element.get("alt", "")):
             self._add(f" {element.get('alt')} ")
         self._add(element.text)
         return True
@@ -160,9 +160,14 @@ class _Splitter:
             if element.tag != "br":
                 self._end_line()
             self._open.pop()
-        elif element.tag == "a" and element.get("href") is not None:
+        elif self._is_link(element):
             self._links -= 1
         self._add(element.tail)
+
+    def _is_link(self, element: HtmlElement) -> bool:
+        """A heading's link to itself leads nowhere."""
+        target = element.get("href") if element.tag == "a" else None
+        return target is not None and not (target.startswith("#") and self._open[-1][1] == "heading")
 
     def _continues(self, line_break: HtmlElement) -> bool:
         """A line break inside a heading or a sentence only wraps it."""
@@ -172,6 +177,8 @@ class _Splitter:
         _, kind, level = self._open[-1]
         if tag in _LEVELS:
             return "heading", _LEVELS[tag]
+        if tag == "blockquote" and kind == "paragraph":
+            return kind, 1
         if tag == "li":
             return "item", level + 1 if kind == "item" else 1
         return ("caption", 0) if tag == "caption" else (kind, level)

@@ -78,7 +78,7 @@ def read_html(html: str) -> Document:
     language = page.get("lang") or language_of(max((block.text for block in blocks), key=len, default=""))
     spelled = [*published, *page.xpath(_OWN_TIME)[:1], *changed][:MAX_DATES_TRIED]
     date = next(filter(None, (read_date(text, language) for text in spelled)), None)
-    start = lines.index(article[0]) if article else 0
+    start = [line.block for line in lines].index(blocks[0]) if blocks else 0
     opening = [line.block.text for line in lines[start : start + DATELINE_LINES]]
     blocks = tuple(block for block in blocks if not is_request(block.text))
     return Document(blocks, title, date or dateline(opening, language), reviews)
