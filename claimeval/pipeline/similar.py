@@ -37,6 +37,8 @@ RERANKED_TOKENS = 160
 # Chosen on half of the posts in `benchmarks/similar.py`. The cosine has weight 1.
 WORDS_WEIGHT = 0.25
 RERANKER_WEIGHT = 0.04
+RERANKED_MARGIN = 0.2
+"""A candidate that is further behind the leader is not worth the reranker's time."""
 CLOSE_SIMILARITY = 0.6
 
 _LINK = re.compile(r"https?://\S+|pic\.twitter\.com/\S+")
@@ -104,7 +106,8 @@ class _Search:
         self._text = _as_prose(text)
         self._state = read_state(store, category)
         self._first = first_wordings(store, category, SMALL_CATEGORY + 1)
-        self._model = _model_for(tuple(self._first["texts"]), TextSettings.load())
+        self._settings = TextSettings.load()
+        self._model = _model_for(tuple(self._first["texts"]), self._settings)
         self._index: VectorIndex | None = None
         if self._first["nodes"] and self._usable(self._model):
             with suppress(*() if download else (UnavailableError, InputError)):
@@ -138,10 +141,10 @@ class _Search:
         words = np.array([max(by_words.get(node, unlisted) for node in group) for group in groups])
         scores = similarity + WORDS_WEIGHT * words / (words.max() or 1)
         order = np.argsort(-scores, kind="stable")
-        if rerank and self._can_rerank():
-            best = order[:RERANKED]
+        best = order[:RERANKED][scores[order[:RERANKED]] >= scores.max() - RERANKED_MARGIN]
+        if rerank and len(best) > 1 and self._can_rerank():
             scores[best] += RERANKER_WEIGHT * self._relevance([texts[row] for row in best])
-            order[:RERANKED] = best[np.argsort(-scores[best], kind="stable")]
+            order[: len(best)] = best[np.argsort(-scores[best], kind="stable")]
         if (same := tuple(search_words(self._text))) in copies:
             row = groups.index(copies[same])
             similarity[row], order = 1, np.array([row, *order[order != row]])
@@ -169,16 +172,15 @@ class _Search:
         return np.array([2 * len(ours & other) / max(1, len(ours) + len(other)) for other in theirs])
 
     def _can_rerank(self) -> bool:
-        settings = TextSettings.load()
         # The reranker reads only English.
-        english = self._index is not None and self._model == settings.embedding_model
-        return english and self._usable(settings.reranking_model)
+        english = self._index is not None and self._model == self._settings.embedding_model
+        return english and self._usable(self._settings.reranking_model)
 
     def _relevance(self, texts: list[str]) -> NDArray[np.float32]:
         from claimeval.reading.networks.runtime import load_network
 
-        settings = TextSettings.load()
-        network = load_network(Checkpoint.named(settings.reranking_model), RERANKED_TOKENS, settings)
+        checkpoint = Checkpoint.named(self._settings.reranking_model)
+        network = load_network(checkpoint, RERANKED_TOKENS, self._settings)
         return network.run([(self._text, text) for text in texts])[:, 0]
 
     def _usable(self, model: str) -> bool:
