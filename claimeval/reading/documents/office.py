@@ -7,7 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from itertools import accumulate, chain, islice, repeat
+from itertools import accumulate, islice
 from zipfile import ZipFile
 
 from claimeval.errors import LimitError
@@ -130,10 +130,8 @@ def _mark_heading_rows(rows: list[list[str]]) -> int | None:
         return None
     grouped = widths[header - 1] > 1 and not any(map(is_figure, rows[header - 1]))
     if grouped:
-        padded = chain(rows[header - 1], repeat(""))
-        rows[header - 1] = list(
-            accumulate(islice(padded, len(rows[header])), lambda last, cell: cell or last)
-        )
+        groups = (rows[header - 1] + [""] * len(rows[header]))[: len(rows[header])]
+        rows[header - 1] = list(accumulate(groups, lambda last, cell: cell or last))
     for at in range(header - grouped):
         rows[at] = [" ".join(filter(None, rows[at]))]
     return 2 if grouped else None
