@@ -77,11 +77,10 @@ def credit_urls() -> tuple[Counter, list[str]]:
         location, written = locate(url), unquote(url if "/url?" in url else url.partition("?")[0])
         host = (_HOST.findall(written) or [written.partition("/")[0]])[-1].lower()
         host = re.sub(r"\bfb\.com$", "facebook.com", re.sub(r"\btwitter\.com$", "x.com", host))
+        site = location.domain.lower().partition("/")[0]
         if not location.resolved:
             counts["marked as not resolvable"] += 1
-        elif (
-            f".{host}".endswith(f".{location.domain.lower().partition('/')[0]}") and host != "web.archive.org"
-        ):
+        elif f".{host}".endswith(f".{site}") and host != "web.archive.org":
             counts["credited to the original site"] += 1
         else:
             wrong.append(f"{url} -> {location.domain}")

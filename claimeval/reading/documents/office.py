@@ -7,7 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from itertools import accumulate, islice
+from itertools import islice, zip_longest
 from zipfile import ZipFile
 
 from claimeval.errors import LimitError
@@ -130,8 +130,10 @@ def _mark_heading_rows(rows: list[list[str]]) -> int | None:
         return None
     grouped = widths[header - 1] > 1 and not any(map(is_figure, rows[header - 1]))
     if grouped:
-        groups = (rows[header - 1] + [""] * len(rows[header]))[: len(rows[header])]
-        rows[header - 1] = list(accumulate(groups, lambda last, cell: cell or last))
+        groups = [""]
+        for _, cell in zip_longest(rows[header], rows[header - 1]):
+            groups.append(cell or groups[-1])
+        rows[header - 1] = groups[1:]
     for at in range(header - grouped):
         rows[at] = [" ".join(filter(None, rows[at]))]
     return 2 if grouped else None
