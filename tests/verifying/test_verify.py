@@ -135,6 +135,12 @@ def test_a_list_of_references_comes_before_the_order(sources):
     assert statuses(result) == [("[2]", "supported"), ("[1]", "supported"), ("[3]", "unread")]
 
 
+def test_a_link_is_not_taken_for_another_sites_page():
+    against = [{"url": "https://a.example/report", "text": BRIDGE}]
+    result = verify(f"{OPENED} https://b.example/report", against, stance=by_words, links=False)
+    assert statuses(result) == [("https://b.example/report", "unread")]
+
+
 def test_links_are_fetched_but_only_given_sources_decide(web):
     page, gone = web.site(1).add("/a", article(TOWN)), web.site(1).add("/b", Reply(status=404))
     text = f"{RESIDENTS[:-1]} ([source]({page})). {OPENED[:-1]} [1].\n\n[1]: {gone}"
@@ -194,9 +200,13 @@ def test_a_category_stores_the_document_and_goes_by_records(store, category, sou
 
 
 def test_nameless_sources_share_no_record(store, category):
-    for text, source in ((OPENED, BRIDGE), (RESIDENTS, TOWN)):
+    for text, source in (
+        (OPENED, BRIDGE),
+        (RESIDENTS, TOWN),
+        (RESIDENTS, {"name": "Town notes (1)", "text": TOWN}),
+    ):
         assert verdicts(verify(text, [source], category=category, store=store, stance=by_words)) == ["true"]
-    assert len(store.read("MATCH (d:Domain {category: $category}) RETURN d", category=category)) == 2
+    assert len(store.read("MATCH (d:Domain {category: $category}) RETURN d", category=category)) == 3
 
 
 def test_a_batch_resumes_and_notices_changes(sources, tmp_path):
@@ -220,7 +230,7 @@ def test_a_batch_resumes_and_notices_changes(sources, tmp_path):
     with pytest.raises(KeyboardInterrupt):
         run()
     with output.open("a") as file:
-        file.write('{"id": "c", "verd')
+        file.write('{"fingerprint": "12ab", "id": "c", "verd')
     results = run()
     assert judged == [OPENED, RESIDENTS, RESIDENTS]
     assert [(r["id"], r.get("verdict"), r.get("error")) for r in results] == [
@@ -237,7 +247,7 @@ def test_a_batch_resumes_and_notices_changes(sources, tmp_path):
 def test_a_batch_overwrites_no_other_file(tmp_path):
     batch, notes = tmp_path / "batch.jsonl", tmp_path / "notes.txt"
     batch.write_text(json.dumps({"id": 1, "text": ELSEWHERE, "against": [TOWN]}))
-    notes.write_text("Mine")
+    notes.write_text(batch.read_text())
     for output in (batch, notes):
         before = output.read_text()
         assert run_command("verify", batch, "--output", output).exit_code == 1

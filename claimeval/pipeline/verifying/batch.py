@@ -19,6 +19,7 @@ from claimeval.reading.documents.document import UnreadableError
 
 MAX_TEXTS = 100_000
 TASK = "Verifying"
+_LINE_OPENING = b'{"fingerprint": "'
 _SOURCE_KEYS = ("against", "sources")
 
 
@@ -63,8 +64,8 @@ def verify_batch(
             progress.advance(TASK, done, len(rows))
             fingerprint = sha256(ascii([key, text, _state(own), shared_state]).encode()).hexdigest()[:16]
             if (result := finished.get(fingerprint)) is None:
-                result = verify_one(key, text, shared if own is None else own, options)
-                result["fingerprint"] = fingerprint
+                checked = verify_one(key, text, shared if own is None else own, options)
+                result = cast(BatchResult, {"fingerprint": fingerprint, **checked})
                 if log:
                     print(json.dumps(result), file=log, flush=True)
             results.append(result)
@@ -150,7 +151,7 @@ def _read_finished(output: Path) -> dict[str, BatchResult]:
         results = {result["fingerprint"]: result for result in map(json.loads, lines)}
     except (ValueError, LookupError, TypeError):
         results = None
-    if results is None or not (last.startswith(b'{"id": ') or b'{"id": '.startswith(last)):
+    if results is None or not _LINE_OPENING.startswith(last[: len(_LINE_OPENING)]):
         raise InputError(f"{output} holds something other than a batch's results. Name another file.")
     return {key: result for key, result in results.items() if "error" not in result}
 

@@ -63,14 +63,9 @@ class GivenSources:
         names = Counter(name for name, _ in listed)
         self.all: list[Source] = []
         for done, (name, given) in enumerate(listed, 1):
-            unique = (
-                name
-                if names[name] == 1
-                else one_line(str(given))
-                if isinstance(given, Path)
-                else f"{name} ({done})"
-            )
-            self.all.append(_read(unique, given))
+            # Two sources under one name would count as one.
+            longer = one_line(str(given)) if isinstance(given, Path) else f"{name} ({done})"
+            self.all.append(_read(name if names[name] == 1 else longer, given))
             progress.advance("Reading sources", done, len(listed))
         self.readable = [source for source in self.all if source.document]
         # A folder's files have no order that a text could know, so numbers in brackets cannot mean them.
@@ -115,7 +110,8 @@ class GivenSources:
     @cached_property
     def _labels(self) -> list[tuple[str, Source]]:
         """What a reference may call each source, the longest first."""
-        labels = [(label, source) for source in self.all for label in {source.name, Path(source.name).name}]
+        labels = [(source.name, source) for source in self.all if source.name != source.url]
+        labels += [(Path(name).name, source) for name, source in labels if "/" in name and not source.url]
         labels += [(s.document.title, s) for s in self.readable if s.document and len(s.document.title) > 15]
         counts = Counter(label for label, _ in labels)
         unique = [
@@ -189,6 +185,10 @@ def searched_sources(claims: Sequence[str], **options: Any) -> list[tuple[list[S
 
 def _listed(given: Given, number: int) -> Iterator[tuple[str, Given]]:
     if isinstance(given, str):
+        if " " not in given and (
+            given.lower().endswith(SUFFIXES) or given.startswith(("http://", "https://"))
+        ):
+            progress.note(f"Source {number} looks like a file's name or an address, but is read as a text.")
         yield f"source {number}", given
     elif isinstance(given, Mapping):
         yield (
