@@ -46,7 +46,7 @@ def test_the_preview_asks_for_a_column_and_its_scale_can_be_changed(tab, store, 
         tab, "Claims", "id,text,Rating,Desk\na,Reeds float,Mostly True,x\nb,Stones float,Pants on Fire,y\n"
     )
     press(tab, "Preview")
-    expect(tab.get_by_role("alert")).to_contain_text("choose “Rating” for label")
+    expect(tab.get_by_role("alert")).to_contain_text("“Rating” looks like one")
     reading = region(tab, "How the claims are read")
     reading.get_by_label("label", exact=True).select_option(label="Rating")
     expect(reading.get_by_label("Pants on Fire").locator("option:checked")).to_have_text("Automatic: False")
