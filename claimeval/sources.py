@@ -158,7 +158,7 @@ def platform(domain: str) -> str | None:
 
 @lru_cache(maxsize=1 << 17)
 def _ordinary_site(host: str) -> str | None:
-    """The source of all pages on a host, unless their paths may tell of another. It saves most of the work."""
+    """The source of all pages on a host, or None if their paths may tell of another."""
     spelled, domain = _site(host)
     is_special = _SPECIAL.search(host) or any(
         domain in hosts for hosts in (SAME_HOST, ACCOUNTS, OPAQUE_HOSTS)

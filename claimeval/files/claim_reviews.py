@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from types import SimpleNamespace
 from typing import Any
 
+from claimeval.errors import LimitError
+from claimeval.files import limits
 from claimeval.files.cells import as_text
-from claimeval.files.identity import claim_id
+from claimeval.files.identity import claim_id, plain
 from claimeval.files.lines import TextFile
 from claimeval.files.problems import Problems
 from claimeval.files.table import Line, Table
@@ -42,12 +44,22 @@ def _items(file: TextFile, path: str, problems: Problems) -> Iterator[Any]:
     """The feed has hundreds of megabytes, so it is parsed one element at a time."""
     import ijson
 
+    unfinished = 0
+
+    def read(size: int) -> bytes:
+        nonlocal unfinished
+        if (unfinished := unfinished + size) > limits.WHOLE_FILE_BYTES:
+            megabytes = limits.WHOLE_FILE_BYTES // limits.MEGABYTE
+            raise LimitError(f"{file.name} has one JSON value past the limit of {megabytes} MB.")
+        return text.read(size).encode()
+
     with file.path.open(encoding="utf-8-sig" if file.encoding == "utf-8" else file.encoding) as text:
-        utf8 = SimpleNamespace(read=lambda size: text.read(size).encode())
         try:
-            yield from ijson.items(utf8, path, multiple_values=True)
+            for item in ijson.items(SimpleNamespace(read=read), path, multiple_values=True):
+                unfinished = 0
+                yield item
         except (ijson.JSONError, UnicodeError) as error:
-            problems.add(f"It is not valid JSON: {str(error).splitlines()[0]}")
+            problems.add(f"It is not valid JSON: {plain(str(error).partition('(right here)')[0])[:200]}")
 
 
 def _reviews(value: Any, depth: int = 0) -> Iterator[dict[str, Any]]:

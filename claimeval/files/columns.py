@@ -1,7 +1,7 @@
 """Reports which column of a file was taken for which field, and finds the choices that could be wrong."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from functools import partial
@@ -13,7 +13,7 @@ from claimeval.files.problems import examples, shown
 from claimeval.files.scales import is_rating
 
 _CLAIM_HEADINGS = ("claim", "claimtext", "statement")
-_LOOKS_LIKE = {
+_LOOKS_LIKE: dict[str, tuple[re.Pattern[str], Callable[[Any], bool]]] = {
     "label": (re.compile("rating|ruling|verdict|veracity|truth"), is_rating),
     "stance": (re.compile("label|position|verdict|agreement"), partial(cells.fits, cells.stance)),
 }

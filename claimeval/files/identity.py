@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from difflib import get_close_matches
 from functools import lru_cache
 from hashlib import blake2b
 from zlib import crc32
@@ -46,6 +47,18 @@ def is_rewording(old: str, new: str) -> bool:
         for text in (plain(old), plain(new))
     )
     return len(first & second) >= LEAST_SHARED * min(len(first), len(second))
+
+
+def replaces_words(old: str, new: str) -> bool:
+    """Whether a word or number gave way to another. Mending a spelling or adding words does not count."""
+    first, second = (content_words(plain(text)) for text in (old, new))
+    return all(
+        any(
+            not word.isalpha() or not get_close_matches(word, others - words, cutoff=0.75)
+            for word in words - others
+        )
+        for words, others in ((first, second), (second, first))
+    )
 
 
 def is_negation(old: str, new: str) -> bool:

@@ -1,7 +1,11 @@
 """Reads claims, evidence and assertions into spools, with ids filled in and repeated rows made one."""
 
+import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from decimal import Decimal
+from functools import lru_cache
 
 from claimeval import progress
 from claimeval.files.identity import claim_id, content_words, evidence_id, plain
@@ -61,19 +65,21 @@ def stage_evidence(reader: RecordReader, spool: Spool, derived: Mapping[str, str
 def stage_assertions(reader: RecordReader, claims: Spool, evidence: Spool) -> None:
     """Each value becomes a claim in its object's group, and each row a passage that supports that claim."""
     values: dict[tuple[str, str], Numbered] = {}
-    skipped = []
+    skipped, respelled = [], set()
 
     def passages() -> Iterator[Numbered]:
         for number, row in reader:
             if reader.lacks(number, row, "source", "object"):
                 continue
-            if "value" not in row:
+            if (value := _meaning(row.get("value", ""))) in ("", "-", "n/a", "nan", "null"):
                 skipped.append(number)
                 continue
-            pair = row["object"], row["value"]
+            pair = row["object"], value
             if pair not in values:
-                values[pair] = number, _value_claim(*pair)
+                values[pair] = number, _value_claim(*pair, row["value"])
             first, claim = values[pair]
+            if row["value"] != claim["value"]:
+                respelled.add(f"{row['value']} as {claim['value']}")
             if (label := row.get("label")) and claim.setdefault("label", label) != label:
                 reader.problems.add(f"give {shown(claim['text'])} different labels", first, number)
             key = evidence_id(claim["id"], row["source"])
@@ -81,14 +87,27 @@ def stage_assertions(reader: RecordReader, claims: Spool, evidence: Spool) -> No
 
     _fill(evidence, passages(), reader, strict=())
     _fill(claims, iter(values.values()), reader, strict=())
+    if respelled:
+        progress.note(
+            f"{reader.table.name}: values that are spelled differently were read as one: "
+            f"{examples(sorted(respelled))}."
+        )
     if skipped:
         progress.note(f"{reader.table.name}: skipped for an empty value: {reader.problems.places(skipped)}.")
 
 
-def _value_claim(thing: str, value: str) -> Record:
+def _value_claim(thing: str, meaning: str, value: str) -> Record:
     """The claim that an object has a value."""
-    key = claim_id(f"{len(thing)} {thing} {value}")
+    key = claim_id(f"{len(thing)} {thing} {meaning}")
     return {"id": key, "text": f"{thing}: {value}", "group": thing, "object": thing, "value": value}
+
+
+@lru_cache(maxsize=1 << 16)
+def _meaning(value: str) -> str:
+    """One spelling for 437, 437.0 and 4.37E+02, and for Paris and PARIS. A code such as 007 is no number."""
+    text = unicodedata.normalize("NFKC", value).casefold()
+    is_number = re.fullmatch(r"-?(?:0|[1-9]\d{0,13})(?:\.\d{1,13})?(?:e[+-]\d\d?)?", text)
+    return str(Decimal(text).normalize()) if is_number else text
 
 
 def _topics(claims: Iterable[Record]) -> list[str]:

@@ -142,14 +142,3 @@ def _checked(fields: Mapping[str, Any], allowed: tuple[str, ...], required: str)
 def _marked(stored: Row, changes: Record) -> Record:
     """Imports leave the fields in `edited` alone."""
     return {**changes, "edited": sorted({*stored.get("edited", []), *changes})}
-
-
-def __getattr__(name: str) -> Any:
-    """Names that have moved, until their users have."""
-    from importlib import import_module
-
-    if name not in ("history", "MAX_HISTORY", "set_source"):
-        raise AttributeError(name)
-    return getattr(
-        import_module(f"claimeval.pipeline.{'sources' if name == 'set_source' else 'history'}"), name
-    )

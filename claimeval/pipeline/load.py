@@ -11,7 +11,7 @@ from claimeval.corpus import CLAIM, EVIDENCE
 from claimeval.errors import InputError, LimitError
 from claimeval.files import layouts
 from claimeval.files.columns import FileReport
-from claimeval.files.identity import is_negation, is_rewording
+from claimeval.files.identity import is_negation, is_rewording, replaces_words
 from claimeval.files.listings import Listing, fraction_column, read_ranks, read_ratings
 from claimeval.files.problems import Refusal, examples, shown
 from claimeval.files.records import Record, RecordReader
@@ -165,7 +165,10 @@ class Load:
             return False
         if self._replaces("evidence") and ("label" in record or not label_of(claim)):
             return False
-        return is_negation(old, new) or not is_rewording(old, new)
+        if is_negation(old, new) or not is_rewording(old, new):
+            return True
+        # A row that states the label vouches for it. Otherwise "rose" must not become "fell" under it.
+        return bool(label_of(claim)) and "label" not in record and replaces_words(old, new)
 
     def _check_cited(self, writer: Writer, reader: RecordReader) -> None:
         """Each passage needs a claim."""

@@ -4,6 +4,7 @@ import marshal
 from collections.abc import Collection, Iterable, Iterator
 from itertools import groupby, repeat, tee
 from operator import itemgetter
+from typing import Any
 from zlib import crc32
 
 from claimeval.corpus import CLAIM, EVIDENCE, WEBPAGE
@@ -128,12 +129,12 @@ def stored_checksum(writer: Writer, columns: Collection[str], count: int) -> int
     return None if count else total
 
 
-def _checksum(rows: Iterable[tuple[object, ...]]) -> int:
+def _checksum(rows: Iterable[tuple[Any, ...]]) -> int:
     # Later versions of marshal write equal values differently if they are one object.
-    return sum(map(crc32, map(marshal.dumps, rows, repeat(2))))
+    return sum(crc32(marshal.dumps(row, 2)) for row in rows)
 
 
-def _rows(records: list[Record], columns: Collection[str]) -> Iterator[tuple[object, ...]]:
+def _rows(records: list[Record], columns: Collection[str]) -> Iterator[tuple[Any, ...]]:
     """As `_columns_query` gives the passages."""
     names = ["id", *LINKS, *_properties(columns)]
     values = (

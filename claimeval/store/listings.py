@@ -17,6 +17,7 @@ from claimeval.store.statements import statement
 from claimeval.store.writer import Write, Writer, batched
 
 SHARDS = 256
+SHARDS_AT_ONCE = 32
 
 
 class Listings:
@@ -45,16 +46,8 @@ class Listings:
         self._load(set(given))
         before = dict(self._shards)
         changed = [shard for shard, entries in given.items() if self._merge(shard, entries, replace, tally)]
-        rows = [{"shard": n, "data": json.dumps(self._shards[n], sort_keys=True)} for n in changed]
-        writes: list[Write] = [(statement("data/write_listings"), {"kind": self._kind, "rows": rows})]
-        lost = {s: old for n in changed for s, old in before[n].items() if self._shards[n].get(s) != old}
-        if action and lost:
-            old = f"{len(lost):,} replaced or removed"
-            writes += recording(
-                [action.entry(LISTING, {"name": f"{self._kind}s"}, self._kind, old, None, saved=lost)]
-            )
-        if changed:
-            self._writer.write_together(writes)
+        for shards in batched(changed, SHARDS_AT_ONCE):
+            self._write(shards, before, action)
         in_parts = {name for name, scope in listing if name != scope}
         for names in self._writer.keys(DOMAIN):
             self._apply_to_domains([name for name in names if _shard(name) in given])
@@ -68,6 +61,15 @@ class Listings:
         listing = rekeyed(stored, self._kind)
         if any(self._shards[_shard(name)].get(scope) != value for (name, scope), value in listing.items()):
             self.update(listing, True, Tally())
+
+    def _write(self, shards: list[int], before: dict[int, dict[str, float]], action: Action | None) -> None:
+        rows = [{"shard": n, "data": json.dumps(self._shards[n], sort_keys=True)} for n in shards]
+        writes: list[Write] = [(statement("data/write_listings"), {"kind": self._kind, "rows": rows})]
+        lost = {s: old for n in shards for s, old in before[n].items() if self._shards[n].get(s) != old}
+        if action and lost:
+            name, old = {"name": f"{self._kind}s"}, f"{len(lost):,} replaced or removed"
+            writes += recording([action.entry(LISTING, name, self._kind, old, None, saved=lost)])
+        self._writer.write_together(writes)
 
     def _load(self, shards: set[int]) -> None:
         if wanted := sorted(shards - self._shards.keys()):

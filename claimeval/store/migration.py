@@ -43,9 +43,7 @@ def migrate_category(store: Store, category: str) -> None:
         spellings = SourceNames(bookkeeper)
         spellings.of(names)
         spellings.save()
-    atomically(
-        store, category, lambda writer: [Listings(writer, kind).rename() for kind in ("rating", "rank")]
-    )
+    atomically(store, category, _rename_listed)
     judged = {row["name"]: row["trust"] for row in bookkeeper.read(statement("migration/judged"))}
     carried: set[str] = set()
     for pages in read_nodes(store, category, WEBPAGE):
@@ -57,6 +55,11 @@ def migrate_category(store: Store, category: str) -> None:
             f"In {category}, accounts and links are now sources of their own. Those under "
             f"{examples(sorted(carried))} kept your setting for that site."
         )
+
+
+def _rename_listed(writer: Writer) -> None:
+    for kind in ("rating", "rank"):
+        Listings(writer, kind).rename()
 
 
 def _move_pages(writer: Writer, sources: dict[str, str], judged: dict[str, str]) -> set[str]:

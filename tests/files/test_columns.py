@@ -37,7 +37,7 @@ def test_chosen_columns_win_over_names(read):
 
 
 def test_a_refusal_offers_the_headings(read):
-    with pytest.raises(Refusal, match="claims.text=NAME") as refusal:
+    with pytest.raises(Refusal, match=r"claims.text=NAME") as refusal:
         read("Aussage;Urteil\nEulen nisten;wahr\n")
     assert refusal.value.files[0].headings == ["Aussage", "Urteil"]
     assert (
@@ -122,7 +122,7 @@ def test_stray_quotes_do_not_swallow_rows(read, notes):
 
 @pytest.mark.parametrize("row", ["b\tThe fair is in May    false", "b\tThe fair is in May;Mostly True"])
 def test_a_short_row_does_not_lose_its_label(read, notes, row):
-    with pytest.raises(InputError, match="row 2: .* A separator seems to be missing"):
+    with pytest.raises(InputError, match=r"row 2: .* A separator seems to be missing"):
         read(f"id\ttext\tlabel\n{row}\n")
     read("id\ttext\tlabel\nb\tThe fair is in May false\n")
     assert "read as empty: row 2" in notes[-1]

@@ -97,7 +97,7 @@ def test_encodings_are_told_apart(read, notes, encoding, text):
 
 
 def test_an_encoding_that_cannot_be_told_is_asked_for(read):
-    with pytest.raises(InputError, match="could be .*Erdoğan.* give --encoding"):
+    with pytest.raises(InputError, match=r"could be .*Erdoğan.* give --encoding"):
         read("id,text\n1,The report on Erdoğan was published\n".encode("cp1254"))
 
 

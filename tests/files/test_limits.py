@@ -56,6 +56,14 @@ def test_size_of_a_json_array(read, monkeypatch):
         read('[{"text": "AB"}]')
 
 
+def test_a_feed_may_be_of_any_size_but_not_one_review(read, monkeypatch):
+    monkeypatch.setattr(limits, "WHOLE_FILE_BYTES", 200_000)
+    reviews = [f'{{"claimReviewed": "{number}", "padding": "{"x" * 60_000}"}}' for number in range(6)]
+    assert len(read(f'{{"dataFeedElement": [{",".join(reviews)}]}}')) == 6
+    with pytest.raises(LimitError, match="one JSON value past the limit"):
+        read(f'{{"@graph": [{",".join(reviews)}]}}')
+
+
 def test_a_stray_cell_far_from_the_table(tmp_path):
     path = write_workbook(tmp_path / "a.xlsx", {"A": {1: ["text"], 1_000_001: [""] * 19 + ["stray"]}})
     with pytest.raises(LimitError, match="20,000,000 cells"):

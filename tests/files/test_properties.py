@@ -1,6 +1,7 @@
 """What holds for any text, and for any bytes."""
 
 import csv
+import json
 from contextlib import suppress
 
 import pytest
@@ -81,3 +82,24 @@ def test_any_bytes_give_records_or_an_input_error(path, kind, top, rest):
     path.write_bytes(top + rest)
     with suppress(InputError):
         assert all(read_file(path, kind))
+
+
+REVIEW_KEYS = st.sampled_from(
+    [
+        *("claimReviewed", "claimReview", "reviewRating", "alternateName", "itemReviewed", "author", "name"),
+        *("text", "datePublished", "item", "claims", "dataFeedElement", "@value"),
+    ]
+)
+REVIEWS = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | TEXTS,
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(REVIEW_KEYS, inner, max_size=4),
+    max_leaves=8,
+)
+
+
+@settings(max_examples=100)
+@given(first=REVIEWS, rest=st.dictionaries(REVIEW_KEYS, REVIEWS, max_size=3))
+def test_any_review_gives_claims_or_an_input_error(path, first, rest):
+    path.write_text(json.dumps({"claimReviewed": first} | rest))
+    with suppress(InputError):
+        assert all(record["text"] for record in read_file(path, "claims"))

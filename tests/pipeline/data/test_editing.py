@@ -129,9 +129,10 @@ def test_a_label_or_setting_made_in_cypher_shows_as_stale(graph, edit):
     def is_stale():
         return claimeval.list_categories(graph.store, graph.category[:-1], 1)[0]["stale"]
 
-    claimeval.evaluate(*graph, model="paper", stance="given")
+    claimeval.set_source(*graph, "blog.example", "trust")
+    claimeval.evaluate(*graph, stance="given")
     assert not is_stale()
     graph.query(f"MATCH {edit}")
     assert is_stale()
-    claimeval.evaluate(*graph, stance="given")
+    claimeval.evaluate(*graph, model="paper", stance="given")
     assert not is_stale()

@@ -91,7 +91,7 @@ def test_a_stale_change_is_a_conflict_that_names_the_colleague(graph):
         lambda: claimeval.edit_claim(*graph, "fair", speaker="Bo", expect={"label": None}),
         lambda: claimeval.drop_claim(*graph, "fair", expect={"label": "false"}),
     ):
-        with pytest.raises(ConflictError, match="is now 'true'. Ada changed it"):
+        with pytest.raises(ConflictError, match=r"is now 'true'. Ada changed it"):
             attempt()
     with pytest.raises(ConflictError):
         claimeval.edit_evidence(*graph, "dry", title="A", expect={"stance": "supports"})

@@ -226,12 +226,27 @@ def test_lists_reach_old_and_new_pages(graph):
     assert (values("Domain", "rating"), values("Webpage", "rating")) == ({"late.example": 0.4}, {})
 
 
-@pytest.mark.parametrize("text", ["Vaccines cause autism", "Owls do not nest in the tower"])
+@pytest.mark.parametrize(
+    "text", ["Vaccines cause autism", "Owls do not nest in the tower", "Bats nest in the tower"]
+)
 def test_a_label_does_not_pass_to_another_claim(graph, text):
     with pytest.raises(InputError, match="row 1: id 'owls' belongs to 'Owls nest in the tower'"):
         import_rows(*graph, [{"id": "owls", "text": text}])
     import_rows(*graph, [{"id": "owls", "text": text}], reword=True)
     assert claimeval.history(*graph)[0]["old"] == CLAIMS[0]["text"]
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        {"text": "Owls nest in the old tower"},
+        {"text": "Owls nested in the towr"},
+        {"text": "Owls roost in the tower", "label": "true"},
+    ],
+)
+def test_a_rewording_keeps_the_label(graph, row):
+    assert import_rows(*graph, [{"id": "owls", **row}]).claims.changed == 1
+    assert graph.nodes("Claim")["owls"]["label"] == "true"
 
 
 def test_given_stances_do_not_pass_to_another_claim(graph):
@@ -286,7 +301,7 @@ def test_a_name_that_could_be_mistaken_makes_no_category(graph):
 
 ASSERTIONS = [
     {"source": source, "object": thing, "value": value}
-    for thing, values in {"AA1": [437, 437.0, "440"], "AA2": ["n/a", "n/a", None]}.items()
+    for thing, values in {"AA1": [437, "437.00", "440"], "AA2": ["None", "none", "n/a"]}.items()
     for source, value in zip("ABC", values, strict=True)
 ]
 
@@ -298,7 +313,7 @@ def test_assertions_become_rival_claims_and_give_answers(store, category):
         claimeval.export_rows(store, category, "answers")
     claimeval.evaluate(store, category)
     answers = list(claimeval.export_rows(store, category, "answers"))
-    assert [(row["object"], row["value"]) for row in answers] == [("AA1", "437"), ("AA2", "n/a")]
+    assert [(row["object"], row["value"]) for row in answers] == [("AA1", "437"), ("AA2", "None")]
     assert import_rows(store, category, assertions=changed(ASSERTIONS, 2, label="true")).evidence == Tally(
         unchanged=5
     )

@@ -105,13 +105,15 @@ def write_format_1(graph):
         "MATCH (c:Claim {category: $category, id: 'c'}) UNWIND $rows AS row "
         "MERGE (d:Domain {category: $category, name: row[1]}) SET d.trust = $settings[row[1]] "
         "CREATE (d)-[:HAS_WEBPAGE]->(:Webpage {category: $category, url: row[0]})-[:CONTAINS_EVIDENCE]->"
-        "(:Evidence {category: $category, id: row[2], stance: 'supports'})-[:SUPPORTS_CLAIM {strength: 0.5}]->(c)",
+        "(:Evidence {category: $category, id: row[2], stance: 'supports'})"
+        "-[:SUPPORTS_CLAIM {strength: 0.5}]->(c)",
         rows=[[url, name, evidence_id("c", url)] for url, name in OLD_PAGES.items()],
         settings=OLD_SETTINGS,
     )
     graph.query(
         "CREATE (:Listing {category: $category, kind: 'rating', shard: $shard, data: $data}), "
-        "(:Change {category: $category, at: '2020', kind: 'Claim', key: 'c', field: 'label', new: 'true', by: 'user'})",
+        "(:Change {category: $category, at: '2020', kind: 'Claim', key: 'c', "
+        "field: 'label', new: 'true', by: 'user'})",
         shard=_shard("twitter.com"),
         data=json.dumps({"twitter.com/who": 0.9}),
     )
