@@ -14,8 +14,9 @@ import numpy as np
 import claimeval
 from benchmarks import datasets
 from benchmarks.datasets import Dataset
-from claimeval.corpus import CLAIM, Floats, Mask, Model
+from claimeval.corpus import CLAIM, Floats, Mask
 from claimeval.models.catalog import BASELINES, MODELS, RULE_MODELS
+from claimeval.models.model import Model
 from claimeval.pipeline.compare import load_entrants
 from claimeval.service.cli.output import print_table
 from claimeval.validation.cross_validation import Trial, cross_validate

@@ -21,7 +21,7 @@ from benchmarks import datasets
 from claimeval.corpus import DOMAIN, Corpus
 from claimeval.models import fact_finders
 from claimeval.models.assertions import Assertions
-from claimeval.models.baselines import FACT_FINDERS
+from claimeval.models.catalog import load_model
 from claimeval.service.cli.output import print_table
 
 TOLERANCE = 1e-9
@@ -68,7 +68,7 @@ def run_package(python: str, graph: Assertions) -> dict[str, dict]:
 
 def differences(finder: str, graph: Assertions, theirs: dict) -> tuple[float, float]:
     rounds = [theirs["iterations"]] if theirs["iterations"] else []
-    trust, belief = FACT_FINDERS[finder](graph, *rounds)
+    trust, belief = load_model(finder).find(graph, *rounds)
     if finder == "truthfinder":
         belief = fact_finders.confidence(graph, belief)
     elif finder == "vote":

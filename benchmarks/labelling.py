@@ -48,7 +48,7 @@ def trial(store, category, dataset, choose, known, scored):
                 claimeval.label_claim(store, category, claim, waiting.pop(claim))
             if count in SCORED_AT:
                 corpus = read_corpus(store, category)
-                scores, rows = load_model("default").score(corpus), [row_of[c] for c in corpus.keys(CLAIM)]
+                scores, rows = load_model("default").fit(corpus), [row_of[c] for c in corpus.keys(CLAIM)]
                 fold, whole = (Answers.of(scores, labels[rows], m[rows]) for m in (scored, known | scored))
                 brier = np.mean((fold.belief - fold.true) ** 2)
                 yield count, [fold.accuracy, brier, fold.precision, whole.accuracy]

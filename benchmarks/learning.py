@@ -38,7 +38,7 @@ class Perceptron:
             free = infer(program, corpus.without_labels(folds == turn % FOLDS)).losses
             held = infer(program, corpus).losses
             exponents.append(exponents[-1] + (free - held) / np.maximum(free + held, 1e-12))
-        return RuleModel(self.program.with_weights(given * np.exp(np.mean(exponents, axis=0)))).score(corpus)
+        return RuleModel(self.program.with_weights(given * np.exp(np.mean(exponents, axis=0)))).fit(corpus)
 
 
 @click.command(help=__doc__)

@@ -12,8 +12,9 @@ import numpy as np
 
 import claimeval
 from benchmarks import datasets
-from claimeval.corpus import CLAIM, DOMAIN, EVIDENCE, WEBPAGE, Corpus, Mask, Model
+from claimeval.corpus import CLAIM, DOMAIN, EVIDENCE, WEBPAGE, Corpus, Mask
 from claimeval.models.catalog import MODELS, load_model
+from claimeval.models.model import Model
 from claimeval.service.cli.output import print_table
 from claimeval.store.excerpts import Excerpt
 
@@ -79,13 +80,13 @@ def curve(dataset: datasets.Dataset, model: Model, sizes: tuple[int, ...]) -> It
     cases = []
     for known, scored in dataset.splits():
         corpus = dataset.corpus.without_labels(~known)
-        cases.append((corpus, scored & (model.score(corpus).verdict == right)))
+        cases.append((corpus, scored & (model.fit(corpus).verdict == right)))
     total = sum(targets.sum() for _, targets in cases)
     for name, attack in ATTACKS.items():
         for pages in sizes:
             turned = kept = 0
             for corpus, targets in cases:
-                verdicts = model.score(planted(corpus, targets, truth, attack, pages)).verdict
+                verdicts = model.fit(planted(corpus, targets, truth, attack, pages)).verdict
                 turned += (verdicts == wrong)[targets].sum()
                 kept += (verdicts == right)[targets].sum()
             yield [name, pages, total, kept / total, 1 - (kept + turned) / total, turned / total]

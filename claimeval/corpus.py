@@ -105,12 +105,27 @@ class Corpus:
         titles = np.array(self.column(EVIDENCE, "title"), dtype=object)[wanted].tolist()
         return [text or title or "" for text, title in zip(texts, titles, strict=True)]
 
-    def groups(self) -> Ints:
-        """For each claim, the number of its group of rivals; -1 if it has none."""
-        numbers: dict[str, int] = {}
-        names = self.column(CLAIM, "group")
-        groups = [numbers.setdefault(str(name), len(numbers)) if name else -1 for name in names]
-        return np.array(groups, dtype=np.int64)
+    def numbers(self, kind: str, name: str) -> Floats:
+        return np.array(self.column(kind, name), dtype=float)
+
+    def name_order(self) -> Ints:
+        """Each domain's place in the alphabet, for breaking ties in a way that row order does not change."""
+        return np.argsort(np.argsort(np.array(self.keys(DOMAIN), dtype=object), kind="stable"))
+
+    def questions(self) -> Ints:
+        """For each claim, a number that only its rivals share. The numbers start at 0 and have no gaps."""
+        numbers: dict[str | int, int] = {}
+        names = enumerate(self.column(CLAIM, "group"))
+        found = [numbers.setdefault(str(name) if name else row, len(numbers)) for row, name in names]
+        return np.array(found, dtype=np.int64)
+
+    def is_value(self) -> Mask:
+        """The claims that come from a table of values."""
+        groups = self.column(CLAIM, "group")
+        if not any(groups):
+            return np.zeros(len(groups), dtype=bool)
+        rows = zip(groups, self.column(CLAIM, "object"), self.column(CLAIM, "value"), strict=True)
+        return np.array([bool(group) and group == name and value is not None for group, name, value in rows])
 
     @property
     def labelled(self) -> Mask:
@@ -133,6 +148,9 @@ class Corpus:
     def usable(self) -> Mask:
         """The passages that take part and take a side."""
         return self.present(EVIDENCE) & (self.side != 0) & (self.strength > 0)
+
+    def without_source(self, domain: int) -> Self:
+        return replace(self, hidden=self.hidden | (self.evidence_domain == domain))
 
     def without_labels(self, claims: Mask) -> Self:
         return replace(self, label=np.where(claims, np.nan, self.label))
@@ -161,6 +179,4 @@ class Scores:
     """JSON for the run's record, such as weights and the solver used."""
 
 
-class Model(Protocol):
-    def score(self, corpus: Corpus) -> Scores:
-        """Score a corpus, without writing anywhere. Labels are known only through `corpus.label`."""
+Model = Any

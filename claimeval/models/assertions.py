@@ -39,7 +39,7 @@ class Assertions:
             (strength / passages[pair], (source, fact)), shape=(corpus.count(kind), 2 * claims)
         )
         trust = corpus.trust if kind == DOMAIN else corpus.trust[corpus.page_domain]
-        return cls(weights, _groups(corpus), trust, held_beliefs(corpus.label))
+        return cls(weights, corpus.questions(), trust, held_beliefs(corpus.label))
 
     @property
     def volume(self) -> Floats:
@@ -84,10 +84,3 @@ def ratio(numerator: Floats, denominator: Floats, otherwise: float = 0.0) -> Flo
     quotient = np.full(len(numerator), otherwise)
     np.divide(numerator, denominator, out=quotient, where=denominator > 0)
     return quotient
-
-
-def _groups(corpus: Corpus) -> Ints:
-    groups = corpus.groups()
-    alone = np.flatnonzero(groups < 0)
-    groups[alone] = groups.max(initial=-1) + 1 + np.arange(len(alone))
-    return groups

@@ -10,34 +10,22 @@ from claimeval.models import fact_finders
 from claimeval.models.assertions import Assertions, held_beliefs, ratio
 from claimeval.models.fact_finders import Finding
 from claimeval.models.held_out import with_probabilities
+from claimeval.models.model import Model
 from claimeval.models.verdicts import verdicts_by_score
 
-FACT_FINDERS: dict[str, Callable[..., Finding]] = {
-    "vote": fact_finders.vote,
-    "sums": fact_finders.sums,
-    "truthfinder": fact_finders.truthfinder,
-    "average-log": fact_finders.average_log,
-    "investment": fact_finders.investment,
-    "pooled-investment": fact_finders.pooled_investment,
-}
 UNKNOWN_CREDIBILITY = 0.5
 """That of a source which takes no side on anything."""
 
 
-def baseline(name: str) -> "Baseline":
-    """`name` is that of a fact-finder, with `:pages` after it if pages are to be the sources."""
-    finder, _, sources = name.partition(":")
-    return Baseline(FACT_FINDERS[finder], WEBPAGE if sources == "pages" else DOMAIN)
-
-
 @dataclass(frozen=True)
-class Baseline:
+class Baseline(Model):
     """A claim's score is its share of the belief in it, in its denial and in the rivals of its group."""
 
     find: Callable[[Assertions], Finding]
-    sources: str
+    sources: str = DOMAIN
+    """The kind of node whose trust is learned."""
 
-    def score(self, corpus: Corpus) -> Scores:
+    def fit(self, corpus: Corpus) -> Scores:
         graph = Assertions.of(corpus, self.sources)
         trust, score = self._run(graph, corpus)
         scores = Scores(
@@ -47,6 +35,10 @@ class Baseline:
             self._credibility(graph, corpus, trust),
         )
         return with_probabilities(scores, corpus, lambda fold: self._run(graph, fold)[1])
+
+    @property
+    def on_pages(self) -> "Baseline":
+        return replace(self, sources=WEBPAGE)
 
     def _run(self, graph: Assertions, corpus: Corpus) -> tuple[Floats, Floats]:
         graph = replace(graph, held_belief=held_beliefs(corpus.label))
@@ -75,3 +67,11 @@ class Baseline:
             WEBPAGE: pages,
             EVIDENCE: pages[corpus.evidence_page],
         }
+
+
+VOTE = Baseline(fact_finders.vote)
+SUMS = Baseline(fact_finders.sums)
+TRUTHFINDER = Baseline(fact_finders.truthfinder)
+AVERAGE_LOG = Baseline(fact_finders.average_log)
+INVESTMENT = Baseline(fact_finders.investment)
+POOLED_INVESTMENT = Baseline(fact_finders.pooled_investment)

@@ -1,18 +1,33 @@
-"""Finds a model by its name or its rule file. Each is imported only when chosen."""
+"""Finds a model by its name, its rule file or its stored run. Each is imported only when chosen."""
 
+from functools import lru_cache
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
 from claimeval.errors import InputError
 
 if TYPE_CHECKING:
-    from claimeval.corpus import Model
+    from claimeval.models.model import Model
     from claimeval.rules import Program
 
-RULE_MODELS = ("default", "paper")
-BASELINES = ("vote", "sums", "truthfinder", "average-log", "investment", "pooled-investment")
-BASELINES_ON_PAGES = tuple(f"{name}:pages" for name in BASELINES)
-MODELS = (*RULE_MODELS, "checkthat", *BASELINES, *BASELINES_ON_PAGES)
+RULE_MODELS = ("default", "with-priors", "paper")
+"""Each is the rule file of that name in this folder."""
+BASELINES = {
+    "vote": "baselines:VOTE",
+    "sums": "baselines:SUMS",
+    "truthfinder": "baselines:TRUTHFINDER",
+    "average-log": "baselines:AVERAGE_LOG",
+    "investment": "baselines:INVESTMENT",
+    "pooled-investment": "baselines:POOLED_INVESTMENT",
+}
+"""To add a baseline, name a module of this folder and the `Model` in it. `compare` runs them all."""
+_IN_PYTHON = {
+    "checkthat": "checkthat:CHECKTHAT",
+    **BASELINES,
+    **{f"{name}:pages": f"{place}.on_pages" for name, place in BASELINES.items() if "baselines:" in place},
+}
+MODELS = (*RULE_MODELS, *_IN_PYTHON)
 
 
 def load_model(
@@ -20,14 +35,9 @@ def load_model(
 ) -> "Model":
     if name is not None and rules is not None:
         raise InputError("Choose a model or a rule file, not both.")
-    if name == "checkthat":
-        from claimeval.models.checkthat import CheckThat
-
-        return CheckThat()
-    if name in BASELINES + BASELINES_ON_PAGES:
-        from claimeval.models.baselines import baseline
-
-        return baseline(name)
+    if name in _IN_PYTHON:
+        model: Model = resolve_name(f"claimeval.models.{_IN_PYTHON[name]}")
+        return model
     if name not in (None, *RULE_MODELS):
         raise InputError(f"There is no model {name!r}. Choose from {', '.join(MODELS)}.")
     from claimeval.models.rule_files import load_rules, shipped_rules
@@ -38,8 +48,9 @@ def load_model(
 
 
 def model_of_rules(program: "Program", solver: str | None = None) -> "Model":
+    """Only the default model computes signals."""
     if program.signals:
-        from claimeval.models.default import DefaultModel
+        from claimeval.models.default.model import DefaultModel
 
         return DefaultModel(program, solver)
     from claimeval.models.rule_model import RuleModel
@@ -47,16 +58,17 @@ def model_of_rules(program: "Program", solver: str | None = None) -> "Model":
     return RuleModel(program, solver)
 
 
-def program_of(model: "Model") -> "Program | None":
-    """The rules of a model that has any."""
-    return getattr(model, "program", None)
+@lru_cache(maxsize=16)
+def model_of_run(name: str, rules: str | None) -> "Model":
+    """The model that made a run, from the name and the rules that the run keeps."""
+    from claimeval.rules import parse
+
+    return model_of_rules(parse(rules)) if rules else load_model(name)
 
 
 def needs_stance(model: "Model") -> bool:
-    return bool(getattr(model, "needs_stance", True))
+    return model.needs_stance
 
 
 def reads_passages(model: "Model") -> bool:
-    """Whether it learns from the words of passages itself, and so leans little on their stances."""
-    program = program_of(model)
-    return bool(program and program.signals)
+    return model.reads_passages

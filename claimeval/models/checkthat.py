@@ -8,25 +8,29 @@ from claimeval.corpus import CLAIM, DOMAIN, EVIDENCE, WEBPAGE, Corpus, Floats, I
 from claimeval.errors import StateError
 from claimeval.models.calibration import can_calibrate
 from claimeval.models.checkthat_features import Features, extract_features, site_standing
+from claimeval.models.model import Model
 from claimeval.models.verdicts import CLASSES
 
 TREES = 100
 FALSE, HALF_TRUE, TRUE = range(len(CLASSES))
 
 
-class CheckThat:
+class CheckThat(Model):
     """Fitted anew from the labels each time, so nothing is stored but its answers."""
 
     needs_stance = False
 
-    def score(self, corpus: Corpus) -> Scores:
+    def fit(self, corpus: Corpus) -> Scores:
         # Before the slow part, so that a category without labels is told at once.
         _require_two_classes(corpus.label)
         return score_features(corpus, extract_features(corpus))
 
 
+CHECKTHAT = CheckThat()
+
+
 def score_features(corpus: Corpus, features: Features) -> Scores:
-    """As `CheckThat.score`, for those who try several sets of labels on the same features."""
+    """As `CheckThat.fit`, for those who try several sets of labels on the same features."""
     label, labelled = corpus.label, corpus.labelled
     chances = _class_chances(features, label)
     verdict = np.where(features.searched, np.array(CLASSES)[chances.argmax(axis=1)], "insufficient")

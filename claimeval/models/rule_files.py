@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 from claimeval.errors import InputError, LimitError
@@ -34,6 +35,7 @@ def load_rules(name: str | Path) -> Program:
     return replace(program, tables=tables)
 
 
+@cache
 def shipped_rules(name: str) -> Program:
     return parse(shipped_files()[name].read_text(encoding="utf-8"), f"{name}.psl")
 

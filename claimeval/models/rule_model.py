@@ -1,27 +1,99 @@
 """A rule file as a model: `paper`, and users' own."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from claimeval.corpus import Corpus, Scores
-from claimeval.grounding.infer import Inference, infer
+from claimeval.corpus import CLAIM, DOMAIN, EVIDENCE, Corpus, Scores
+from claimeval.errors import SolveError
+from claimeval.grounding.facts import Observations
+from claimeval.grounding.forces import forces
+from claimeval.grounding.ground import ground
+from claimeval.grounding.infer import Inference, infer, quick_solver
 from claimeval.models.held_out import with_probabilities
+from claimeval.models.model import Breakdown, Model, Outcome, RulePull, by_source, number, outcome
 from claimeval.models.verdicts import verdicts_by_score
 from claimeval.rules import Program
-from claimeval.rules.predicates import VALUE, Predicate, Property
+from claimeval.rules.predicates import BUILT_IN, VALUE, Predicate, Property
+from claimeval.store.excerpts import Excerpt
+from claimeval.store.runs import StoredRun
+
+SLOPES = (
+    "A pull is minus the slope of the loss in this claim's score. At the optimum the rules' pulls cancel."
+)
 
 
 @dataclass(frozen=True)
-class RuleModel:
+class RuleModel(Model):
     program: Program
     solver: str | None = None
 
-    def score(self, corpus: Corpus) -> Scores:
+    @property
+    def rules(self) -> Program:
+        return self.program
+
+    def fit(self, corpus: Corpus) -> Scores:
         inference = infer(self.program, corpus, solver=self.solver)
         return with_probabilities(scores_of(inference), corpus, inference.score_with_fewer_labels)
+
+    def predict(self, excerpt: Excerpt, run: StoredRun) -> list[Breakdown]:
+        tallies = super().predict(excerpt, run)
+        stored = excerpt.corpus.numbers(DOMAIN, "credibility")
+        held = np.where(np.isnan(excerpt.corpus.trust), stored, excerpt.corpus.trust)
+        if not (outcomes := self._solve_with_sources_held(replace(excerpt.corpus, trust=held))):
+            return tallies
+        note = "The score comes from the rules, with each known source held as it is stored."
+        return [
+            replace(tally, outcome=found, notes=[note])
+            for tally, found in zip(tallies, outcomes, strict=True)
+        ]
+
+    def explain(self, excerpt: Excerpt, run: StoredRun) -> Breakdown:
+        if run.writing:
+            return super().explain(excerpt, run)
+        corpus = excerpt.corpus
+        if any({"correct", "credible"} <= rule.uses for rule in self.program.rules):
+            # Such rules give every passage that they weigh a credibility, though perhaps not its source.
+            corpus = replace(excerpt.as_evaluated(run), ignored=np.zeros_like(corpus.ignored))
+        corpus = replace(corpus.without_labels(corpus.labelled), trust=corpus.numbers(DOMAIN, "credibility"))
+        breakdown = replace(self._slopes(corpus), late=set(np.flatnonzero(corpus.hidden).tolist()))
+        for domain in breakdown.main_sources():
+            outcomes = self._solve_with_sources_held(corpus.without_source(domain))
+            breakdown.sources[domain].without = outcomes[0] if outcomes else None
+        return breakdown
+
+    def _slopes(self, corpus: Corpus) -> Breakdown:
+        """What pushes on the first claim, at the stored scores. A rule on other data gets no pull."""
+        on_claims = {at: rule for at, rule in enumerate(self.program.rules) if "correct" in rule.uses}
+        local = {at: rule for at, rule in on_claims.items() if rule.uses <= BUILT_IN.keys()}
+        stored = {CLAIM: "score", DOMAIN: "credibility", EVIDENCE: "credibility"}
+        corpus = replace(corpus, last={kind: corpus.numbers(kind, name) for kind, name in stored.items()})
+        grounding = ground(local, BUILT_IN, Observations(self.program, corpus, {}))
+        by_rule, by_passage = defaultdict[int, float](float), np.zeros(corpus.count(EVIDENCE))
+        for felt in forces(grounding, grounding.start()):
+            ours = felt.claim == 0
+            if ours.any():
+                by_rule[felt.rule] += felt.push[ours].sum()
+            through = ours & (felt.passage >= 0) & ~np.isnan(felt.push)
+            np.add.at(by_passage, felt.passage[through], felt.push[through])
+        rules = [
+            RulePull(rule=rule.one_line, comment=rule.comment, pull=number(by_rule.get(at)))
+            for at, rule in on_claims.items()
+            if at in by_rule or at not in local
+        ]
+        return Breakdown(sources=by_source(corpus, 0, by_passage), rules=rules, notes=[SLOPES])
+
+    def _solve_with_sources_held(self, corpus: Corpus) -> list[Outcome] | None:
+        """None if a rule needs more than these few claims."""
+        if any(rule.uses - BUILT_IN.keys() for rule in self.program.rules):
+            return None
+        try:
+            score = infer(self.program, corpus, solver=quick_solver(self.program)).score
+        except SolveError:
+            return None
+        return list(map(outcome, verdicts_by_score(corpus, score), score))
 
 
 def scores_of(inference: Inference) -> Scores:

@@ -3,12 +3,21 @@
 import numpy as np
 
 from claimeval.corpus import CLAIM, Corpus, Floats, Mask, Words
+from claimeval.errors import InputError
 
 CLASSES = ("false", "half-true", "true")
 """In order: an error is the distance between two places here."""
 TRUE_ABOVE, FALSE_BELOW = 0.501, 0.499
+THRESHOLD = 2 / 3
+"""The default model gives a verdict where it is twice as likely as not."""
 THRESHOLD_KEY = "threshold"
 """The name under which a category stores the user's threshold, among its fitted models."""
+
+
+def checked_threshold(threshold: float) -> float:
+    if not 0.5 <= threshold <= 1:
+        raise InputError(f"The threshold must be from 0.5 to 1, not {threshold}.")
+    return float(threshold)
 
 
 def is_tie(score: Floats) -> Mask:

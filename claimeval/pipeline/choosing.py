@@ -4,9 +4,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from claimeval import progress
-from claimeval.corpus import Model, Scores
+from claimeval.corpus import Scores
 from claimeval.errors import InputError, RuleError
-from claimeval.models.catalog import MODELS, load_model, model_of_rules, program_of
+from claimeval.models.catalog import MODELS, load_model, model_of_rules
+from claimeval.models.model import Model
 from claimeval.models.rule_files import packed, unpacked
 from claimeval.rules import Program
 from claimeval.rules.predicates import Property
@@ -29,7 +30,7 @@ class Choice:
 
     @property
     def program(self) -> Program | None:
-        return program_of(self.model)
+        return self.model.rules
 
     @property
     def users_rules(self) -> Program | None:
@@ -101,12 +102,12 @@ def _as_given(
     if model is None and rules is None:
         model = snapshot.state.get("model", "default")
         if model not in MODELS and (remembered := snapshot.fitted(REMEMBERED_RULES)):
-            progress.note(f"Using the stored copy of {model}. If you have edited it, give --rules again.")
+            progress.note(f"Using the stored copy of {model}. If you have edited it, give the file again.")
             model, rules = None, unpacked(remembered)
     loaded = load_model(model, rules, solver)
     if model is not None:
         return Choice(model, loaded)
-    program = program_of(loaded)
+    program = loaded.rules
     assert program is not None
     return Choice(f"{program.file}.psl" if program.file in MODELS else program.file, loaded)
 

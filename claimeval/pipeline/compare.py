@@ -8,10 +8,11 @@ from pathlib import Path
 import numpy as np
 
 from claimeval import progress
-from claimeval.corpus import EVIDENCE, LABEL_VALUES, Corpus, Model
+from claimeval.corpus import EVIDENCE, LABEL_VALUES, Corpus
 from claimeval.errors import InputError
-from claimeval.models.catalog import BASELINES, RULE_MODELS, load_model, program_of
+from claimeval.models.catalog import BASELINES, load_model
 from claimeval.models.folds import FOLDS, stratified_folds
+from claimeval.models.model import Model
 from claimeval.pipeline.stance import stance_method
 from claimeval.rules import Program
 from claimeval.solvers.solver import check_solver
@@ -70,14 +71,14 @@ def load_entrants(
 ) -> dict[str, Model]:
     """By the name of their column."""
     if not models and not rules:
-        models = (*RULE_MODELS, *BASELINES)
+        models = ("default", "paper", *BASELINES)
     entrants = {name: load_model(name, solver=solver) for name in models}
     for source in rules:
         file = source.file if isinstance(source, Program) else Path(source).name
         numbered = (file if number == 1 else f"{file} ({number})" for number in count(1))
         entrants[next(name for name in numbered if name not in entrants)] = load_model(None, source, solver)
     if learn:
-        programs = {name: program for name, model in entrants.items() if (program := program_of(model))}
+        programs = {name: program for name, model in entrants.items() if (program := model.rules)}
         if not programs:
             raise InputError("None of these models has rules whose weights could be learned.")
         entrants |= {f"{name}:learned": Learning(program, solver) for name, program in programs.items()}
@@ -92,7 +93,7 @@ def _compare_on(
         corpus = snapshot.corpus()
         splits = _splits(corpus, folds)
         for model in entrants.values():
-            if program := program_of(model):
+            if program := model.rules:
                 refuse_leaks(program, snapshot.state)
         all_given = None not in corpus.column(EVIDENCE, "stance")
         method = stance or (None if all_given else stance_method(store, category))
@@ -138,7 +139,7 @@ def _splits(corpus: Corpus, folds: int) -> list[Split]:
         held = ", ".join(f"{counts[value]} {name}" for name, value in LABEL_VALUES.items() if counts[value])
         raise InputError(
             f"{corpus.category!r} has too few labels to compare models on: {held or 'none'}. "
-            f"It takes {folds} or more, with two true and two false. Add some with `claimeval label`."
+            f"It takes {folds} or more, with two true and two false. Label a few more claims."
         )
     fold_of = stratified_folds(corpus, folds)
     if fold_of.max() < folds - 1:

@@ -15,15 +15,15 @@ import scipy
 
 from claimeval import progress
 from claimeval.corpus import CLAIM, DOMAIN, EVIDENCE, LABEL_NAMES, WEBPAGE, Corpus, Scores
-from claimeval.models.catalog import needs_stance
 from claimeval.pipeline.choosing import Choice, choose_model
 from claimeval.pipeline.learn import with_current_weights
-from claimeval.pipeline.stance import judge_stances
+from claimeval.pipeline.stance import Method, judge_stances
 from claimeval.rules import Program
 from claimeval.solvers.solver import check_solver
 from claimeval.store.categories import read_category
 from claimeval.store.locking import category_lock
 from claimeval.store.publish import Publication
+from claimeval.store.runs import write_follows
 from claimeval.store.snapshot import Snapshot
 from claimeval.store.store import Row, Store
 
@@ -38,7 +38,7 @@ def evaluate(
     model: str | None = None,
     rules: str | Path | Program | None = None,
     solver: str | None = None,
-    stance: str | None = None,
+    stance: Method | None = None,
     learn: bool | None = None,
     dry_run: bool = False,
 ) -> Row:
@@ -57,12 +57,12 @@ def evaluate(
         corpus = snapshot.corpus()
         choice.protect_properties(snapshot)
         with clock.stage("stance"):
-            if stance is not None or needs_stance(choice.model):
+            if stance is not None or choice.model.needs_stance:
                 corpus = judge_stances(store, corpus, choice.model, stance, write=not dry_run)
         with clock.stage("solve"):
             progress.advance("Solving", 0, 1)
             choice = with_current_weights(choice, corpus, solver)
-            scores = choice.model.score(corpus)
+            scores = choice.model.fit(corpus)
             model_verdicts, verdicts = _verdicts(corpus, scores)
         progress.advance("Solving", 1, 1)
         choice.report_idle_rules(scores)
@@ -72,9 +72,14 @@ def evaluate(
             publication = Publication(snapshot, corpus, scores, model_verdicts, verdicts)
             run["stance"] = read_category(store, category).get("stance_taken") or "given"
             progress.advance("Storing scores", 0, 1)
+            had_followers = "Domain.follows" in snapshot.state.get("computed", ()) and any(
+                corpus.column(DOMAIN, "follows")
+            )
             clock.begin_writing()
             stored = run | {"changes": run["changes"][:KEPT_CHANGES]}
             run["number"] = publication.publish(stored, still_locked, clock.seconds)
+            if any(scores.properties.get(DOMAIN, {}).get("follows", ())) or had_followers:
+                write_follows(store, category)
             progress.advance("Storing scores", 1, 1)
         return run | {"seconds": clock.seconds(), "dry_run": dry_run}
 

@@ -1,149 +1,244 @@
-"""Writes a model's account of a claim out as an explanation, in plain JSON values."""
+"""Writes a model's breakdown of a claim out as an explanation, in plain JSON values. See docs/explain.md."""
 
 from collections import defaultdict
+from typing import TypedDict, cast
 
 import numpy as np
 
-from claimeval.corpus import STANCES, Corpus
-from claimeval.models.account import Account
-from claimeval.store.excerpts import Excerpt
-from claimeval.store.store import Row
+from claimeval.corpus import STANCES
+from claimeval.models.model import Breakdown, Contribution, Outcome, RulePull, SignalPull, Sum
+from claimeval.pipeline.reasons import reason
+from claimeval.store.excerpts import Excerpt, word
+from claimeval.store.runs import StoredRun
 
 SHOWN_SOURCES = 50
 SHOWN_PASSAGES = 5
+SHOWN_RELATED = 10
 
 _OF_DOMAIN = ("credibility", "credibility_low", "credibility_high", "labelled_claims", "standing", "trust")
-_OF_PASSAGE = ("id", "url", "title", "text", "strength", "credibility", "page_hash", "fetched_at", "unread")
-_OF_ACCOUNT = ("pull", "voice", "share", "weight", "copy_of", "without")
-_ABSTENTIONS = {
-    "rivals": "Only its rivals have evidence.",
-    "distrusted": "Only sources that have no say take a side.",
-    "unsure": "The evidence does not reach the threshold either way.",
-    "crowd": "Sites with no record stand against a site with a good one.",
-    "prior": "The evidence points one way, and what was known beforehand the other.",
-}
+_OF_CONTRIBUTION = ("pull", "voice", "share", "weight", "copy_of", "follows", "without")
 
 
-def explanation(
-    excerpt: Excerpt, corpus: Corpus, row: int, account: Account, state: Row, run: Row | None
-) -> Row:
-    """docs/explain.md describes each field."""
-    claim, passages = excerpt.claims[row], _passages_by_domain(corpus, row, account)
-    sources = [_source(excerpt, corpus, domain, rows, account) for domain, rows in passages.items()]
-    sources.sort(key=lambda s: (-abs(s["pull"] or 0), s["stance"] == "neutral", s["domain"]))
-    label = None if claim.get("label") is None else str(claim["label"]).strip().lower()
-    others = sources[SHOWN_SOURCES:]
+class Passage(TypedDict):
+    id: str
+    claim_id: str | None
+    url: str
+    title: str | None
+    text: str | None
+    quote: str | None
+    stance: str
+    predicted: bool
+    confidence: float | None
+    strength: float
+    credibility: float | None
+    copy_of: str | None
+    page_hash: str | None
+    fetched_at: str | None
+    unread: str | None
+
+
+class Source(TypedDict):
+    domain: str
+    stance: str
+    pull: float | None
+    voice: float | None
+    share: float | None
+    weight: float | None
+    copy_of: str | None
+    follows: str | None
+    without: Outcome | None
+    credibility: float | None
+    credibility_low: float | None
+    credibility_high: float | None
+    labelled_claims: int | None
+    standing: str | None
+    trust: str | None
+    note: str | None
+    passages: list[Passage]
+    passage_count: int
+
+
+class Side(TypedDict):
+    sources: int
+    pull: float
+
+
+class Others(TypedDict):
+    count: int
+    pull: float
+
+
+class Related(TypedDict):
+    id: str | None
+    text: str | None
+    relation: str
+    verdict: str | None
+
+
+class Unread(TypedDict):
+    url: str
+    reason: str
+
+
+class Explanation(Outcome):
+    category: str
+    id: str | None
+    text: str | None
+    label: str | None
+    held_out: float | None
+    classes: dict[str, float] | None
+    reason: str
+    decided_by: str | None
+    prior_only: bool
+    model: str | None
+    run: int | None
+    stale: bool
+    threshold: float | None
+    sources: list[Source]
+    other_sources: Others
+    sides: dict[str, Side]
+    related: list[Related]
+    signals: list[SignalPull]
+    sum: Sum | None
+    rules: list[RulePull]
+    unread: list[Unread]
+    search_status: str | None
+    search_detail: str | None
+    notes: list[str]
+
+
+def explanation(excerpt: Excerpt, row: int, breakdown: Breakdown, run: StoredRun | None) -> Explanation:
+    claim, passages = excerpt.claims[row], _passages_by_domain(excerpt, row, breakdown)
+    listed = [(_source(excerpt, domain, rows, breakdown), rows) for domain, rows in passages.items()]
+    listed.sort(
+        key=lambda pair: (-abs(pair[0]["pull"] or 0), pair[0]["stance"] == "neutral", pair[0]["domain"])
+    )
+    for source, rows in listed[:SHOWN_SOURCES]:
+        source["passages"] = _quotes(excerpt, rows, source["stance"], breakdown)
+    sources, label = [source for source, _ in listed], word(claim.get("label")) or None
+    sides = {
+        stance: [source for source in sources if source["stance"] == stance] for stance in STANCES.values()
+    }
     unread = zip(claim.get("unread_urls") or (), claim.get("unread_reasons") or (), strict=False)
-    verdict = label or account.outcome["verdict"]
+    related = _related(excerpt, breakdown)
+    verdict = label or breakdown.outcome["verdict"]
+    moved = any(source["pull"] for source in sources) or breakdown.moved_otherwise
     return {
         "category": excerpt.category,
         "id": claim.get("id"),
         "text": claim.get("text"),
         "label": label,
-        **account.outcome,
+        **breakdown.outcome,
         "verdict": verdict,
         "held_out": claim.get("held_out") if label else None,
-        "classes": account.classes,
-        "reason": _reason(claim, label, account, sources),
-        "prior_only": verdict == "insufficient",
-        "model": run and run["model"],
-        "run": run and run["number"],
-        "stale": bool(state.get("stale")),
-        "threshold": run and run["details"].get("threshold"),
-        "sources": [_with_quotes(source, excerpt, account) for source in sources[:SHOWN_SOURCES]],
-        "other_sources": {"count": len(others), "pull": sum(source["pull"] or 0.0 for source in others)},
-        "sides": {stance: _side(sources, stance) for stance in STANCES.values()},
-        "signals": account.signals,
-        "sum": account.sum,
-        "rules": account.rules,
-        "unread": [{"url": url, "reason": reason} for url, reason in unread],
+        "classes": breakdown.classes,
+        "reason": reason(claim, breakdown, sides, related),
+        "decided_by": "label" if label else breakdown.decided_by,
+        "prior_only": verdict == "insufficient" and not moved,
+        "model": run.model if run else None,
+        "run": run.number if run else None,
+        "stale": run.stale if run else True,
+        "threshold": breakdown.threshold,
+        "sources": sources[:SHOWN_SOURCES],
+        "other_sources": {"count": len(sources[SHOWN_SOURCES:]), "pull": _pull(sources[SHOWN_SOURCES:])},
+        "sides": {stance: {"sources": len(side), "pull": _pull(side)} for stance, side in sides.items()},
+        "related": related[:SHOWN_RELATED],
+        "signals": breakdown.signals,
+        "sum": breakdown.sum,
+        "rules": breakdown.rules,
+        "unread": [{"url": url, "reason": cause} for url, cause in unread],
         "search_status": claim.get("search_status"),
         "search_detail": claim.get("search_detail"),
-        "notes": account.notes,
+        "notes": breakdown.notes,
     }
 
 
-def _passages_by_domain(corpus: Corpus, claim: int, account: Account) -> dict[int, list[int]]:
+def _pull(sources: list[Source]) -> float:
+    return sum(source["pull"] or 0.0 for source in sources)
+
+
+def _related(excerpt: Excerpt, breakdown: Breakdown) -> list[Related]:
+    """Labelled claims first, then the likeliest."""
+    claims = excerpt.claims
+    order = sorted(
+        breakdown.related,
+        key=lambda row: (
+            word(claims[row].get("label")) != "true",
+            not claims[row].get("label"),
+            -(claims[row].get("score") or 0),
+        ),
+    )
+    return [
+        {
+            "id": claims[row].get("id"),
+            "text": claims[row].get("text"),
+            "relation": breakdown.related[row],
+            "verdict": word(claims[row].get("label")) or claims[row].get("verdict"),
+        }
+        for row in order
+    ]
+
+
+def _passages_by_domain(excerpt: Excerpt, claim: int, breakdown: Breakdown) -> dict[int, list[int]]:
     passages: dict[int, list[int]] = defaultdict(list)
-    rows = np.flatnonzero(corpus.evidence_claim == claim)
-    for row, domain in zip(rows.tolist(), corpus.evidence_domain[rows].tolist(), strict=True):
+    rows = np.flatnonzero(excerpt.corpus.evidence_claim == claim)
+    for row, domain in zip(rows.tolist(), excerpt.corpus.evidence_domain[rows].tolist(), strict=True):
         passages[domain].append(row)
-    for domain, said in account.sources.items():
-        if said.get("backs_rival") is not None:
-            passages[domain].append(said["backs_rival"])
+    for domain, contribution in breakdown.sources.items():
+        passages[domain] += contribution.passages
     return passages
 
 
-def _source(excerpt: Excerpt, corpus: Corpus, domain: int, rows: list[int], account: Account) -> Row:
-    """Its `passages` are rows, since few of a claim's sources are shown with their quotes."""
-    stored, said = excerpt.domains[domain], account.sources.get(domain, {})
-    balance = said.get("voice", float(corpus.side[rows] @ corpus.strength[rows]))
-    side = (balance > 0) - (balance < 0)
+def _source(excerpt: Excerpt, domain: int, rows: list[int], breakdown: Breakdown) -> Source:
+    """With no quotes yet, since few of a claim's sources are shown with them."""
+    stored, corpus = excerpt.domains[domain], excerpt.corpus
+    said = breakdown.sources.get(domain) or Contribution(None)
+    backs_rival = said.voice is None and bool(said.passages)
+    balance = -1.0 if backs_rival else said.voice
+    if balance is None:
+        balance = float(corpus.side[rows] @ corpus.strength[rows])
+    notes = {
+        "You ignore this source.": stored.get("trust") == "ignore",
+        "It was not part of the last evaluation.": breakdown.late.issuperset(rows),
+        f"It has the same text as {said.copy_of}, which counts for both.": said.copy_of,
+        "You distrust this source.": stored.get("trust") == "distrust",
+        "It backs a rival claim.": backs_rival,
+        "You trust this source.": stored.get("trust") == "trust",
+        "Its passages cancel out.": said.voice == 0,
+        "Its record gives it no say.": said.voice and not said.pull,
+        f"It often copies {said.follows}, so it adds little to that source.": said.follows,
+        "It has little or no record, so it counts as one of a crowd.": said.voice and said.in_crowd,
+    }
     source = {
         "domain": stored["name"],
-        "stance": STANCES[side],
-        **{name: said.get(name) for name in _OF_ACCOUNT},
+        "stance": STANCES[(balance > 0) - (balance < 0)],
+        **{name: getattr(said, name) for name in _OF_CONTRIBUTION},
         **{name: stored.get(name) for name in _OF_DOMAIN},
-        "passages": rows,
+        "note": next((note for note, applies in notes.items() if applies), None),
+        "passages": [],
         "passage_count": len(rows),
     }
-    return source | {"note": _note(source, said, late=bool(corpus.hidden[rows].all()))}
+    return cast(Source, source)
 
 
-def _with_quotes(source: Row, excerpt: Excerpt, account: Account) -> Row:
+def _quotes(excerpt: Excerpt, rows: list[int], stance: str, breakdown: Breakdown) -> list[Passage]:
     def merit(row: int) -> tuple[bool, bool, float, str]:
         passage = excerpt.passages[row]
-        dissents = STANCES[passage["side"]] != source["stance"]
-        return not passage["side"], dissents, -passage["strength"], passage["id"]
+        return (
+            not passage["side"],
+            STANCES[passage["side"]] != stance,
+            -excerpt.corpus.strength[row],
+            passage["id"],
+        )
 
-    shown = sorted(source["passages"], key=merit)[:SHOWN_PASSAGES]
-    return source | {"passages": [_passage(excerpt, row, account) for row in shown]}
+    def quote(row: int) -> Passage:
+        passage, original = excerpt.passages[row], breakdown.copies.get(row)
+        derived = {
+            "claim_id": excerpt.claims[passage["claim"]].get("id"),
+            "stance": STANCES[passage["side"]],
+            "predicted": passage.get("stance") is None,
+            "copy_of": None if original is None else excerpt.passages[original]["id"],
+        }
+        return cast(Passage, {name: passage.get(name) for name in Passage.__annotations__} | derived)
 
-
-def _passage(excerpt: Excerpt, row: int, account: Account) -> Row:
-    passage, original = excerpt.passages[row], account.copies.get(row)
-    return {name: passage.get(name) for name in _OF_PASSAGE} | {
-        "claim_id": excerpt.claims[passage["claim"]].get("id"),
-        "stance": STANCES[passage["side"]],
-        "predicted": passage.get("stance") is None,
-        "copy_of": None if original is None else excerpt.passages[original]["id"],
-    }
-
-
-def _note(source: Row, said: Row, late: bool) -> str | None:
-    of_a_crowd = source["voice"] and source["standing"] == "unproven"
-    cases = {
-        "You ignore this source.": source["trust"] == "ignore",
-        "It was not part of the last evaluation.": late,
-        f"It tells the same text as {source['copy_of']}, which speaks for both.": source["copy_of"],
-        "You distrust this source.": source["trust"] == "distrust",
-        "It backs a rival claim.": said.get("backs_rival") is not None,
-        "You trust this source.": source["trust"] == "trust",
-        "Its passages cancel out.": source["voice"] == 0,
-        "Its record gives it no say.": source["voice"] and not source["pull"],
-        "It has little or no record, so it counts as one of a crowd.": of_a_crowd,
-    }
-    return next((note for note, applies in cases.items() if applies), None)
-
-
-def _side(sources: list[Row], stance: str) -> Row:
-    taking = [source for source in sources if source["stance"] == stance]
-    return {"sources": len(taking), "pull": sum(source["pull"] or 0.0 for source in taking)}
-
-
-def _reason(claim: Row, label: str | None, account: Account, sources: list[Row]) -> str:
-    if label:
-        return f"You labelled this claim {label}."
-    if account.outcome["verdict"] is None:
-        return "This claim has not been evaluated yet."
-    if account.why in _ABSTENTIONS:
-        return _ABSTENTIONS[account.why]
-    if not account.sources:
-        if claim.get("search_status") not in (None, "found", "nothing-found"):
-            return f"The search did not finish ({claim['search_status']}), so evidence may be missing."
-        return "No usable passage takes a side."
-    backing, denying = (_side(sources, stance)["sources"] for stance in ("supports", "refutes"))
-    tally = f"{backing:,} {'source' if backing == 1 else 'sources'} for, {denying:,} against."
-    if account.outcome["verdict"] in ("conflicting", "insufficient"):
-        return f"{tally} The score is a tie."
-    return f"{tally} {sources[0]['domain']} pulls hardest." if sources[0]["pull"] else tally
+    return list(map(quote, sorted(rows, key=merit)[:SHOWN_PASSAGES]))

@@ -1,18 +1,21 @@
 """Where the user's attention pays: claims worth labelling, labels worth a second look, and the threshold."""
 
+from dataclasses import replace
 from hashlib import blake2b
 from heapq import nsmallest
+from typing import TypedDict
 
 from claimeval import progress
 from claimeval.corpus import CLAIM
 from claimeval.errors import LimitError, StateError
 from claimeval.models.calibration import LEAST_LABELS
-from claimeval.models.default.weighing import THRESHOLD, checked_threshold
-from claimeval.models.verdicts import THRESHOLD_KEY
+from claimeval.models.catalog import model_of_run
+from claimeval.models.verdicts import THRESHOLD, THRESHOLD_KEY, checked_threshold
 from claimeval.store.browse import SORTS, read_rows
 from claimeval.store.categories import mark_changed, read_category, write_fitted
-from claimeval.store.excerpts import read_last_run
+from claimeval.store.excerpts import Excerpt, read_excerpt, read_neighbours
 from claimeval.store.locking import category_lock, whole_read
+from claimeval.store.runs import StoredRun, read_last_run
 from claimeval.store.statements import statement
 from claimeval.store.store import Row, Store, Transaction
 
@@ -22,6 +25,48 @@ REASONS = {
     "spot check": "A spot check, drawn at random, which keeps the sources' records fair.",
 }
 _SHOWN = ("id", "text", "verdict", "score", "probability")
+
+
+class Change(TypedDict):
+    id: str
+    text: str | None
+    before: str | None
+    after: str
+
+
+class LabelEffects(TypedDict):
+    changes: list[Change]
+    complete: bool
+    """Every claim that shares a source with the labelled one was looked at."""
+
+
+def label_effects(store: Store, category: str, claim_id: str) -> LabelEffects:
+    """The verdicts that a claim's new label is likely to change at the next evaluation. Nothing is stored.
+
+    It reads only the closest calls among the claims that share a source with it, so it is quick at any size.
+    """
+
+    def read() -> tuple[StoredRun | None, Excerpt, bool]:
+        run = read_last_run(store, category)
+        neighbours, complete = read_neighbours(store, category, claim_id)
+        return run, read_excerpt(store, category, run, [claim_id], neighbours), complete
+
+    run, excerpt, complete = whole_read(store, category, read)
+    if run is None:
+        return {"changes": [], "complete": False}
+    model, (claim, *others) = model_of_run(run.model, run.rules), excerpt.claims
+    before = model.extend(replace(excerpt, claims=[claim | {"label": None}, *others]), run)
+    after = model.extend(excerpt, run, labelled=0)
+    if before is None or after is None:
+        return {"changes": [], "complete": False}
+    changes = [
+        Change(id=other["id"], text=other.get("text"), before=other.get("verdict"), after=new)
+        for other, old, new in zip(
+            others, before.verdict[1:].tolist(), after.verdict[1:].tolist(), strict=True
+        )
+        if other.get("label") is None and new not in (old, other.get("verdict"))
+    ]
+    return {"changes": changes, "complete": complete}
 
 
 def next_to_label(store: Store, category: str, limit: int = 10) -> list[Row]:
@@ -45,13 +90,13 @@ def next_to_label(store: Store, category: str, limit: int = 10) -> list[Row]:
     return whole_read(store, category, read)
 
 
-def disputed_labels(store: Store, category: str, limit: int = 20) -> list[Row]:
+def disputed_labels(store: Store, category: str, limit: int = 20, offset: int = 0) -> list[Row]:
     """Labels that the model contradicts when it is not told them, surest first. It needs ten labels.
 
     A note says so if some labels could not be checked.
     """
     _check_request(store, category, limit)
-    rows = _read(store, category, "disputed", limit=limit, least=THRESHOLD)
+    rows = _read(store, category, "disputed", limit=limit, offset=max(offset, 0), least=THRESHOLD)
     for row in rows:
         row["reason"] = f"Without your label, its chance of being true is {row['held_out']:.0%}."
     if caveat := unchecked_labels(store, category):
@@ -93,8 +138,11 @@ def set_threshold(store: Store, category: str, threshold: float | None) -> Row:
 
 def read_threshold(store: Store, category: str) -> Row:
     """The user's `threshold`, and the one that the last run `applied`. Either may be None."""
-    state, run = read_last_run(store, category)
-    return {"threshold": state.get("threshold"), "applied": run and run["details"].get("threshold")}
+    run = read_last_run(store, category)
+    return {
+        "threshold": read_category(store, category).get("threshold"),
+        "applied": run and run.details.get("threshold"),
+    }
 
 
 def _in_turn(category: str, by_doubt: list[str], labels: int, limit: int) -> dict[str, str]:
@@ -113,7 +161,7 @@ def _in_turn(category: str, by_doubt: list[str], labels: int, limit: int) -> dic
 def _check_request(store: Store, category: str, limit: int) -> None:
     if not 1 <= limit <= MAX_LIMIT:
         raise LimitError(f"limit must be from 1 to {MAX_LIMIT:,}.")
-    if read_last_run(store, category)[1] is None:
+    if read_last_run(store, category) is None:
         raise StateError(f"Category {category!r} has no scores yet. Evaluate it first.")
 
 

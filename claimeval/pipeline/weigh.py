@@ -1,29 +1,25 @@
-"""Verdicts on claims that come with their passages, by the stored credibility. Nothing is stored."""
+"""Verdicts on claims that come with their passages. Nothing is stored."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict
-from functools import lru_cache
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
-
-import numpy as np
 
 from claimeval.corpus import STANCES
 from claimeval.errors import InputError, LimitError, StateError
 from claimeval.files.records import read_fields
-from claimeval.models.account import Account
-from claimeval.models.default.accounts import Recount
-from claimeval.models.default.newcomers import held_values, up_to_date
-from claimeval.models.default.records import Typical
-from claimeval.models.default.signals import FITTED, Lexicons
-from claimeval.models.default.weighing import Weighing, checked_threshold
-from claimeval.models.other_accounts import by_tally, solved_alone, stored_program
-from claimeval.pipeline.explanations import explanation
-from claimeval.pipeline.stance import judge_pairs
+from claimeval.models.catalog import load_model, model_of_run
+from claimeval.models.default.model import run_without_labels
+from claimeval.models.model import Model
+from claimeval.models.verdicts import checked_threshold
+from claimeval.pipeline.explanations import Explanation, explanation
+from claimeval.pipeline.stance import predict_in
+from claimeval.reading.judges.judge import Passage
 from claimeval.sources import locate
-from claimeval.store.categories import read_fitted
-from claimeval.store.excerpts import Excerpt, read_domains, read_last_run
+from claimeval.store.excerpts import Excerpt, fitted_by, read_domains
 from claimeval.store.listings import Listings
 from claimeval.store.locking import whole_read
+from claimeval.store.runs import StoredRun, read_last_run
+from claimeval.store.sources import SourceNames
 from claimeval.store.store import Row, Store
 from claimeval.store.writer import Writer
 
@@ -36,82 +32,84 @@ _SIDES = {stance: side for side, stance in STANCES.items()}
 
 def weigh(
     store: Store, category: str, claims: Sequence[Mapping[str, Any]], *, threshold: float | None = None
-) -> list[Row]:
-    """An explanation of each claim, in order. A claim has a `text`, and passages under `evidence`."""
-    if threshold is not None:
-        checked_threshold(threshold)
+) -> list[Explanation]:
+    """An explanation of each claim, by the category's stored sources. A claim has a `text`, and `evidence`."""
+    threshold = None if threshold is None else checked_threshold(threshold)
     rows, passages = _parsed(claims)
-    names = sorted({passage["domain"] for passage in passages})
+    sources = SourceNames(Writer(store, category)).of(passage["url"] for passage in passages)
+    for passage in passages:
+        passage |= {"domain": sources[passage["url"]], "url": locate(passage["url"]).page}
+    names = sorted(set(sources.values()))
 
-    def read() -> tuple[Row, Row, list[Row], Lexicons | None]:
-        state, run = read_last_run(store, category)
-        if run is None:
-            raise StateError(f"Category {category!r} has no credibility to weigh by. Evaluate it first.")
-        weighing = run["details"].get("weighing", {})
-        uses_signals = weighing.get("signals") or weighing.get("half_signals")
-        lexicons = _lexicons(store, category, state["generation"]) if uses_signals else None
-        return state, run, read_domains(store, category, names), lexicons
+    def read() -> tuple[StoredRun | None, list[Row]]:
+        return read_last_run(store, category), read_domains(store, category, names)
 
-    state, run, known, lexicons = whole_read(store, category, read)
+    run, known = whole_read(store, category, read)
+    if run is None:
+        raise StateError(f"Category {category!r} has no credibility to weigh by. Evaluate it first.")
     domains = _rated(store, category, names, known, passages)
     _judge(store, category, rows, passages)
-    if "weighing" in run["details"]:
-        chosen = threshold or state.get("threshold") or Weighing(**run["details"]["weighing"]).threshold
-        run["details"]["threshold"] = chosen
-        excerpt = Excerpt(category, rows, passages, up_to_date(domains, run["details"]))
-        accounts = _by_default(excerpt, run["details"], lexicons)
-    else:
-        for domain, held in zip(domains, held_values(domains).tolist(), strict=True):
-            domain["credibility"] = domain.get("credibility") if np.isnan(held) else held
-        excerpt = Excerpt(category, rows, passages, domains)
-        accounts = _by_other_model(excerpt, run)
-    return [explanation(excerpt, excerpt.corpus, row, said, state, run) for row, said in enumerate(accounts)]
+    excerpt = Excerpt(category, rows, passages, domains, fitted_by(store, category, run))
+    run = replace(run, threshold=threshold or run.threshold)
+    return _explained(model_of_run(run.model, run.rules), excerpt, run)
 
 
-def weigh_unstored(claims: Sequence[Mapping[str, Any]], *, threshold: float | None = None) -> list[Row]:
+def weigh_unstored(
+    claims: Sequence[Mapping[str, Any]], *, threshold: float | None = None
+) -> list[Explanation]:
     """As `weigh`, with no store: the default model, with no labels and every source new.
 
     Every passage has its `stance`, and may have the judge's `confidence` and `quote`. Its `source` may be
     named in place of a `url`.
     """
-    rows, passages = _parsed(claims, limited=False)
-    weighing = Weighing(0.0)
-    details = {"weighing": asdict(weighing), "typical_site": asdict(Typical()), "rules": []}
-    details["threshold"] = checked_threshold(threshold) if threshold else weighing.threshold
+    passages = []
+    for row, claim in enumerate(claims):
+        for position, given in enumerate(claim.get("evidence") or ()):
+            domain = given.get("source") or locate(given["url"]).domain
+            found = {
+                "claim": row,
+                "domain": domain,
+                "url": given.get("url") or domain,
+                "side": _SIDES[given["stance"]],
+            }
+            passages.append({"id": f"claims[{row}].evidence[{position}]", "strength": 1.0, **given, **found})
+    rows = [{name: claim.get(name) for name in _CLAIM_FIELDS} for claim in claims]
     domains = [{"name": name} for name in sorted({passage["domain"] for passage in passages})]
-    excerpt = Excerpt("", rows, passages, up_to_date(domains, details))
-    run = {"model": "default", "number": None, "details": details}
-    accounts = _by_default(excerpt, details, None)
-    return [explanation(excerpt, excerpt.corpus, row, said, {}, run) for row, said in enumerate(accounts)]
+    run = run_without_labels(None if threshold is None else checked_threshold(threshold))
+    return _explained(load_model("default"), Excerpt("", rows, passages, domains), run)
 
 
-def _parsed(claims: Sequence[Mapping[str, Any]], limited: bool = True) -> tuple[list[Row], list[Row]]:
+def _explained(model: Model, excerpt: Excerpt, run: StoredRun) -> list[Explanation]:
+    breakdowns = model.predict(excerpt, run)
+    for claim, breakdown in zip(excerpt.claims, breakdowns, strict=True):
+        claim |= breakdown.outcome
+        for domain, contribution in breakdown.sources.items():
+            excerpt.domains[domain] |= contribution.source
+    return [explanation(excerpt, row, breakdown, run) for row, breakdown in enumerate(breakdowns)]
+
+
+def _parsed(claims: Sequence[Mapping[str, Any]]) -> tuple[list[Row], list[Row]]:
     if not isinstance(claims, list | tuple):
         raise InputError("claims must be a list.")
-    if limited and len(claims) > MAX_CLAIMS:
+    if len(claims) > MAX_CLAIMS:
         raise LimitError(f"There are {len(claims):,} claims, and the limit is {MAX_CLAIMS} at once.")
     rows: list[Row] = []
     passages: list[Row] = []
     for row, claim in enumerate(claims):
         rows.append(_fields(claim, _CLAIM_FIELDS, "text", f"claims[{row}]"))
-        evidence = claim.get("evidence") or []
-        if not isinstance(evidence, list | tuple):
-            raise InputError(f"claims[{row}].evidence must be a list.")
-        if limited and len(passages) + len(evidence) > MAX_PASSAGES:
-            raise LimitError(f"There are more passages than the limit of {MAX_PASSAGES:,} at once.")
-        for position, given in enumerate(evidence):
-            place = f"claims[{row}].evidence[{position}]"
-            if not limited:
-                passage: Row = {"id": place, **given}
-                passage["strength"] = given.get("strength", 1.0) * given.get("confidence", 1.0)
-                domain = given.get("source") or locate(given["url"])[1]
-                page = given.get("url") or domain
-            else:
-                passage = {"id": place, "strength": 1.0, **_fields(given, _PASSAGE_FIELDS, "url", place)}
-                page, domain, _ = locate(passage["url"])
-            side = _SIDES[passage.get("stance", "neutral")]
-            passages.append(passage | {"claim": row, "url": page, "domain": domain, "side": side})
+        passages += _passages(claim.get("evidence") or [], row, MAX_PASSAGES - len(passages))
     return rows, passages
+
+
+def _passages(evidence: Any, claim: int, room: int) -> Iterator[Row]:
+    if not isinstance(evidence, list | tuple):
+        raise InputError(f"claims[{claim}].evidence must be a list.")
+    if len(evidence) > room:
+        raise LimitError(f"There are more passages than the limit of {MAX_PASSAGES:,} at once.")
+    for position, given in enumerate(evidence):
+        place = f"claims[{claim}].evidence[{position}]"
+        passage: Row = {"id": place, "strength": 1.0, **_fields(given, _PASSAGE_FIELDS, "url", place)}
+        yield passage | {"claim": claim, "side": _SIDES[passage.get("stance", "neutral")]}
 
 
 def _fields(given: Any, names: Sequence[str], required: str, place: str) -> Row:
@@ -126,21 +124,13 @@ def _fields(given: Any, names: Sequence[str], required: str, place: str) -> Row:
     return {name: value for name, value in fields.items() if value is not None}
 
 
-@lru_cache(maxsize=4)
-def _lexicons(store: Store, category: str, generation: int) -> Lexicons | None:
-    """`generation` changes with every run, and so ends the cached value's use."""
-    data = read_fitted(store, category, FITTED)
-    return Lexicons.from_bytes(data) if data else None
-
-
 def _rated(store: Store, category: str, names: list[str], known: list[Row], passages: list[Row]) -> list[Row]:
-    """Every source, known or not, with its rating. A passage on a rated page gets that as its credibility."""
+    """Every source, known or not, with its rating. A passage on a rated page gets that rating."""
     stored = {domain["name"]: domain for domain in known}
     ratings = Listings(Writer(store, category), "rating")
     ratings.load(names)
     for passage in passages:
-        if not stored.get(passage["domain"], {}).get("trust"):
-            passage["credibility"] = ratings.of_page(passage["url"], passage["domain"])
+        passage["page_rating"] = ratings.of_page(passage["url"], passage["domain"])
     ranks = Listings(Writer(store, category), "rank")
     ranks.load(name for name in names if name not in stored)
     return [
@@ -151,34 +141,7 @@ def _rated(store: Store, category: str, names: list[str], known: list[Row], pass
 
 def _judge(store: Store, category: str, claims: list[Row], passages: list[Row]) -> None:
     waiting = [passage for passage in passages if "stance" not in passage]
-    if not waiting:
-        return
-    pairs = [(claims[p["claim"]]["text"], p.get("text") or p.get("title") or "") for p in waiting]
-    for passage, stance in zip(waiting, judge_pairs(store, category, pairs), strict=True):
-        passage["side"] = _SIDES[stance]
-
-
-def _by_default(excerpt: Excerpt, details: Row, lexicons: Lexicons | None) -> list[Account]:
-    recount = Recount.of_new(excerpt, details, details["threshold"], lexicons)
-    accounts = [recount.account(row) for row in range(len(excerpt.claims))]
-    if any(not rule["built_in"] and not rule["on_sources"] for rule in details["rules"]):
-        for account in accounts:
-            account.notes.append("Your rules about claims apply only to stored claims.")
-    return accounts
-
-
-def _by_other_model(excerpt: Excerpt, run: Row) -> list[Account]:
-    corpus = excerpt.corpus
-    accounts = [by_tally(excerpt, corpus, row) for row in range(len(excerpt.claims))]
-    solved = solved_alone(excerpt, corpus, stored_program(run["rules"])) if run["rules"] else None
-    for row, account in enumerate(accounts):
-        if solved:
-            account.outcome = solved[row]
-            account.notes.append(
-                "The score comes from the rules, with each known source held as it is stored."
-            )
-        else:
-            account.notes.append(
-                f"The score is the share of the pull that supports, not {run['model']}'s own."
-            )
-    return accounts
+    if waiting:
+        asked = [Passage(claims[p["claim"]]["text"], p.get("text", ""), p.get("title", "")) for p in waiting]
+        for passage, prediction in zip(waiting, predict_in(store, category, asked), strict=True):
+            passage |= prediction._asdict()

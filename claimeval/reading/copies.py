@@ -1,11 +1,12 @@
-"""Finds near-copies, such as wire stories and mirrors, in time linear in the number of words.
+"""Finds copies, such as wire stories, mirrors and one quote in several frames, in linear time.
 
-Two passages are near-copies if most of their words are the same. MinHash bands propose pairs, a bit set of
-each passage's words confirms them, and a chain of copies is one family.
+Two passages are copies if most of their words are the same, or if they share a long run of words. MinHash
+bands propose the first kind, and a bit set of each passage's words confirms them. A chain of copies is a family.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,65 +14,106 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from claimeval.corpus import Floats, Ints
-from claimeval.reading.hashing import Hashes, combine, hash_words, mix
+from claimeval.reading.hashing import HashedWords, Hashes, combine, hash_words, mix
 
 LEAST_WORDS = 5
 """Fewer shared words than this are a stock phrase, which strangers can hit on alike."""
 LEAST_OVERLAP = 0.75
 """Shared words, as a share of the two passages' mean number of different words."""
+RUN_WORDS = 10
 
 BANDS = 8
 SET_BITS = 1024
 TEXTS_AT_ONCE = 2_000
-PAIRS_AT_ONCE = 20_000
 _MULTIPLIERS = (mix(np.arange(1, 2 * BANDS + 1, dtype=np.uint64)) | 1).astype(np.uint32)
 
 
-def copy_families(texts: Sequence[str | None], scope: Ints) -> Ints:
-    """A number for each text, the same for near-copies. Only texts of one `scope` are compared.
+def copy_families(
+    texts: Sequence[str | None], scope: Ints, quoted: Callable[[int], str | None] = lambda _: None
+) -> Ints:
+    """A number for each text, the same for copies. Only texts of one `scope` are compared.
 
-    The numbers of families with several members are in an order that follows their words alone.
+    `quoted` gives the text, if any, that a scope's passages may each quote without copying one another.
+    Within a scope, the numbers are in an order that follows the words alone.
     """
+    families = np.arange(len(texts))
     if not any(texts):
-        return np.arange(len(texts))
-    chunks = [texts[start : start + TEXTS_AT_ONCE] for start in range(0, len(texts), TEXTS_AT_ONCE)]
+        return families
+    order = np.argsort(scope, kind="stable")
+    starts = np.searchsorted(scope[order], scope[order[::TEXTS_AT_ONCE]])
+
+    def number(span: tuple[int, int]) -> None:
+        rows = order[span[0] : span[1]]
+        families[rows] = span[0] + _families(
+            hash_words([texts[row] for row in rows.tolist()]), scope[rows], quoted
+        )
+
     with ThreadPoolExecutor(2) as pool:
-        bands, sets, prints = map(np.concatenate, zip(*pool.map(_sketch, chunks), strict=True))
-    sizes = _size(sets)
+        list(pool.map(number, pairwise(np.unique([*starts, len(texts)]).tolist())))
+    return families
+
+
+def _families(words: HashedWords, scope: Ints, quoted: Callable[[int], str | None]) -> Ints:
+    count = len(scope)
+    bands, sets, prints = _sketch(words)
+    sizes, scopes = _size(sets), mix(scope.astype(np.uint64) + 1)
     # Sorting by content makes the proposed pairs independent of the order of the rows.
     order = np.argsort(prints)
     rows = order[sizes[order] > LEAST_WORDS - 0.5]
-    scopes = mix(scope[rows].astype(np.uint64))
-    proposed = [rows[_neighbours(combine(scopes, bands[rows, band]))] for band in range(BANDS)]
+    proposed = [rows[_neighbours(combine(scopes[rows], bands[rows, band]))] for band in range(BANDS)]
     # Close copies meet in most bands, and need checking only once.
-    pairs = np.sort(np.concatenate([left * len(texts) + right for left, right in proposed]))
-    first, second = np.divmod(pairs[np.diff(pairs, prepend=-1) != 0], len(texts))
-    shared = _shared_words(sets, sizes, first, second)
-    needed = np.maximum(LEAST_OVERLAP * (sizes[first] + sizes[second]) / 2, LEAST_WORDS - 0.5)
-    alike = (scope[first] == scope[second]) & (shared >= needed)
-    links = coo_array((np.ones(alike.sum(), bool), (first[alike], second[alike])), shape=(len(texts),) * 2)
-    count, families = connected_components(links, directed=False)
-    place = np.empty(len(texts), dtype=np.int64)
-    place[order] = np.arange(len(texts))
-    first_place = np.full(count, len(texts))
-    np.minimum.at(first_place, families, place)
-    return np.asarray(first_place[families])
+    first, second = np.divmod(
+        np.unique(np.concatenate([left * count + right for left, right in proposed])), count
+    )
+    shared = sizes[first] + sizes[second] - _size(sets[first] | sets[second])
+    alike = shared >= np.maximum(LEAST_OVERLAP * (sizes[first] + sizes[second]) / 2, LEAST_WORDS - 0.5)
+    pairs = np.concatenate([[first[alike], second[alike]], _sharing_a_run(words, scope, quoted)], axis=1)
+    pairs = pairs[:, scope[pairs[0]] == scope[pairs[1]]]
+    _, family = connected_components(
+        coo_array((np.ones(pairs.shape[1], bool), pairs), (count, count)), directed=False
+    )
+    first_place = np.full(count, count)
+    np.minimum.at(first_place, family[order], np.arange(count))
+    return np.asarray(first_place[family])
 
 
-def _sketch(texts: Sequence[str | None]) -> tuple[Hashes, Hashes, Hashes]:
+def _sharing_a_run(words: HashedWords, scope: Ints, quoted: Callable[[int], str | None]) -> NDArray[np.intp]:
+    """Pairs of texts. Each is known by its most widely shared run, so one that quotes many cannot join them."""
+    owners, runs = _runs(words, scope)
+    repeated = np.unique(_neighbours(runs))
+    owners, runs = owners[repeated], runs[repeated]
+    scopes = np.unique(scope[owners])
+    kept = ~np.isin(runs, _runs(hash_words([quoted(number) for number in scopes.tolist()]), scopes)[1])
+    distinct = np.unique(combine(owners[kept].astype(np.uint64), runs[kept]), return_index=True)[1]
+    owners, runs = owners[kept][distinct], runs[kept][distinct]
+    _, run, carriers = np.unique(runs, return_inverse=True, return_counts=True)
+    order = np.lexsort((runs, -carriers[run]))
+    chosen = order[np.unique(owners[order], return_index=True)[1]]
+    return owners[chosen][_neighbours(runs[chosen])]
+
+
+def _runs(words: HashedWords, scope: Ints) -> tuple[Ints, Hashes]:
+    """The text of each run of words, and a hash of its words and its scope."""
+    owners, sums = words.owners, np.append(np.uint64(0), np.cumsum(words.hashes))
+    whole = np.flatnonzero(owners[RUN_WORDS - 1 :] == owners[: max(len(owners) - RUN_WORDS + 1, 0)])
+    return owners[whole], sums[whole + RUN_WORDS] - sums[whole] + mix(scope.astype(np.uint64) + 1)[
+        owners[whole]
+    ]
+
+
+def _sketch(words: HashedWords) -> tuple[Hashes, Hashes, Hashes]:
     """For each text: its bands of two least hashes, its words as a bit set, and a fingerprint."""
-    words = hash_words(texts)
-    worded = words.counts > 0
+    count, worded = len(words.counts), words.counts > 0
     starts = (np.cumsum(words.counts) - words.counts)[worded]
     short = (words.hashes >> 32).astype(np.uint32)
-    least = np.zeros((len(texts), 2 * BANDS), np.uint32)
+    least = np.zeros((count, 2 * BANDS), np.uint32)
     for column, multiplier in enumerate(_MULTIPLIERS):
         least[worded, column] = np.minimum.reduceat(short * multiplier, starts)
-    bits = np.zeros(len(texts) * SET_BITS, bool)
+    bits = np.zeros(count * SET_BITS, bool)
     bits[words.owners * SET_BITS + (short >> 8) % SET_BITS] = True
-    prints = np.zeros(len(texts), np.uint64)
+    prints = np.zeros(count, np.uint64)
     prints[worded] = np.add.reduceat(words.hashes, starts)
-    return least.view(np.uint64), np.packbits(bits).view(np.uint64).reshape(len(texts), -1), prints
+    return least.view(np.uint64), np.packbits(bits).view(np.uint64).reshape(count, -1), prints
 
 
 def _neighbours(keys: Hashes) -> NDArray[np.intp]:
@@ -82,14 +124,6 @@ def _neighbours(keys: Hashes) -> NDArray[np.intp]:
     positions = (ordered & ((1 << shift) - 1)).astype(np.intp)
     same = np.flatnonzero(ordered[1:] >> shift == ordered[:-1] >> shift)
     return np.stack([positions[same], positions[same + 1]])
-
-
-def _shared_words(sets: Hashes, sizes: Floats, first: Ints, second: Ints) -> Floats:
-    union = np.empty(len(first))
-    for start in range(0, len(first), PAIRS_AT_ONCE):
-        part = slice(start, start + PAIRS_AT_ONCE)
-        union[part] = _size(sets[first[part]] | sets[second[part]])
-    return sizes[first] + sizes[second] - union
 
 
 def _size(sets: Hashes) -> Floats:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,7 +29,7 @@ class HashedWords:
     counts: Ints
     """For each text, how many of the words are its own."""
 
-    @property
+    @cached_property
     def owners(self) -> Ints:
         """For each word, the number of its text."""
         return np.repeat(np.arange(len(self.counts)), self.counts)

@@ -1,20 +1,27 @@
-"""A few claims with their passages and sources, read without touching the rest of the category."""
+"""A few claims with their passages and sources, read and written without touching the rest of the category."""
 
-import json
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache, partial
 from typing import Any
 
 import numpy as np
 
-from claimeval.corpus import CLAIM, DOMAIN, EVIDENCE, WEBPAGE, Corpus, Floats
-from claimeval.store.categories import missing_category
+from claimeval.corpus import CLAIM, DOMAIN, EVIDENCE, LABEL_VALUES, WEBPAGE, Corpus, Scores
+from claimeval.store.categories import read_fitted
 from claimeval.store.corrections import missing
+from claimeval.store.locking import close_commit, open_commit
 from claimeval.store.queries import SIDE_OF_EDGE
+from claimeval.store.runs import StoredRun
 from claimeval.store.statements import statement
-from claimeval.store.store import Row, Store
-from claimeval.store.unfinished import require_finished
+from claimeval.store.store import Row, Store, Transaction
+
+MOST_RIVALS = 100
+"""Of a claim's rivals, only so many are read: those with the highest scores."""
+MOST_NEIGHBOURS = 50
+_HELD = {"trust": 1.0, "distrust": 0.0}
+
+Fitted = Callable[[str], bytes | None]
 
 
 @dataclass(frozen=True)
@@ -25,6 +32,7 @@ class Excerpt:
     claims: list[Row]
     passages: list[Row]
     domains: list[Row]
+    read_fitted: Fitted | None = None
     _columns: dict[tuple[str, str], list[Any]] = field(default_factory=dict, init=False)
 
     @cached_property
@@ -34,25 +42,30 @@ class Excerpt:
 
     @cached_property
     def corpus(self) -> Corpus:
-        """With no labels and no held sources: what those did is in the stored values."""
         domain_row = {domain["name"]: row for row, domain in enumerate(self.domains)}
         page_row = {page["url"]: row for row, page in enumerate(self.pages)}
+        trust = [word(setting) for setting in self.column(DOMAIN, "trust")]
+        confidence = np.nan_to_num(np.array(self.column(EVIDENCE, "confidence"), dtype=float), nan=1.0)
         return Corpus(
             self.category,
             self,
-            label=np.full(len(self.claims), np.nan),
-            trust=np.full(len(self.domains), np.nan),
-            ignored=np.array([domain.get("trust") == "ignore" for domain in self.domains], dtype=bool),
+            label=np.array([LABEL_VALUES.get(word(label), np.nan) for label in self.column(CLAIM, "label")]),
+            trust=np.array([_HELD.get(setting, np.nan) for setting in trust]),
+            ignored=np.array([setting == "ignore" for setting in trust], dtype=bool),
             page_domain=np.array([domain_row[page["domain"]] for page in self.pages], dtype=np.int64),
             evidence_page=np.array([page_row[url] for url in self.column(EVIDENCE, "url")], dtype=np.int64),
             evidence_claim=np.array(self.column(EVIDENCE, "claim"), dtype=np.int64),
             side=np.array(self.column(EVIDENCE, "side"), dtype=np.int64),
-            strength=self.numbers(EVIDENCE, "strength"),
+            strength=np.array(self.column(EVIDENCE, "strength"), dtype=float) * confidence,
             hidden=np.zeros(len(self.passages), dtype=bool),
         )
 
-    def numbers(self, kind: str, name: str) -> Floats:
-        return np.array(self.column(kind, name), dtype=float)
+    def as_evaluated(self, run: StoredRun) -> Corpus:
+        """Without what has no credibility, and so took no part in the last run."""
+        unscored = np.isnan(self.corpus.numbers(EVIDENCE, "credibility")) & (not run.writing)
+        return replace(
+            self.corpus, ignored=np.isnan(self.corpus.numbers(DOMAIN, "credibility")), hidden=unscored
+        )
 
     def column(self, kind: str, name: str) -> Sequence[Any]:
         if (kind, name) not in self._columns:
@@ -61,34 +74,101 @@ class Excerpt:
         return self._columns[kind, name]
 
     def fitted(self, name: str) -> bytes | None:
-        return None
+        return self.read_fitted(name) if self.read_fitted else None
 
 
-def read_last_run(store: Store, category: str) -> tuple[Row, Row | None]:
-    """The category's properties, and its last run's `number`, `model`, `rules` and `details`."""
-    rows = store.read(statement("assess/last_run"), category=category)
-    if not rows:
-        raise missing_category(category)
-    state, run = rows[0]["state"], rows[0]["run"]
-    require_finished(state)
-    return state, run and run | {"details": json.loads(run["details"])}
+def word(value: Any) -> str:
+    """A label or a setting, which users may have set in Cypher in any letter case or as a boolean."""
+    return "" if value is None else str(value).strip().lower()
 
 
-def read_excerpt(store: Store, category: str, claim_id: str, most_claims: int) -> Excerpt:
-    """The claim first, then its rivals, unless its group has more than `most_claims`."""
-    claims = [row["claim"] for row in store.read(statement("assess/claim"), category=category, id=claim_id)]
-    if not claims:
-        raise missing(category, CLAIM, claim_id)
-    if group := claims[0].get("group"):
-        query = statement("assess/rivals")
-        rivals = store.read(query, category=category, id=claim_id, group=group, limit=most_claims)
-        claims += [row["claim"] for row in rivals if len(rivals) < most_claims]
-    found = store.read(statement("assess/passages"), category=category, ids=[c["id"] for c in claims])[0]
+def read_excerpt(
+    store: Store, category: str, run: StoredRun | None, claim_ids: Sequence[str], others: Sequence[str] = ()
+) -> Excerpt:
+    """These claims first; then their rivals, repeats and negations, and those of `others` that exist."""
+    query = statement("assess/claims")
+    found = store.read(query, category=category, ids=[*claim_ids, *others], most_rivals=MOST_RIVALS)
+    claims = {row["claim"]["id"]: row["claim"] for row in found}
+    for key in claim_ids:
+        if key not in claims:
+            raise missing(category, CLAIM, key)
+    claims |= {claim["id"]: claim for row in found for claim in row["related"]}
+    ids = list(dict.fromkeys([*claim_ids, *claims]))
+    (found,) = store.read(statement("assess/passages"), category=category, ids=ids)
     for passage in found["passages"]:
         passage["side"] = SIDE_OF_EDGE[passage["edge"]]
-    return Excerpt(category, claims, found["passages"], found["domains"])
+        if run and run.writing:
+            # It may be the next run's already.
+            passage["credibility"] = None
+    return Excerpt(
+        category,
+        [claims[key] for key in ids],
+        found["passages"],
+        found["domains"],
+        fitted_by(store, category, run),
+    )
+
+
+def read_neighbours(store: Store, category: str, claim_id: str) -> tuple[list[str], bool]:
+    """The closest calls among the unlabelled claims that share a source with this one, and whether that is all."""
+    query = statement("assess/neighbours")
+    (found,) = store.read(query, category=category, id=claim_id, most_sources=20, most_passages=300)
+    return found["ids"][:MOST_NEIGHBOURS], not found["cut"] and len(found["ids"]) <= MOST_NEIGHBOURS
+
+
+def write_excerpt(store: Store, excerpt: Excerpt, scores: Scores, claims: Sequence[int]) -> None:
+    """Store the scores of these claims, of their passages, and of sources that had none. Hold the lock."""
+    corpus, credibility = excerpt.corpus, scores.credibility[DOMAIN].round(6)
+
+    def rows(columns: Mapping[str, Any], wanted: Iterable[int]) -> list[Row]:
+        plain = {
+            name: values.tolist() if isinstance(values, np.ndarray) else values
+            for name, values in columns.items()
+        }
+        return [
+            {name: None if values[row] != values[row] else values[row] for name, values in plain.items()}
+            for row in wanted
+        ]
+
+    of_claims = {
+        "id": corpus.keys(CLAIM),
+        "score": scores.score.round(6),
+        "probability": scores.probability.round(6),
+        "model_verdict": np.where(corpus.labelled, np.array(None), scores.verdict),
+        **scores.properties[CLAIM],
+    }
+    passages = np.flatnonzero(np.isin(corpus.evidence_claim, claims))
+    changed = ~np.isclose(credibility, corpus.numbers(DOMAIN, "credibility"), atol=1e-5, equal_nan=True)
+    domains = np.intersect1d(np.flatnonzero(changed), corpus.evidence_domain[passages])
+    sources = {
+        "domains": rows(
+            {"name": corpus.keys(DOMAIN), "credibility": credibility, **scores.properties[DOMAIN]}, domains
+        ),
+        "passages": rows(
+            {"id": corpus.keys(EVIDENCE), "credibility": scores.credibility[EVIDENCE].round(6)}, passages
+        ),
+    }
+
+    def write(transaction: Transaction) -> None:
+        transaction.run(statement("assess/write_sources"), category=excerpt.category, **sources)
+        query = statement("assess/write_claims", mark=statement("browser/mark_verdict"))
+        transaction.run(query, category=excerpt.category, rows=rows(of_claims, claims))
+
+    open_commit(store, excerpt.category)
+    store.transact(write)
+    close_commit(store, excerpt.category)
 
 
 def read_domains(store: Store, category: str, names: list[str]) -> list[Row]:
     """Those of the sources that the category knows."""
     return list(store.read(statement("assess/domains"), category=category, names=names)[0]["domains"])
+
+
+def fitted_by(store: Store, category: str, run: StoredRun | None) -> Fitted | None:
+    return partial(_read_fitted, store, category, run.generation) if run else None
+
+
+@lru_cache(maxsize=4)
+def _read_fitted(store: Store, category: str, generation: int, name: str) -> bytes | None:
+    """`generation` changes with every run, and so ends the cached value's use."""
+    return read_fitted(store, category, name)

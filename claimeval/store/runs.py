@@ -2,14 +2,55 @@
 
 import json
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any
 
+from claimeval.store.categories import missing_category
 from claimeval.store.statements import statement
 from claimeval.store.store import Row, Store
+from claimeval.store.unfinished import require_finished
 
+FORMAT = 2
+"""Of what a run leaves on claims and sources for its model to read back."""
 # Neo4j holds no nested values.
 _AS_JSON = ("changes", "counts", "details", "versions", "weights")
 _SECONDS = "seconds_"
+
+
+@dataclass(frozen=True)
+class StoredRun:
+    """A category's last run, and what has happened in the category since."""
+
+    number: int | None
+    model: str
+    rules: str | None
+    details: Row
+    format: int = FORMAT
+    threshold: float | None = None
+    """The user's, which may be newer than the run."""
+    stale: bool = False
+    writing: bool = False
+    """The next run is being stored, or was interrupted."""
+    generation: int = 0
+
+
+def read_last_run(store: Store, category: str) -> StoredRun | None:
+    rows = store.read(statement("assess/last_run"), category=category)
+    if not rows:
+        raise missing_category(category)
+    state, run = rows[0]["state"], rows[0]["run"]
+    require_finished(state)
+    if run is None:
+        return None
+    since = (
+        state.get("threshold"),
+        bool(state.get("stale")),
+        bool(state.get("writing")),
+        state["generation"],
+    )
+    return StoredRun(
+        run["number"], run["model"], run["rules"], json.loads(run["details"]), run["format"] or 1, *since
+    )
 
 
 def run_properties(run: Mapping[str, Any]) -> Row:
@@ -18,7 +59,11 @@ def run_properties(run: Mapping[str, Any]) -> Row:
         for name, value in run.items()
         if name != "seconds"
     }
-    return flat | {_SECONDS + stage: seconds for stage, seconds in run.get("seconds", {}).items()}
+    return (
+        flat
+        | {"format": FORMAT}
+        | {_SECONDS + stage: seconds for stage, seconds in run.get("seconds", {}).items()}
+    )
 
 
 def read_run(store: Store, category: str, number: int | None = None) -> Row | None:
@@ -30,6 +75,11 @@ def read_run(store: Store, category: str, number: int | None = None) -> Row | No
     for name, value in rows[0]["run"].items():
         if name.startswith(_SECONDS):
             run["seconds"][name.removeprefix(_SECONDS)] = value
-        else:
+        elif name != "format":
             run[name] = json.loads(value) if name in _AS_JSON else value
     return run
+
+
+def write_follows(store: Store, category: str) -> None:
+    """Make the FOLLOWS edges agree with what the last run stored on the sources."""
+    store.write(statement("assess/write_follows"), category=category)

@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from claimeval.corpus import EVIDENCE, Corpus, Mask, Model
+from claimeval.corpus import EVIDENCE, Corpus, Mask
 from claimeval.errors import InputError, SolveError, StateError
-from claimeval.models.catalog import needs_stance, reads_passages
 from claimeval.models.held_out import as_if_new
+from claimeval.models.model import Model
 from claimeval.reading.judging import rejudge
 from claimeval.rules import Program
 from claimeval.rules.pattern import Pattern
@@ -45,16 +45,16 @@ def cross_validate(
 ) -> dict[str, Trial]:
     """`stance` is the method that judges passages anew in each fold; None if all stances are given."""
     trials = defaultdict[str, Trial](Trial)
-    users = [model for model in models.values() if needs_stance(model)]
+    users = [model for model in models.values() if model.needs_stance]
     for known, scored in splits:
         fold = as_if_new(corpus, known)
         if stance and users:
-            fold = rejudge(fold, stance, model_reads=all(map(reads_passages, users)))
+            fold = rejudge(fold, stance, model_reads=all(model.reads_passages for model in users))
         for name, model in models.items():
             before_each()
             started = time.perf_counter()
             try:
-                scores = model.score(fold)
+                scores = model.fit(fold)
             except (SolveError, StateError) as error:
                 raise type(error)(f"{name}, on a fold of {corpus.category!r}: {error}") from error
             trials[name].seconds += time.perf_counter() - started

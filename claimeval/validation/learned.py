@@ -9,6 +9,7 @@ from typing import Self
 from claimeval.corpus import CLAIM, Corpus, Scores
 from claimeval.grounding.infer import infer, quick_solver
 from claimeval.models.catalog import model_of_rules
+from claimeval.models.model import Model
 from claimeval.rules import Program
 from claimeval.validation.learning import Fit, Scorer, can_learn, learn_weights
 
@@ -49,15 +50,23 @@ class Weights:
 
 
 @dataclass(frozen=True)
-class Learning:
+class Learning(Model):
     """Learns anew on every corpus that it scores, as cross-validation needs."""
 
     program: Program
     solver: str | None = None
 
-    def score(self, corpus: Corpus) -> Scores:
+    @property
+    def rules(self) -> Program:
+        return self.program
+
+    @property
+    def reads_passages(self) -> bool:  # type: ignore[override]
+        return model_of_rules(self.program).reads_passages
+
+    def fit(self, corpus: Corpus) -> Scores:
         learned = self.program.with_weights(Weights.learn(self.program, corpus, self.solver).values)
-        return model_of_rules(learned, self.solver).score(corpus)
+        return model_of_rules(learned, self.solver).fit(corpus)
 
 
 def fit_weights(program: Program, corpus: Corpus, solver: str | None) -> tuple[Fit, Fit]:

@@ -1,3 +1,3 @@
 MATCH (k:Category {name: $category})
 OPTIONAL MATCH (r:Run {category: $category, number: k.runs})
-RETURN properties(k) AS state, r {.number, .model, .rules, .details} AS run
+RETURN properties(k) AS state, r {.number, .model, .rules, .details, .format} AS run

@@ -7,17 +7,22 @@ import click
 import claimeval
 from claimeval.service.cli.explanation import print_explanation
 from claimeval.service.cli.group import main, open_store
-from claimeval.service.cli.options import json_option
+from claimeval.service.cli.options import arithmetic_option, json_option
 from claimeval.service.cli.output import print_json, print_table
 
 
 @main.command()
 @click.argument("category")
 @click.argument("claim_id")
+@arithmetic_option
 @json_option
-def explain(category: str, claim_id: str, as_json: bool) -> None:
+def explain(category: str, claim_id: str, arithmetic: bool, as_json: bool) -> None:
     """Show why a claim has its verdict."""
-    (print_json if as_json else print_explanation)(claimeval.explain(open_store(), category, claim_id))
+    explanation = claimeval.explain(open_store(), category, claim_id)
+    if as_json:
+        print_json(explanation)
+    else:
+        print_explanation(explanation, arithmetic)
 
 
 @main.command("next")
@@ -34,10 +39,11 @@ def next_to_label(category: str, limit: int, as_json: bool) -> None:
 @main.command()
 @click.argument("category")
 @click.option("--limit", default=20, show_default=True, help="How many labels to list.")
+@click.option("--offset", default=0, help="How many to skip.")
 @json_option
-def disputed(category: str, limit: int, as_json: bool) -> None:
+def disputed(category: str, limit: int, offset: int, as_json: bool) -> None:
     """List your labels that the evidence disputes. It takes ten labels to tell."""
-    rows = claimeval.disputed_labels(open_store(), category, limit)
+    rows = claimeval.disputed_labels(open_store(), category, limit, offset)
     _print_rows(rows, ["id", "label", "held_out", "text"], as_json, "No label is disputed.")
 
 
@@ -56,6 +62,18 @@ def threshold(category: str, value: float | None, reset: bool) -> None:
     click.echo(f"Threshold: {current['threshold'] or 'the default'}.")
     if current["applied"] is not None:
         click.echo(f"The last evaluation used {current['applied']:.3g}.")
+
+
+def print_label_effects(category: str, claim_id: str) -> None:
+    from claimeval.pipeline.review import label_effects
+
+    effects = label_effects(open_store(), category, claim_id)
+    if effects["changes"]:
+        among = "" if effects["complete"] else ", and perhaps others"
+        click.echo(f"The next evaluation is likely to change these verdicts{among}:")
+        print_table(
+            ["before", "after", "claim"], ([c["before"], c["after"], c["id"]] for c in effects["changes"])
+        )
 
 
 def _print_rows(rows: list[dict[str, Any]], columns: list[str], as_json: bool, if_empty: str) -> None:

@@ -2,15 +2,19 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 import claimeval
 from claimeval import progress
 from claimeval.service.cli.group import main, open_store
-from claimeval.service.cli.options import json_option, solver_option, stance_option
+from claimeval.service.cli.options import json_option
 from claimeval.service.cli.output import print_json, print_table, printable
+from claimeval.service.cli.requests import RequestCommand
+
+if TYPE_CHECKING:
+    from claimeval.pipeline.requests import Comparison, Learning
 
 _MEASURES = {
     "score_accuracy": "accuracy by score",
@@ -24,28 +28,23 @@ _MEASURES = {
 }
 
 
-@main.command()
+@main.command(cls=RequestCommand, kind="comparison")
 @click.argument("categories", metavar="CATEGORY...", nargs=-1, required=True)
-@click.option("--model", "models", metavar="NAME", multiple=True, help="A model to compare. Repeat it.")
-@click.option("--rules", metavar="FILE", multiple=True, help="A rule file to compare. Repeat it.")
-@click.option("--learn", is_flag=True, help="Also try the rules with weights learned from the labels.")
-@click.option(
-    "--folds", type=int, default=5, show_default=True, help="How many parts the labels are cut into."
-)
+@click.option("--rules", "files", metavar="FILE", multiple=True, help="A rule file to compare. Repeat it.")
 @click.option(
     "--plots",
     type=click.Path(file_okay=False, writable=True, path_type=Path),
     help="Draw accuracy against evidence per claim, and calibration, in this folder. Up to 7 times slower.",
 )
-@solver_option
-@stance_option
 @json_option
-def compare(categories: Sequence[str], plots: Path | None, as_json: bool, **options: Any) -> None:
+def compare(
+    categories: Sequence[str], request: "Comparison", files: Sequence[str], plots: Path | None, as_json: bool
+) -> None:
     """Cross-validate models on the labels of each CATEGORY. Nothing is stored.
 
     With no --model or --rules, it compares default, paper and the paper's six baselines.
     """
-    comparison = claimeval.compare(open_store(), categories, curve=plots is not None, **options)
+    comparison = request.run(open_store(), *categories, rules=files, curve=plots is not None)
     (print_json if as_json else print_comparison)(comparison)
     if plots is None:
         progress.note("For plots of accuracy against evidence and of calibration, add --plots FOLDER.")
@@ -53,16 +52,13 @@ def compare(categories: Sequence[str], plots: Path | None, as_json: bool, **opti
         progress.note(f"Drew {' and '.join(map(str, claimeval.save_plots(comparison, plots)))}.")
 
 
-@main.command()
+@main.command(cls=RequestCommand, kind="learning")
 @click.argument("category")
-@click.option("--model", metavar="NAME", help="paper or default. Without it, the category's own model.")
-@click.option("--rules", metavar="FILE", help="A rule file to start from.")
-@solver_option
-@stance_option
+@click.option("--rules", "file", metavar="FILE", help="A rule file to start from.")
 @json_option
-def learn(category: str, as_json: bool, **options: Any) -> None:
+def learn(category: str, request: "Learning", file: str | None, as_json: bool) -> None:
     """Print the rules with weights learned from the labels of CATEGORY. Nothing is stored."""
-    learned = claimeval.learn(open_store(), category, **options)
+    learned = request.run(open_store(), category, rules=file)
     if as_json:
         print_json(learned)
     else:

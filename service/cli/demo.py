@@ -9,6 +9,7 @@ import click
 import claimeval
 from claimeval.service.cli.group import main
 from claimeval.service.cli.output import print_table
+from claimeval.service.cli.serve import CAN_SERVE
 
 if TYPE_CHECKING:
     from claimeval.store.store import Store
@@ -32,7 +33,7 @@ def demo(port: int | None, serve: bool) -> None:
         claimeval.import_files(store, CATEGORY, example / "claims.csv", example / "evidence.csv")
         claimeval.evaluate(store, CATEGORY)
         _print_results(store)
-    if serve:
+    if serve and CAN_SERVE:
         from claimeval.service import server
 
         server.serve(port=port, ready=_print_addresses)

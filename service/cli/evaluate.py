@@ -1,43 +1,41 @@
 """The commands `evaluate` and `rules`."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 import claimeval
-from claimeval.models.catalog import MODELS
 from claimeval.service.cli.group import main, open_store
-from claimeval.service.cli.options import json_option, solver_option, stance_option
+from claimeval.service.cli.options import json_option
 from claimeval.service.cli.output import print_json, print_table, printable
+from claimeval.service.cli.requests import RequestCommand
+
+if TYPE_CHECKING:
+    from claimeval.pipeline.requests import Evaluation
 
 SHOWN_CHANGES = 20
 
 
-@main.command()
+@main.command(cls=RequestCommand, kind="evaluation")
 @click.argument("category")
-@click.option("--model", metavar="NAME", help=f"One of {', '.join(MODELS)}. The category remembers it.")
-@click.option("--rules", metavar="FILE", help="A rule file to use as the model. The category keeps a copy.")
-@solver_option
-@stance_option
 @click.option(
-    "--learn/--no-learn",
-    default=None,
-    help="Fit the rules' weights to the labels. Remembered with the model.",
+    "--rules", "file", metavar="FILE", help="A rule file to use as the model. The category keeps a copy."
 )
-@click.option("--dry-run", is_flag=True, help="List the verdicts that would change, and store nothing.")
 @json_option
-def evaluate(category: str, as_json: bool, **options: Any) -> None:
+def evaluate(category: str, request: "Evaluation", file: str | None, as_json: bool) -> None:
     """Score the claims and sources of CATEGORY."""
-    run = claimeval.evaluate(open_store(), category, **options)
-    (print_json if as_json else print_run)(run)
+    (print_json if as_json else print_run)(request.run(open_store(), category, rules=file))
 
 
 @main.command()
 @click.argument("name", metavar="NAME|FILE")
 @click.option("--cypher", is_flag=True, help="Show the queries that ground the rules.")
-def rules(name: str, cypher: bool) -> None:
-    """Check and show a rule file: paper, default, an example or your own."""
-    click.echo(printable(claimeval.show_rules(name, cypher=cypher)), nl=False)
+@click.option(
+    "--category", metavar="NAME", help="With --cypher: write this category into the queries, for Browser."
+)
+def rules(name: str, cypher: bool, category: str | None) -> None:
+    """Check and show a rule file: paper, default, with-priors, an example or your own."""
+    click.echo(printable(claimeval.show_rules(name, cypher=cypher, category=category)), nl=False)
 
 
 def print_run(run: dict[str, Any]) -> None:

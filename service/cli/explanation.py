@@ -1,28 +1,31 @@
 """Prints why a claim has its verdict."""
 
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import click
 
 from claimeval.service.cli.output import printable
+from claimeval.service.cli.similar import match_lines
 
-Row = dict[str, Any]
+Row = Mapping[str, Any]
 
 SHOWN_SOURCES = 8
 SHOWN_QUOTES = 2
-QUOTE_CHARACTERS = 200
+QUOTE_CHARACTERS = 400
 HEADINGS = {"supports": "For", "refutes": "Against", "neutral": "Neither"}
 
 
-def print_explanation(explanation: Row) -> None:
-    click.echo(printable("\n".join(_lines(explanation))))
+def print_explanation(explanation: Row, arithmetic: bool = False) -> None:
+    """The verdict, its reason and the quotes. `arithmetic` adds every number behind the score."""
+    click.echo(printable("\n".join(_lines(explanation, arithmetic))))
 
 
-def _lines(claim: Row) -> Iterator[str]:
+def _lines(claim: Row, arithmetic: bool) -> Iterator[str]:
     yield _one_line(claim["text"])
-    yield f"Verdict: {_outcome(claim)}. {claim['reason']}"
+    prior = ", no more than a prior" if claim["prior_only"] else ""
+    yield f"Verdict: {_outcome(claim, prior)}. {claim['reason']}"
     if claim["classes"]:
         yield "Chances: " + ", ".join(f"{name} {chance:.3f}" for name, chance in claim["classes"].items())
     if claim["held_out"] is not None:
@@ -30,43 +33,56 @@ def _lines(claim: Row) -> Iterator[str]:
     if claim["search_status"] not in (None, "found"):
         yield _one_line(f"Search: {claim['search_status']}. {claim['search_detail'] or ''}")
     for stance, heading in HEADINGS.items():
-        yield from _section(heading, list(_side(claim, stance)))
-    signals = [
-        f"{signal['pull']:+.3f}  {signal['name']}: {signal['description']}" for signal in claim["signals"]
+        yield from _section(heading, list(_side(claim, stance, arithmetic)))
+    related = [
+        f"{r['relation']}: {_one_line(r['text'])} ({r['verdict'] or 'no verdict'})" for r in claim["related"]
     ]
-    yield from _section("Signals", signals)
-    yield from _section("Sum", list(_sum(claim["sum"])) if claim["sum"] else [])
-    yield from _section("Rules", [f"{_pull(rule['pull'])}  {rule['rule']}" for rule in claim["rules"]])
-    unread = [_one_line(f"{page['url']}: {page['reason']}") for page in claim["unread"]]
-    yield from _section("Not read", unread)
-    yield from _section("Notes", claim["notes"])
+    yield from _section("Related claims", related)
+    if arithmetic:
+        yield from _section(
+            "Signals", [f"{_pull(s['pull'])}  {s['name']}: {s['description']}" for s in claim["signals"]]
+        )
+        yield from _section("Sum", list(_sum(claim["sum"])) if claim["sum"] else [])
+        yield from _section("Rules", [f"{_pull(rule['pull'])}  {rule['rule']}" for rule in claim["rules"]])
+    yield from _section(
+        "Not read", [_one_line(f"{page['url']}: {page['reason']}") for page in claim["unread"]]
+    )
+    if claim.get("similar"):
+        yield from ["", *match_lines(claim["similar"])]
+    yield from _section(
+        "Notes", [note for note in claim["notes"] if arithmetic or not note.startswith("A pull is")]
+    )
 
 
 def _section(heading: str, lines: list[str]) -> list[str]:
     return ["", heading, *(f"  {line}" for line in lines)] if lines else []
 
 
-def _side(claim: Row, stance: str) -> Iterator[str]:
+def _side(claim: Row, stance: str, arithmetic: bool) -> Iterator[str]:
+    def heading(pull: float | None, text: str) -> str:
+        return f"{_pull(pull)}  {text}" if arithmetic else text
+
     shown = [source for source in claim["sources"] if source["stance"] == stance][:SHOWN_SOURCES]
     for source in shown:
-        yield f"{_pull(source['pull'])}  {source['domain']}{_credibility(source)}"
-        yield from (f"        {line}" for line in _about(source))
+        yield heading(source["pull"], source["domain"] + _credibility(source))
+        yield from (" " * (8 if arithmetic else 2) + line for line in _about(source, arithmetic))
     side = claim["sides"][stance]
     if others := side["sources"] - len(shown):
-        yield f"{_pull(side['pull'] - sum(source['pull'] or 0 for source in shown))}  {others:,} more"
+        yield heading(side["pull"] - sum(source["pull"] or 0 for source in shown), f"{others:,} more")
 
 
-def _about(source: Row) -> Iterator[str]:
-    if source["voice"] is not None:
+def _about(source: Row, arithmetic: bool) -> Iterator[str]:
+    if arithmetic and source["voice"] is not None:
         factors = ("voice", "share", "credibility", "weight")
         yield "= " + " * ".join(f"{name} {source[name]:.3f}" for name in factors)
     if source["note"]:
         yield source["note"]
     for passage in source["passages"][:SHOWN_QUOTES]:
-        if words := passage["text"] or passage["title"]:
+        if words := passage["quote"] or passage["text"] or passage["title"]:
             yield f'"{textwrap.shorten(words, QUOTE_CHARACTERS, placeholder=" ...")}"'
-        yield passage["url"]
-    if source["without"]:
+        if passage["url"] != source["domain"]:
+            yield passage["url"]
+    if arithmetic and source["without"]:
         yield f"Without it: {_outcome(source['without'])}."
 
 
@@ -86,9 +102,8 @@ def _sum(terms: Row) -> Iterator[str]:
     yield f"chance {terms['chance']:.3f}, rules {terms['rules']:+.3f}: score {terms['result']:.3f}"
 
 
-def _outcome(outcome: Row) -> str:
+def _outcome(outcome: Row, prior: str = "") -> str:
     if outcome["probability"] is not None:
-        prior = ", no more than a prior" if outcome["verdict"] == "insufficient" else ""
         return f"{outcome['verdict']} (probability {outcome['probability']:.3f}{prior})"
     if outcome["score"] is not None:
         return f"{outcome['verdict']} (score {outcome['score']:.3f}, not a probability)"

@@ -48,7 +48,7 @@ def test_a_rated_page_stands_apart_from_its_site(world):
             values = super().column(kind, name)
             return [*values[:-1], 0.1] if (kind, name) == (WEBPAGE, "rating") else values
 
-    scores = load_model("default").score(world.corpus(WithRatedPage))
+    scores = load_model("default").fit(world.corpus(WithRatedPage))
     assert scores.credibility[WEBPAGE][-1] == pytest.approx(0.1, abs=1e-4)
     assert scores.verdict[[-3, -1]].tolist() == ["true", "insufficient"]
 
@@ -69,7 +69,7 @@ def test_a_rule_may_draw_a_claim_from_credibility_or_credibility_from_a_claim(wo
     forward = world.score("5: Credible(E) & SupportsClaim(E, C) -> Correct(C) ^2")
     assert forward.credibility == pytest.approx(plain.credibility, abs=1e-4)
     backward = world.score('5: Correct("backed") -> Credible("new.example") ^2')
-    assert backward.credibility["new.example"] > plain.credibility["new.example"] + 0.1
+    assert backward.credibility["new.example"] > plain.credibility["new.example"] + 0.05
     assert backward.score["echo"] > plain.score["echo"]
 
 

@@ -35,7 +35,7 @@ def story():
 def evaluated(store):
     with fresh_category(store) as name:
         story().import_into(store, name)
-        claimeval.evaluate(store, name)
+        claimeval.evaluate(store, name, model="with-priors")
         yield name
 
 
@@ -77,7 +77,8 @@ def test_the_command_prints_text_and_json(cli, store, evaluated):
     text = cli("explain", evaluated, "open").stdout
     assert "lab measured it." in text
     assert "\x1b" not in text
-    assert "Without it:" in text
+    assert "Without it:" not in text
+    assert "= voice 1.000 * share" in cli("explain", evaluated, "open", "--arithmetic").stdout
     assert "no more than a prior" in cli("explain", evaluated, "empty").stdout
     assert json.loads(cli("explain", evaluated, "b", "--json").stdout) == claimeval.explain(
         store, evaluated, "b"
@@ -211,7 +212,7 @@ def test_a_trusted_sources_full_weight_is_explained_and_weighed(store, category)
         passage["stance"] = "supports" if passage.pop("side") > 0 else "refutes"
     world.say("trusted.example", "supports", "open").import_into(store, category)
     claimeval.set_source(store, category, "trusted.example", "trust")
-    assert claimeval.evaluate(store, category)["details"]["weighing"]["scale"] < 0.5
+    assert claimeval.evaluate(store, category)["details"]["calibration"]["scale"] < 0.5
     said = claimeval.explain(store, category, "open")
     (weighed,) = claimeval.weigh(store, category, [world.claims["open"] | {"evidence": world.passages[-1:]}])
     assert said["probability"] > 0.9

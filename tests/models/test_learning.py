@@ -24,7 +24,7 @@ def test_signals_read_three_classes_from_text_alone():
 
 def test_signals_that_only_memorise_earn_no_weight():
     scores = random_world(3, claims=200, labelled=0.9).score().scores
-    assert scores.details["weighing"]["signals"] == {}
+    assert scores.details["calibration"]["signals"] == {}
 
 
 def test_unjudged_passages_on_unlabelled_claims_alone_go_by_their_stance():
@@ -34,19 +34,19 @@ def test_unjudged_passages_on_unlabelled_claims_alone_go_by_their_stance():
 
 def test_a_new_label_reuses_the_signals_and_a_removed_one_is_forgotten():
     world, model = talked_about(), load_model("default")
-    first = model.score(world.corpus())
+    first = model.fit(world.corpus())
 
     class Remembering(Excerpt):
         def fitted(self, name):
             return first.fitted.get(name)
 
-    again = model.score(world.corpus(Remembering))
+    again = model.fit(world.corpus(Remembering))
     assert not again.fitted
     assert (again.score == first.score).all()
     world.claims["c0"]["label"] = "true"
-    assert not model.score(world.corpus(Remembering)).fitted
+    assert not model.fit(world.corpus(Remembering)).fitted
     world.claims["c20"]["label"] = None
-    assert FITTED in model.score(world.corpus(Remembering)).fitted
+    assert FITTED in model.fit(world.corpus(Remembering)).fitted
 
 
 @pytest.mark.parametrize(
@@ -75,7 +75,7 @@ def test_probabilities_match_how_often_claims_are_true():
     world = random_world(8, claims=2_000, labelled=1)
     corpus = world.corpus()
     hidden = np.arange(2_000) % 2 == 0
-    probability = load_model("default").score(corpus.without_labels(hidden)).probability[hidden]
+    probability = load_model("default").fit(corpus.without_labels(hidden)).probability[hidden]
     truth = corpus.label[hidden]
     for low, high in ((0, 0.35), (0.35, 0.65), (0.65, 1)):
         band = (probability > low) & (probability <= high)

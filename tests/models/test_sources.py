@@ -61,7 +61,7 @@ def test_trust_counts_even_where_calibration_scales_other_sources_down():
     world.sites["trusted.example"]["trust"], world.sites["distrusted.example"]["trust"] = "trust", "distrust"
     scored = world.score()
     score = scored.score
-    assert scored.scores.details["weighing"]["scale"] < 0.5
+    assert scored.scores.details["calibration"]["scale"] < 0.5
     assert scored.verdict["given"] == "true"
     assert score["given"] > 0.9 > score["trusted"] > score["unknown"] + 0.03
     assert score["distrusted"] == pytest.approx(score["silent"], abs=1e-6)

@@ -44,7 +44,7 @@ def test_a_stale_run_is_still_explained(store, category, choice):
     claimeval.set_source(store, category, "x.example", "ignore")
     claimeval.evaluate(store, category, **choice)
     fresh = claimeval.explain(store, category, "open")
-    assert fresh["reason"].startswith("1 source for, 4 against.")
+    assert [fresh["sides"][stance]["sources"] for stance in ("supports", "refutes")] == [1, 4]
     assert not any(
         "last evaluation" in (s["note"] or "") for s in fresh["sources"] if s["stance"] == "supports"
     )

@@ -55,7 +55,7 @@ class World:
 
     def score(self, rules="", solver=None):
         return Scored(
-            self, load_model(rules=parse(f"include default\n{rules}"), solver=solver).score(self.corpus())
+            self, load_model(rules=parse(f"include default\n{rules}"), solver=solver).fit(self.corpus())
         )
 
     def import_into(self, store, category):

@@ -12,12 +12,12 @@ import claimeval
 from claimeval.corpus import CLAIM, DOMAIN, WEBPAGE
 from claimeval.models import fact_finders
 from claimeval.models.assertions import Assertions
-from claimeval.models.catalog import BASELINES, BASELINES_ON_PAGES, load_model
+from claimeval.models.catalog import BASELINES, load_model
 from tests.corpora import random_corpus
 from tests.validation import graphs
 from tests.validation.graphs import corpus_of
 
-EVERY = BASELINES + BASELINES_ON_PAGES
+EVERY = [*BASELINES, *(f"{name}:pages" for name in BASELINES)]
 # Source 0 backs both claims, 1 backs the first, and 2 denies the first and backs the second.
 THREE = Assertions.of(corpus_of([(0, 0, 1), (0, 1, 1), (1, 0, 1), (2, 0, -1), (2, 1, 1)]), DOMAIN)
 
@@ -60,13 +60,13 @@ def test_a_round_of_truthfinder():
 
 def test_a_domain_has_one_vote_where_each_of_its_pages_has_one():
     corpus = corpus_of([(0, 0, -1)] * 3 + [(1, 0, 1), (2, 0, 1, 0.5)])
-    assert load_model("vote").score(corpus).score == pytest.approx([1.5 / 2.5])
-    assert load_model("vote:pages").score(corpus).score == pytest.approx([1.5 / 4.5])
+    assert load_model("vote").fit(corpus).score == pytest.approx([1.5 / 2.5])
+    assert load_model("vote:pages").fit(corpus).score == pytest.approx([1.5 / 4.5])
 
 
 def test_rivals_in_a_group_share_the_vote():
     corpus = corpus_of([(0, 0, 1), (1, 0, 1), (2, 1, 1), (2, 2, 1)], group=["a", "a", None])
-    assert load_model("vote").score(corpus).score == pytest.approx([2 / 3, 1 / 3, 1])
+    assert load_model("vote").fit(corpus).score == pytest.approx([2 / 3, 1 / 3, 1])
 
 
 @pytest.mark.parametrize("name", BASELINES)
@@ -74,14 +74,14 @@ def test_all_but_the_vote_learn_from_labels_to_side_with_one_source_against_two(
     passages, labels = graphs.testimony(8, [1, 0, 0])
     del labels[0]
     model = load_model(name)
-    assert model.score(corpus_of(passages)).verdict[0] != "true"
-    assert model.score(corpus_of(passages, labels)).verdict[0] == ("false" if name == "vote" else "true")
+    assert model.fit(corpus_of(passages)).verdict[0] != "true"
+    assert model.fit(corpus_of(passages, labels)).verdict[0] == ("false" if name == "vote" else "true")
 
 
 @pytest.mark.parametrize("name", EVERY)
 def test_held_sources_keep_their_credibility_and_distrusted_ones_have_no_say(name):
     passages, _ = graphs.testimony(2, [1, 0, 0])
-    scores = load_model(name).score(corpus_of([*passages, (1, 2, 1)], trust={0: 1, 1: 0, 2: 0}))
+    scores = load_model(name).fit(corpus_of([*passages, (1, 2, 1)], trust={0: 1, 1: 0, 2: 0}))
     assert scores.credibility[DOMAIN].tolist() == [1, 0, 0]
     assert scores.verdict.tolist() == ["true", "false", "insufficient"]
 
@@ -89,8 +89,8 @@ def test_held_sources_keep_their_credibility_and_distrusted_ones_have_no_say(nam
 @pytest.mark.parametrize("name", EVERY)
 def test_an_ignored_source_is_as_good_as_absent(name):
     corpus = random_corpus(1, claims=30, passages=120)
-    ignoring = load_model(name).score(replace(corpus, ignored=np.arange(4) == 0))
-    silenced = load_model(name).score(replace(corpus, side=corpus.side * (corpus.evidence_domain != 0)))
+    ignoring = load_model(name).fit(replace(corpus, ignored=np.arange(4) == 0))
+    silenced = load_model(name).fit(replace(corpus, side=corpus.side * (corpus.evidence_domain != 0)))
     assert_allclose(ignoring.score, silenced.score)
     assert np.isnan(ignoring.credibility[DOMAIN]).tolist() == [True, False, False, False]
     assert np.isnan(ignoring.credibility[WEBPAGE]).tolist() == (corpus.page_domain == 0).tolist()
@@ -102,10 +102,10 @@ def test_values_are_fractions_and_mirror_when_all_sides_and_labels_do(name, seed
     corpus = random_corpus(seed, passages=passages)
     corpus = replace(corpus, strength=corpus.strength * scale)
     with np.errstate(over="raise", invalid="raise", divide="raise"):
-        scores = load_model(name).score(corpus)
+        scores = load_model(name).fit(corpus)
     for values in (scores.score, *scores.credibility.values()):
         assert ((values >= 0) & (values <= 1)).all()
-    mirrored = load_model(name).score(replace(corpus, side=-corpus.side, label=1 - corpus.label))
+    mirrored = load_model(name).fit(replace(corpus, side=-corpus.side, label=1 - corpus.label))
     assert_allclose(mirrored.score, 1 - scores.score, atol=1e-6)
 
 
@@ -114,14 +114,14 @@ def test_probabilities_come_from_held_out_scores(name):
     # Each source speaks once, at random. Only a model that saw a claim's label could seem to know it.
     sides = np.random.default_rng(0).choice([-1, 1], 400)
     labels = {claim: claim % 2 for claim in range(380)}
-    scores = load_model(name).score(corpus_of([(c, c, side) for c, side in enumerate(sides)], labels))
+    scores = load_model(name).fit(corpus_of([(c, c, side) for c, side in enumerate(sides)], labels))
     assert_allclose(scores.probability[380:], 0.5, atol=0.1)
     assert_allclose(scores.properties[CLAIM]["held_out"][:380], 0.5, atol=0.1)
     assert scores.probability[:380].tolist() == list(labels.values())
 
 
 def test_too_few_labels_give_no_probability():
-    assert np.isnan(load_model("sums").score(corpus_of(*graphs.testimony(9, [0.9]))).probability).all()
+    assert np.isnan(load_model("sums").fit(corpus_of(*graphs.testimony(9, [0.9]))).probability).all()
 
 
 def test_a_category_remembers_a_baseline_and_its_sources(store, category):
@@ -138,5 +138,5 @@ def test_a_category_remembers_a_baseline_and_its_sources(store, category):
 
 def test_half_true_labels_cast_no_doubt_on_true_ones():
     corpus = replace(random_corpus(0, claims=600, passages=1_200), label=np.tile([0, 0.5, 0.5, 1], 150))
-    held_out = np.array(load_model("vote").score(corpus).properties[CLAIM]["held_out"])
+    held_out = np.array(load_model("vote").fit(corpus).properties[CLAIM]["held_out"])
     assert held_out[corpus.label == 1].mean() == pytest.approx(0.5, abs=0.05)

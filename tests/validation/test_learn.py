@@ -36,9 +36,7 @@ def test_learned_weights_do_better_on_claims_that_they_never_saw():
     unseen = np.arange(300) >= 100
 
     def accuracy(model):
-        return np.mean(
-            (model.score(corpus.without_labels(unseen)).score > 0.5)[unseen] == corpus.label[unseen]
-        )
+        return np.mean((model.fit(corpus.without_labels(unseen)).score > 0.5)[unseen] == corpus.label[unseen])
 
     assert accuracy(RuleModel(program)) < 0.85
     assert accuracy(Learning(program)) > 0.93

@@ -1,5 +1,1 @@
-"""The default model: `default.psl`, and the signals that it observes."""
-
-from claimeval.models.default.model import DefaultModel
-
-__all__ = ["DefaultModel"]
+"""The default model: `default.psl`, the signals that it observes, and its calibration."""

@@ -1,6 +1,6 @@
 """What each signal sees of a claim, as counts in hashed buckets. Labels play no part."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from itertools import pairwise
 from zlib import crc32
 
@@ -30,12 +30,13 @@ def unjudged_passages(corpus: Corpus) -> Mask:
     return corpus.usable & ~given & ~distrusted
 
 
-def count_features(corpus: Corpus, families: Ints) -> Counts:
-    counts = _of_claims(corpus)
+def count_features(corpus: Corpus, families: Ints, names: Collection[str]) -> Counts:
+    """The features of those of the named signals that find any."""
+    counts = _of_claims(corpus) if {"wording", "length", "speaker"} & {*names} else {}
     rows = np.flatnonzero(unjudged_passages(corpus))
     if len(rows):
         counts |= _of_passages(corpus, rows[np.argsort(corpus.evidence_claim[rows], kind="stable")], families)
-    return {name: matrix for name, matrix in counts.items() if matrix.nnz}
+    return {name: matrix for name, matrix in counts.items() if matrix.nnz and name in names}
 
 
 def _of_claims(corpus: Corpus) -> dict[str, sparse.csr_array]:

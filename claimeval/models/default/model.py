@@ -1,193 +1,219 @@
-"""Puts the default model together: voices, records, the two solves, calibration and verdicts."""
+"""The default model, and any rule file that builds on it."""
 
-from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
-from functools import cache
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from claimeval.corpus import CLAIM, DOMAIN, EVIDENCE, Corpus, Floats, Ints, Mask, Scores
-from claimeval.grounding.forces import forces
+from claimeval.corpus import CLAIM, EVIDENCE, Corpus, Floats, Scores
+from claimeval.errors import RuleError
 from claimeval.grounding.infer import Inference
-from claimeval.models.calibration import sigmoid
-from claimeval.models.default.pulls import FAINT, Pulls, Sites, copied_passages, emphasis, weigh_voices
-from claimeval.models.default.records import Records, credible_interval, keep_records
-from claimeval.models.default.signals import claims_with_evidence_signals, learn_signals
-from claimeval.models.default.stages import Stages, site_weights
-from claimeval.models.default.voices import Voices, hear, passage_families
-from claimeval.models.default.weighing import Weighing, class_chances, expected_truth, moved_to
-from claimeval.models.folds import stable_folds
-from claimeval.models.rule_files import shipped_rules
+from claimeval.models.default.chances import Calibration, expected_truth
+from claimeval.models.default.features import count_features
+from claimeval.models.default.fitting import Fitting
+from claimeval.models.default.groups import Groups
+from claimeval.models.default.prediction import calibrate, emphasis, sum_votes
+from claimeval.models.default.records import NewSource
+from claimeval.models.default.repeats import Repeats
+from claimeval.models.default.result import Result
+from claimeval.models.default.signals import FITTED, SIGNALS, Lexicons
+from claimeval.models.default.sources import Shared, Sources
+from claimeval.models.default.stages import Solved, Stages
+from claimeval.models.default.verdicts import Shifts, default_threshold
+from claimeval.models.default.votes import Inputs
+from claimeval.models.model import Breakdown, Model
 from claimeval.models.rule_model import scores_of
 from claimeval.models.verdicts import THRESHOLD_KEY
 from claimeval.rules import Program
-from claimeval.rules.syntax import Logical, Rule
+from claimeval.store.excerpts import Excerpt
+from claimeval.store.runs import FORMAT, StoredRun
+
+OUTDATED = "An earlier version made this run. Evaluate again for the default model's own figures."
 
 
 @dataclass(frozen=True)
-class DefaultModel:
+class DefaultModel(Model):
     program: Program
     solver: str | None = None
+    reads_passages = True
 
-    def score(self, corpus: Corpus) -> Scores:
-        case = _Case(Stages.of(self.program, self.solver, corpus), corpus)
-        return case.scores()
+    @property
+    def rules(self) -> Program:
+        return self.program
+
+    def fit(self, corpus: Corpus) -> Scores:
+        if "chance" in self.program.predicates and "startingchance" not in self.program.predicates:
+            raise RuleError(
+                f"{self.program.file} is a copy of an earlier default.psl. Start it with `include default` and keep "
+                "only your own rules, or make your changes in a new copy."
+            )
+        stages = Stages(self.program, self.solver)
+        fitting = Fitting(stages, corpus)
+        sources, estimate, solved = fitting.solve(stages)
+        calibration = fitting.calibration
+        threshold = float(corpus.reader.fitted(THRESHOLD_KEY) or default_threshold(calibration))
+        shifts = _shifts(stages, solved, expected_truth(estimate.chances), threshold)
+        result = Result(
+            fitting.inputs, sources, estimate, shifts, calibration, fitting.signal_pulls, threshold
+        )
+        scores = result.scores(solved)
+
+        solves = [inference for _, inference in solved.steps]
+        plain = scores_of(Inference(self.program, corpus, sum((s.stages for s in solves), ()), solved.atoms))
+        groundings = dict.fromkeys(range(len(self.program.rules)), 0)
+        for positions, inference in solved.steps:
+            groundings.update(zip(positions, inference.groundings, strict=True))
+        held_out = {CLAIM: {"held_out": fitting.held_out}} if calibration.calibrated else {}
+        parts = (plain.properties, scores.properties, held_out)
+        properties = {
+            kind: {k: v for part in parts for k, v in part.get(kind, {}).items()} for p in parts for kind in p
+        }
+        details = {
+            "solver": plain.details["solver"],
+            "groundings": list(groundings.values()),
+            "threshold": threshold,
+            "calibration": asdict(calibration),
+            "sources": fitting.shared,
+        }
+        return replace(
+            scores,
+            objective=plain.objective,
+            properties=properties,
+            atoms=plain.atoms,
+            fitted=fitting.fitted,
+            details=details,
+        )
 
     def scorer(self, corpus: Corpus) -> Callable[[Program], Floats]:
         """Scores under other weights, without learning the signals and the calibration again."""
-        case = _Case(Stages.of(self.program, self.solver, corpus), corpus)
-        return lambda program: case.solve(replace(case.stages, whole=program)).inference.score
-
-
-@cache
-def default_program() -> Program:
-    return shipped_rules("default")
-
-
-def describe(rule: Rule) -> dict[str, Any]:
-    """A rule for the run's record. One that `overrules` can decide a claim against its sources."""
-    built_in = any(rule.body.split() == own.body.split() for own in default_program().rules)
-    return {
-        "rule": rule.one_line,
-        "comment": rule.comment,
-        "built_in": built_in,
-        "on_sources": "correct" not in rule.uses,
-        "overrules": not built_in or isinstance(rule.formula, Logical),
-    }
-
-
-@dataclass(frozen=True)
-class _Solved:
-    inference: Inference
-    sites: Sites
-    pulls: Pulls
-    chances: Floats
-
-
-class _Case:
-    """One corpus, with all that is learned from its labels before the last solve."""
-
-    def __init__(self, stages: Stages, corpus: Corpus) -> None:
-        self.stages, self.corpus = stages, corpus
-        self.families = passage_families(corpus)
-        self.voices = hear(corpus, self.families)
-        self.records = keep_records(corpus, self.voices)
-        folds = stable_folds(corpus)
-        signals, self.fitted = learn_signals(corpus, self.families, folds)
-        self.held_out_pulls, self.held_out_vouched = self._held_out_pulls(folds)
-        self.weighing = Weighing.fit(corpus.label, self.held_out_pulls, signals, self.records.base_rate)
-        self.signal_pulls = self.weighing.signal_pulls(signals)
-        self.prior = sum(self.signal_pulls.values(), np.full(corpus.count(CLAIM), self.weighing.base))
-        self.middle = self.weighing.middle(signals, corpus.count(CLAIM))
-
-    def solve(self, stages: Stages) -> _Solved:
-        observed = stages.observe(self.corpus, self.voices, self.records)
-        solved = self._weigh(stages.settle(self.corpus, observed))
-        if stages.feedback:
-            solved = self._weigh(stages.feed_back(solved.inference, observed, expected_truth(solved.chances)))
-        inference = stages.conclude(solved.inference, observed, expected_truth(solved.chances))
-        return replace(solved, inference=inference)
-
-    def scores(self) -> Scores:
-        corpus, weighing, solved = self.corpus, self.weighing, self.solve(self.stages)
-        plain, chance = scores_of(solved.inference), expected_truth(solved.chances)
-        moved = ~corpus.labelled & (np.abs(plain.score - chance) > FAINT / 100)
-        moved_by, ruled = self._rules_at_work(solved.inference, moved)
-        chances = moved_to(solved.chances, plain.score)
-        labelled = corpus.labelled
-        chances[labelled] = corpus.label[labelled, None] == [0, 0.5, 1]
-        threshold = float(corpus.reader.fitted(THRESHOLD_KEY) or weighing.threshold)
-        read = claims_with_evidence_signals(corpus, weighing.signals)
-        verdicts, _ = weighing.decide(chances, solved.pulls, read, ruled, threshold)
-
-        claims: dict[str, Any] = {"score_before_rules": chance, "moved_by": moved_by}
-        claims |= {f"signal_{name}": pulls for name, pulls in self.signal_pulls.items()}
-        if weighing.calibrated:
-            spared = max(1 - weighing.scale, 0) * self.held_out_vouched
-            claims["held_out"] = sigmoid(self.prior + weighing.scale * self.held_out_pulls + spared)
-        if weighing.half_base is not None:
-            claims |= {"probability_false": chances[:, 0], "probability_half_true": chances[:, 1]}
-            claims["signal_half_true"] = self.middle
-        return replace(
-            plain,
-            probability=chances[:, 2] if weighing.calibrated else plain.probability,
-            verdict=verdicts,
-            properties={
-                **plain.properties,
-                CLAIM: {**plain.properties.get(CLAIM, {}), **claims},
-                DOMAIN: {**plain.properties.get(DOMAIN, {}), **self._domain_properties(solved.sites)},
-            },
-            copies=copied_passages(corpus, self.families, solved.pulls),
-            fitted=self.fitted,
-            details=self._details(plain.details, threshold),
+        fitting, unknown = (
+            Fitting(Stages(self.program, self.solver), corpus),
+            np.full(corpus.count(CLAIM), 0.5),
+        )
+        return lambda program: fitting.solve(Stages(program, self.solver))[2].by_row(
+            "correct", CLAIM, unknown
         )
 
-    def _held_out_pulls(self, folds: Ints) -> tuple[Floats, Floats]:
-        """Each labelled claim's pulls, with trust learned without its fold; and their vouched part."""
-        labelled = self.corpus.labelled
-        totals, vouched = np.full((2, len(folds)), np.nan)
-        for fold in np.unique(folds[labelled]):
-            hidden = labelled & (folds == fold)
-            corpus = self.corpus.without_labels(hidden)
-            records = keep_records(corpus, self.voices)
-            settled = self.stages.settle(corpus, self.stages.observe(corpus, self.voices, records))
-            sites, voices = self._sites_and_voices(settled, records)
-            pulls = weigh_voices(corpus, voices.take(hidden[voices.claim]), sites)
-            totals[hidden], vouched[hidden] = pulls.total()[hidden], pulls.total(pulls.vouched)[hidden]
-        return totals, vouched
+    def predict(self, excerpt: Excerpt, run: StoredRun) -> list[Breakdown]:
+        if run.format != FORMAT:
+            return [replace(tally, notes=[*tally.notes, OUTDATED]) for tally in super().predict(excerpt, run)]
+        result, _ = self._as_new(excerpt.corpus, run, Repeats.none(excerpt.corpus))
+        notes = [] if self._is_local else ["Some of your rules about claims apply only to stored claims."]
+        claims = range(len(excerpt.claims))
+        return [replace(result.breakdown(claim, self.program), notes=list(notes)) for claim in claims]
 
-    def _sites_and_voices(self, settled: Inference, records: Records) -> tuple[Sites, Voices]:
-        corpus, voices = self.corpus, self.voices
-        credibility = settled.by_row("Credible", DOMAIN, np.where(corpus.ignored, np.nan, records.reputation))
-        if any(key == "credible" and kinds != (DOMAIN,) for key, kinds in settled.found):
-            voices = hear(corpus, self.families, emphasis(corpus, settled.credibility[EVIDENCE], credibility))
-        return Sites(credibility, *site_weights(settled, records), records.standing), voices
+    def extend(self, excerpt: Excerpt, run: StoredRun, labelled: int | None = None) -> Scores | None:
+        if run.format != FORMAT or run.model not in ("default", "with-priors"):
+            return None
+        result, solved = self._as_new(excerpt.corpus, run, Repeats.find(excerpt.corpus), labelled)
+        return result.scores(solved)
 
-    def _weigh(self, settled: Inference) -> _Solved:
-        sites, voices = self._sites_and_voices(settled, self.records)
-        sites = sites.scaled(self.weighing.scale)
-        pulls = weigh_voices(self.corpus, voices, sites)
-        return _Solved(settled, sites, pulls, class_chances(self.prior + pulls.total(), self.middle))
+    def explain(self, excerpt: Excerpt, run: StoredRun) -> Breakdown:
+        if run.format != FORMAT:
+            tally = super().explain(excerpt, run)
+            return replace(tally, notes=[*tally.notes, OUTDATED])
+        corpus, calibration = excerpt.as_evaluated(run), Calibration(**run.details["calibration"])
+        pulls = {name: np.nan_to_num(corpus.numbers(CLAIM, f"signal_{name}")) for name in calibration.signals}
+        middle = np.nan_to_num(corpus.numbers(CLAIM, "signal_half_true"), nan=-np.inf)
+        sources = Sources.stored(corpus, run.details["sources"], calibration.scale, renew=False)
+        inputs, shifts = self._inputs(corpus, run, Repeats.find(corpus)), Shifts.stored(corpus)
+        threshold = run.details["threshold"]
 
-    def _rules_at_work(self, inference: Inference, moved: Mask) -> tuple[list[list[int] | None], Mask]:
-        """The rules that moved each claim from its chance, and whether a label or a user's rule did."""
-        positions: dict[int, set[int]] = defaultdict(set)
-        ruled = np.zeros(len(moved), dtype=bool)
-        bound, solution = inference.stages[-1]
-        for felt in forces(bound, solution.values) if moved.any() else ():
-            rule, claims = inference.program.rules[felt.rule], felt.claim[moved[felt.claim]]
-            if "chance" in rule.uses:
-                continue
-            ruled[claims] |= describe(rule)["overrules"]
-            for claim in claims.tolist():
-                positions[claim].add(self.stages.positions[felt.rule])
-        moved_by = [sorted(positions[claim]) if claim in positions else None for claim in range(len(moved))]
-        return moved_by, ruled
+        def weighed(corpus: Corpus) -> Result:
+            return self._weigh(
+                replace(inputs, corpus=corpus),
+                sources,
+                corpus.numbers(EVIDENCE, "credibility"),
+                calibration,
+                pulls,
+                middle,
+                threshold,
+                shifts,
+            )
 
-    def _domain_properties(self, sites: Sites) -> dict[str, Any]:
-        corpus, labelled = self.corpus, self.records.labelled
-        low, high = credible_interval(sites.credibility, labelled, ~np.isnan(corpus.trust))
-        standing = sites.standing.astype(object)
-        standing[corpus.ignored] = None
-        return {
-            "labelled_claims": labelled,
-            "credibility_low": low,
-            "credibility_high": high,
-            "standing": standing.tolist(),
-            "weight_for": np.where(corpus.ignored, np.nan, sites.weight_for),
-            "weight_against": np.where(corpus.ignored, np.nan, sites.weight_against),
-        }
+        breakdown = weighed(corpus).breakdown(0, self.program)
+        breakdown.decided_by = excerpt.claims[0].get("decided_by") or breakdown.decided_by
+        for domain in breakdown.main_sources():
+            breakdown.sources[domain].without = weighed(corpus.without_source(domain)).outcome(0)
+        if any(SIGNALS[name].from_evidence for name in pulls):
+            breakdown.notes.append("A verdict without a source leaves the signals as they are.")
+        return breakdown
 
-    def _details(self, solved: Mapping[str, Any], threshold: float) -> dict[str, Any]:
-        groundings = dict(zip(self.stages.positions, solved["groundings"], strict=True))
-        rules = self.stages.whole.rules
-        return {
-            **solved,
-            "groundings": [groundings.get(position, 0) for position in range(len(rules))],
-            "threshold": threshold,
-            "weighing": asdict(self.weighing),
-            "typical_site": asdict(self.records.typical),
-            "rules": [describe(rule) for rule in rules],
-        }
+    @cached_property
+    def _stages(self) -> Stages:
+        return Stages(self.program, stored_only=True).quickly()
+
+    @cached_property
+    def _is_local(self) -> bool:
+        return self._stages.claim_rules == Stages(self.program).claim_rules
+
+    def _inputs(self, corpus: Corpus, run: StoredRun, repeats: Repeats) -> Inputs:
+        groups = Groups.of(corpus, self._stages.uses("ingroup"), run.details["sources"]["classes"])
+        return Inputs.of(corpus, groups, repeats)
+
+    def _as_new(
+        self, corpus: Corpus, run: StoredRun, repeats: Repeats, labelled: int | None = None
+    ) -> tuple[Result, Solved]:
+        """Steps 2 and 3 of the rules, with the sources as stored, and the user's settings as they are now."""
+        calibration, inputs = Calibration(**run.details["calibration"]), self._inputs(corpus, run, repeats)
+        claims, leans = corpus.count(CLAIM), {}
+        if calibration.signals or calibration.half_signals:
+            lexicons = Lexicons.from_bytes(corpus.reader.fitted(FITTED))
+            leans = lexicons.leans(count_features(corpus, inputs.families, lexicons.by_signal), claims)
+        sources = Sources.stored(corpus, run.details["sources"], calibration.scale, renew=True)
+        if labelled is not None:
+            sources = sources.with_label(inputs, labelled)
+        # A rating for a page gives way to the user's word on its source.
+        rated = np.where(
+            np.isnan(corpus.trust)[corpus.evidence_domain], corpus.numbers(EVIDENCE, "page_rating"), np.nan
+        )
+        threshold, middle = run.threshold or default_threshold(calibration), calibration.middle(leans, claims)
+        result = self._weigh(
+            inputs,
+            sources,
+            rated,
+            calibration,
+            calibration.weighted(leans),
+            middle,
+            threshold,
+            Shifts.none(claims),
+        )
+        solved = self._stages.claims(corpus, result.estimate.signals(inputs), result.estimate.sums.solved)
+        shifts = _shifts(self._stages, solved, expected_truth(result.estimate.chances), threshold)
+        return replace(result, shifts=shifts), solved.with_values(
+            EVIDENCE, credible=np.where(corpus.present(EVIDENCE), rated, np.nan)
+        )
+
+    def _weigh(
+        self,
+        inputs: Inputs,
+        sources: Sources,
+        of_passages: Floats,
+        calibration: Calibration,
+        pulls: dict[str, Floats],
+        middle: Floats,
+        threshold: float,
+        shifts: Shifts,
+    ) -> Result:
+        corpus = inputs.corpus
+        votes = inputs.votes(emphasis(corpus, of_passages, sources.credibility))
+        sums = sum_votes(self._stages, inputs, votes, sources, Solved({}), calibration.scale)
+        estimate = calibrate(
+            inputs, sums, sources, calibration, sum(pulls.values(), np.zeros(len(middle))), middle
+        )
+        return Result(inputs, sources, estimate, shifts, calibration, pulls, threshold)
+
+
+def run_without_labels(threshold: float | None = None) -> StoredRun:
+    """A run of the default model that learned nothing, so that every source is new."""
+    shared = Shared(new_source=asdict(NewSource()), false_spread=1.0, classes=[], class_shares=[])
+    details: dict[str, Any] = {"calibration": asdict(Calibration()), "sources": shared}
+    return StoredRun(None, "default", None, details, threshold=threshold)
+
+
+def _shifts(stages: Stages, solved: Solved, chance: Floats, threshold: float) -> Shifts:
+    if not stages.claim_rules:
+        return replace(Shifts.none(len(chance)), amount=0.5 - chance)
+    return Shifts.of(solved.steps[-1], chance, threshold)

@@ -1,33 +1,53 @@
-"""Each site's record, after Dawid and Skene (1979): how often it backs true claims and denies false ones."""
+"""Each source's record, after Dawid and Skene (1979): how often it backs true claims and denies false ones.
+
+Labels are counted as they are. The truth of other claims is estimated from the votes, by expectation
+maximisation, and sets only the rate from which a source's labelled record starts.
+"""
 
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
-from claimeval.corpus import CLAIM, DOMAIN, Corpus, Floats, Ints, Mask, Words
-from claimeval.models.calibration import logit, sigmoid
-from claimeval.models.default.voices import Voices, even_shares
+from claimeval.corpus import DOMAIN, Corpus, Floats, Ints, Mask, Words
+from claimeval.models.calibration import LEAST_LABELS, logit, sigmoid
+from claimeval.models.default.confusion import Confusion
+from claimeval.models.default.dependence import Comparison, Follows
+from claimeval.models.default.groups import Groups
+from claimeval.models.default.votes import Votes, even_shares
 
 LOG_ODDS_PER_TRUST = 4.0
 MOST_TRUST = 1.5
-PRIOR_CLAIMS = 4
-"""A site's record starts with this many claims' worth of its rating, or of the typical site."""
 PRIOR_ACCURACY = 0.7
-TYPICAL_PRIOR_CLAIMS = 8
-TYPICAL_SITE_CLAIMS = 20
-"""No site counts for more than this in the typical one."""
-UNLABELLED_WEIGHT = 0.05
-CONSENSUS_ROUNDS = 4
+"""How often a source that was never seen is taken to be right, until labels on such sources say otherwise."""
+PRIOR_CLAIMS = 4
+"""A record starts with this many claims' worth of the source's rating, or of a new source's rate."""
+NEW_SOURCE_PRIOR_CLAIMS = 8
+MOST_UNLABELLED = 16
+"""Against a source's labels, its agreement on unlabelled claims counts as at most so many claims."""
 BEST_PRIOR_ACCURACY = 0.95
 PROVEN_CLAIMS = 3
 GOOD_ACCURACY = 0.75
+EXPERIENCE = 10
+"""A source that has mostly been right on this many contested claims is not one of a crowd."""
+RECURRING = (0.6, 0.9)
+"""As the share of votes by such sources rises from one to the other, unlabelled claims come to count in full."""
+LEAST_UNLABELLED_WEIGHT = 0.05
+UNLABELLED_FOR_NEW_SOURCES = 0.2
+CLAIMS_FOR_A_CONTEST = 10
+"""Each contested claim lets this many of a source's unlabelled claims count."""
+HEAD_START = 4.0
+"""While records are learned, one of the claims that sources back in a group is taken to be true."""
+ROUNDS = (3, 5, 30)
+"""Of expectation maximisation. Followers are found anew after each batch."""
+CONVERGED = 2e-4
 
 UNPROVEN, PROVEN, GOOD = "unproven", "proven", "good"
 
 
 @dataclass(frozen=True)
-class Typical:
-    """What is expected of a site before it has a record."""
+class NewSource:
+    """What is expected of a source before it has a record."""
 
     backs_true: float = PRIOR_ACCURACY
     denies_false: float = PRIOR_ACCURACY
@@ -35,110 +55,266 @@ class Typical:
 
 
 @dataclass(frozen=True)
-class Records:
-    """Arrays have a value for each site, except `shares`, which has one for each voice."""
+class Rates:
+    """For each source, prior included. Each has the claims on which it was right, and then all of them."""
 
-    reputation: Floats
-    worth_for: Floats
-    worth_against: Floats
+    true: Floats
+    false: Floats
+    overall: Floats
+
+    @classmethod
+    def starting(cls, new: NewSource, rating: Floats, false_spread: Floats | float = 1.0) -> Self:
+        """`false_spread` is the chance that a wrong vote lands on a given false claim."""
+        # A source rated 0 says nothing. It does not say the opposite.
+        rated = 0.5 + (BEST_PRIOR_ACCURACY - 0.5) * rating
+        true, false = (np.where(np.isnan(rating), rate, rated) for rate in (new.backs_true, new.denies_false))
+        rates = (true, 1 - (1 - false) * false_spread, np.where(np.isnan(rating), new.accuracy, rating))
+        return cls(*(PRIOR_CLAIMS * np.stack([rate, np.ones(len(rating))]) for rate in rates))
+
+    @classmethod
+    def count(
+        cls, votes: Votes, groups: Groups, truth: Floats, mass: Floats, spread: float, sources: int
+    ) -> Self:
+        """Backing one claim of a group also passes over the others: the true one, if the choice was wrong."""
+        cell = votes.domain + sources * np.where(
+            groups.competes[votes.claim] & (votes.amount > 0), 2, votes.amount < 0
+        )
+        on_true, everything = (
+            np.bincount(cell, weights, 3 * sources).reshape(3, -1)
+            for weights in (mass * truth[votes.claim], mass)
+        )
+        (backed, denied, picked), (backed_false, denied_false, missed) = on_true, everything - on_true
+        return cls(
+            np.array([backed + picked, backed + denied + picked + missed]),
+            np.array(
+                [denied_false + picked + (1 - spread) * missed, backed_false + denied_false + picked + missed]
+            ),
+            np.array([backed + denied_false + picked, everything.sum(axis=0)]),
+        )
+
+    def plus(self, counts: "Rates", most: float = np.inf) -> "Rates":
+        """The rates after more claims, which raise their certainty by at most `most` claims."""
+        pairs = zip(vars(self).values(), vars(counts).values(), strict=True)
+        return Rates(*((a + b) * np.minimum(1, (a[1] + most) / (a[1] + b[1])) for a, b in pairs))
+
+    @property
+    def reputation(self) -> Floats:
+        return np.asarray(self.overall[0] / self.overall[1])
+
+    @property
+    def error_rates(self) -> tuple[Floats, Floats]:
+        """How often it backs a false claim, and how often it denies a true one."""
+        return 1 - self.false[0] / self.false[1], 1 - self.true[0] / self.true[1]
+
+    @property
+    def worth(self) -> Floats:
+        """The trust that its support has earned, and its denial."""
+        backs_false, denies_true = self.error_rates
+        log_odds = np.log([(1 - denies_true) / backs_false, (1 - backs_false) / denies_true])
+        # A vote is multiplied by credibility, which must not reward a good record a second time.
+        # It does lower a poor one, unless the source chooses among so many answers that luck would do worse.
+        poor = PRIOR_ACCURACY * np.minimum(1, backs_false / (1 - PRIOR_ACCURACY))
+        trust = log_odds / LOG_ODDS_PER_TRUST / np.maximum(self.reputation, poor)
+        return np.asarray(trust.clip(0, MOST_TRUST))
+
+
+@dataclass(frozen=True)
+class Records:
+    """Arrays have a value for each source, except `shares`, which has one for each vote."""
+
+    rates: Rates
     labelled: Ints
     standing: Words
+    experienced: Mask
+    follows: Follows
+    confusion: Confusion | None
     shares: Floats
-    typical: Typical
+    new_source: NewSource
     base_rate: float
+    false_spread: float
 
 
-def keep_records(corpus: Corpus, voices: Voices) -> Records:
-    """Unlabelled claims count a little, as their voices decide them. Without labels, that is all."""
-    claims, sites = corpus.count(CLAIM), corpus.count(DOMAIN)
-    decided = (corpus.label == 0) | (corpus.label == 1)
-    on_label = decided[voices.claim] & (voices.amount != 0)
-    rating = np.where(np.isnan(corpus.trust), ratings(corpus, DOMAIN), corpus.trust)
-    labelled = np.bincount(voices.domain[on_label], minlength=sites)
-    agrees = on_label & ((voices.amount > 0) == (corpus.label[voices.claim] == 1))
-    right = np.bincount(voices.domain[agrees], minlength=sites)
-    # A claim is learned from as it would be met: without its own label in the record.
-    shares = even_shares(voices, _unproven(labelled[voices.domain] - on_label, rating[voices.domain]))
+class RecordKeeper:
+    """Learns the records from one set of votes, under any labels."""
 
-    heard = np.bincount(voices.claim, minlength=claims) > 0
-    weight = np.where(decided, 1, UNLABELLED_WEIGHT * (heard & np.isnan(corpus.label)))
-    counts, typical, base_rate = np.zeros((4, sites)), Typical(), 0.5
-    for _ in range(CONSENSUS_ROUNDS):
-        reputation, worth_for, worth_against = judge_sites(counts, typical, rating, corpus.trust)
-        worth = np.where(voices.amount > 0, worth_for[voices.domain], worth_against[voices.domain])
-        pulls = LOG_ODDS_PER_TRUST * voices.amount * shares * reputation[voices.domain] * worth
-        consensus = sigmoid(logit(base_rate) + np.bincount(voices.claim, pulls, claims).astype(float))
-        truth = np.where(decided, corpus.label, consensus)
-        base_rate = float((weight @ truth + 1) / (weight.sum() + 2))
-        counts = _count(voices, truth, weight, sites)
-        typical = _typical(counts[:, corpus.trust != 0])
-    reputation, worth_for, worth_against = judge_sites(counts, typical, rating, corpus.trust)
-    standing = standings(labelled, right, rating, corpus.trust)
-    return Records(reputation, worth_for, worth_against, labelled, standing, shares, typical, base_rate)
+    def __init__(self, corpus: Corpus, votes: Votes, groups: Groups) -> None:
+        self._votes, self._groups, self._sources = votes, groups, corpus.count(DOMAIN)
+        self._trusted, self._held = corpus.trust == 1, ~np.isnan(corpus.trust)
+        self._trust, self._rating = corpus.trust, np.where(self._held, corpus.trust, ratings(corpus, DOMAIN))
+        self._comparison = Comparison(votes, groups, corpus.name_order())
+        self._picks = groups.competes[votes.claim] & (votes.amount > 0)
+        # A text that many sources carry earns them one record between them.
+        self._copy_shares = 1 / np.bincount(votes.family)[votes.family]
+        self._mass = np.abs(votes.amount) * self._copy_shares
+        question, answer = groups.question[votes.claim], votes.answer
+        heard = self._copy_shares * (votes.amount != 0)
+        voters = np.bincount(question, heard)[question]
+        self._vote_share = np.bincount(answer, heard)[answer] / np.maximum(voters, 1e-9)
+        self._compared, self._contested = voters > 1.5, (self._vote_share < 1 - 1e-9) & (votes.amount != 0)
+        self._backed = np.bincount(votes.claim[votes.amount > 0], minlength=len(groups.question)) > 0
+        self._picking = self._by_source(self._mass * self._picks) / np.maximum(
+            self._by_source(self._mass), 1e-9
+        )
+        contests = self._by_source(self._copy_shares * self._contested)
+        self._recurrence = self._recurring(contests)
+        self._seasoned = (
+            self._by_source(self._copy_shares * self._contested * (self._recurrence > 0.5)) >= EXPERIENCE
+        )
+
+    def learn(self, label: Floats) -> Records:
+        votes, groups = self._votes, self._groups
+        label = groups.implied_labels(label)
+        decided = (label == 0) | (label == 1)
+        on_label = decided[votes.claim] & (votes.amount != 0)
+        agrees = on_label & ((votes.amount > 0) == (label[votes.claim] == 1))
+        labelled, right = (self._by_source(self._copy_shares * rows) for rows in (on_label, agrees))
+        rare = self._mass_for_new_sources(on_label, self._compared & np.isnan(label)[votes.claim])
+        few_labels, new_source = decided.sum() < LEAST_LABELS, NewSource()
+        # A claim is learned from as it would be met: without its own label in the record.
+        unproven = _unproven(labelled[votes.domain] - on_label, self._rating[votes.domain])
+        unlabelled_mass = self._unlabelled_mass(label, labelled, right)
+
+        labelled_mass = self._mass * on_label * ~self._held[votes.domain]
+
+        # The start is wary, since a ring that wins the first rounds looks accurate ever after: sources that
+        # seldom part count as one, and all without a labelled record as a crowd.
+        follows = self._comparison.in_lockstep(
+            np.where(on_label, ~agrees, 1 - self._vote_share), self._trusted
+        )
+        rates, experienced = Rates.starting(new_source, self._rating), np.zeros(self._sources, dtype=bool)
+        own, spread = self._copy_shares * follows.own_shares(votes), self._false_spread(self._copy_shares)
+        shares, truth, base_rate = even_shares(votes, own, unproven), np.full(len(label), 0.5), 0.5
+        for rounds in ROUNDS:
+            base_share = experienced_share(votes, experienced, len(label)) if few_labels else 1.0
+            mean_spread = 1 - (1 - spread) * self._picking
+            for _ in range(rounds):
+                prior = np.where(groups.competes, HEAD_START * self._backed, base_share * logit(base_rate))
+                before, truth = truth, np.where(decided, label, self._truth(rates, shares, prior, label))
+                base_rate = self._base_rate(truth, label)
+                new_source = self._new_source(truth, rare, PRIOR_ACCURACY * few_labels)
+                rates = Rates.starting(new_source, self._rating, mean_spread)
+                rates = rates.plus(self._count(truth, unlabelled_mass, spread), MOST_UNLABELLED)
+                rates = rates.plus(self._count(truth, labelled_mass, spread))
+                if np.abs(truth - before).sum() <= CONVERGED * len(truth):
+                    break
+            experienced = self._seasoned & (rates.worth.max(axis=0) > 0)
+            follows = self._followers(truth, label, rates)
+            own = self._copy_shares * follows.own_shares(votes)
+            shares, spread = (
+                even_shares(votes, own, unproven & ~experienced[votes.domain]),
+                self._false_spread(own),
+            )
+        confusion = Confusion.learn(votes, groups, shares, truth, label, rates.reputation, self._say(rates))
+        standing = standings(labelled, right, self._rating, self._trust)
+        counted = np.bincount(votes.domain[on_label], minlength=self._sources)
+        return Records(
+            rates, counted, standing, experienced, follows, confusion, shares, new_source, base_rate, spread
+        )
+
+    def _by_source(self, of_votes: Floats) -> Floats:
+        return np.bincount(self._votes.domain, of_votes, self._sources).astype(float).round(9)
+
+    def _say(self, rates: Rates) -> Floats:
+        """The log-odds of a source's support, or NaN where the user has set them."""
+        return np.where(self._held, np.nan, LOG_ODDS_PER_TRUST * rates.reputation * rates.worth[0])
+
+    def _truth(self, rates: Rates, shares: Floats, prior: Floats, label: Floats) -> Floats:
+        votes = self._votes
+        say = (LOG_ODDS_PER_TRUST * rates.reputation * rates.worth).ravel()
+        log_odds = votes.amount * shares * say[votes.domain + self._sources * (votes.amount < 0)]
+        return sigmoid(
+            self._groups.log_odds(prior + np.bincount(votes.claim, log_odds, len(prior)), label == 0)
+        )
+
+    def _unlabelled_mass(self, label: Floats, labelled: Floats, right: Floats) -> Floats:
+        """How much each vote on an unlabelled claim counts toward its source's record.
+
+        Sources that only ever agree prove little, and a source that labels show to be mostly wrong, nothing.
+        """
+        mass = self._mass * (self._compared & np.isnan(label)[self._votes.claim])
+        allowed = PRIOR_CLAIMS + CLAIMS_FOR_A_CONTEST * self._by_source(mass * self._contested)
+        allowed[self._held | (labelled - right > np.maximum(right, 1))] = 0
+        mass *= np.maximum(self._recurrence, LEAST_UNLABELLED_WEIGHT)
+        return mass * np.minimum(1, allowed / np.maximum(self._by_source(mass), 1e-9))[self._votes.domain]
+
+    def _count(self, truth: Floats, mass: Floats, spread: float) -> Rates:
+        return Rates.count(self._votes, self._groups, truth, mass, spread, self._sources)
+
+    def _false_spread(self, shares: Floats) -> float:
+        """How often two sources that differ from their group's plurality back the same claim."""
+        groups, votes = self._groups, self._votes
+        backing = np.bincount(votes.claim, votes.amount * shares * self._picks, len(groups.question)).astype(
+            float
+        )
+        on_top = backing >= groups.greatest(backing) - 1e-9
+        true = on_top / groups.total(on_top)
+        together, others = (np.maximum(n * (n - 1), 0) for n in (backing, groups.total(backing) - backing))
+        return min(1.0, float((1 - true) @ together + 2) / float(true @ others + 2))
+
+    def _recurring(self, contests: Floats) -> Floats:
+        """For each vote, from 0 to 1: how far the same sources meet again and again on claims of its kind.
+
+        Only then does agreement tell good sources from bad. It is so in a table, and seldom so on the web.
+        """
+        kind, seasoned = (
+            self._groups.competes[self._votes.claim],
+            (contests >= EXPERIENCE)[self._votes.domain],
+        )
+        shares = np.bincount(kind, self._mass * seasoned, 2) / np.maximum(
+            np.bincount(kind, self._mass, 2), 1e-9
+        )
+        return np.interp(shares, RECURRING, (0, 1))[kind.astype(int)]
+
+    def _base_rate(self, truth: Floats, label: Floats) -> float:
+        alone = ~self._groups.competes
+        estimated = np.zeros(len(label))
+        estimated[self._votes.claim[self._compared]] = 1
+        estimated *= alone & np.isnan(label)
+        decided = alone & ((label == 0) | (label == 1))
+        most = MOST_UNLABELLED if decided.any() else np.inf
+        weight = decided + estimated * min(1, most / max(estimated.sum(), 1))
+        return float((weight @ truth + 1) / (weight.sum() + 2))
+
+    def _new_source(self, truth: Floats, mass: Floats, least: float) -> NewSource:
+        counts = self._count(truth, mass, 1.0)
+        prior = NEW_SOURCE_PRIOR_CLAIMS * np.array([0.5, 0.5, 1])
+        right, seen = np.array([rate.sum(axis=1) for rate in vars(counts).values()]).T
+        return NewSource(*np.maximum((right + PRIOR_ACCURACY * prior) / (seen + prior), least).tolist())
+
+    def _mass_for_new_sources(self, on_label: Mask, unlabelled: Mask) -> Floats:
+        """A new source is like those that were seen once or twice, and not like those with long records."""
+        domain = self._votes.domain
+        rare = [
+            rows / np.maximum(self._by_source(rows * 1.0)[domain], 1) ** 2 for rows in (on_label, unlabelled)
+        ]
+        return self._mass * ~self._held[domain] * (rare[0] + UNLABELLED_FOR_NEW_SOURCES * rare[1])
+
+    def _followers(self, truth: Floats, label: Floats, rates: Rates) -> Follows:
+        votes = self._votes
+        true, known = truth[votes.claim] > 0.5, (label != 0.5)[votes.claim]
+        margin = np.abs(truth[votes.claim] - 0.5) > 1e-6
+        wrong = ((votes.amount > 0) != true) & known & margin
+        backs_false, denies_true = (rate[votes.domain] for rate in rates.error_rates)
+        chance = np.where(true & ~self._picks, denies_true, backs_false)
+        return self._comparison.by_errors(wrong, chance, rates.reputation, self._trusted)
 
 
-def judge_sites(
-    counts: Floats, typical: Typical, rating: Floats, trust: Floats
-) -> tuple[Floats, Floats, Floats]:
-    """Each site's reputation, and the trust that its support and its denial have earned."""
-    backed_true, backed_false, denied_true, denied_false = np.where(np.isnan(trust), counts, 0)
-    # A site rated 0 says nothing. It does not say the opposite.
-    rated_accuracy = 0.5 + (BEST_PRIOR_ACCURACY - 0.5) * rating
-
-    def rate(hits: Floats, misses: Floats, if_rated: Floats, otherwise: float) -> Floats:
-        prior = np.where(np.isnan(rating), otherwise, if_rated)
-        return np.asarray((hits + PRIOR_CLAIMS * prior) / (hits + misses + PRIOR_CLAIMS))
-
-    backs_true = rate(backed_true, denied_true, rated_accuracy, typical.backs_true)
-    denies_false = rate(denied_false, backed_false, rated_accuracy, typical.denies_false)
-    reputation = rate(backed_true + denied_false, backed_false + denied_true, rating, typical.accuracy)
-    log_odds = np.log([backs_true / (1 - denies_false), denies_false / (1 - backs_true)])
-    # A pull is multiplied by credibility, which must not reward a good record a second time.
-    trust_earned = log_odds / LOG_ODDS_PER_TRUST / np.maximum(reputation, PRIOR_ACCURACY)
-    worth_for, worth_against = np.clip(trust_earned, 0, MOST_TRUST)
-    return reputation, worth_for, worth_against
+def experienced_share(votes: Votes, experienced: Mask, claims: int) -> Floats:
+    """For each claim, the share of its votes that come from experienced sources."""
+    counts = np.bincount(votes.claim, minlength=claims)
+    return np.bincount(votes.claim, experienced[votes.domain], claims) / np.maximum(counts, 1)
 
 
-def standings(labelled: Ints, right: Ints, rating: Floats, trust: Floats) -> Words:
-    """Only labels, ratings and the user's word count here, so that sites cannot vouch for each other."""
+def standings(labelled: Floats, right: Floats, rating: Floats, trust: Floats) -> Words:
+    """Only labels, ratings and the user's word count here, so that sources cannot vouch for each other."""
     accuracy = (right + PRIOR_CLAIMS * np.nan_to_num(rating, nan=0.5)) / (labelled + PRIOR_CLAIMS)
     good = np.where(np.isnan(trust), accuracy >= GOOD_ACCURACY, trust == 1)
     return np.select([good, _unproven(labelled, rating)], [GOOD, UNPROVEN], PROVEN)
 
 
 def ratings(corpus: Corpus, kind: str) -> Floats:
-    return np.array(corpus.column(kind, "rating"), dtype=float).clip(0, 1)
+    return corpus.numbers(kind, "rating").clip(0, 1)
 
 
-def credible_interval(credibility: Floats, labelled: Ints, held: Mask) -> tuple[Floats, Floats]:
-    """Wilson's 90% interval, on the labelled claims and the prior's."""
-    z, size = 1.645, labelled + PRIOR_CLAIMS
-    centre = (credibility + z**2 / (2 * size)) / (1 + z**2 / size)
-    reach = z * np.sqrt(credibility * (1 - credibility) / size + (z / (2 * size)) ** 2) / (1 + z**2 / size)
-    low, high = np.clip(centre - reach, 0, credibility), np.clip(centre + reach, credibility, 1)
-    return np.where(held, credibility, low), np.where(held, credibility, high)
-
-
-def _unproven(labelled: Ints, rating: Floats) -> Mask:
+def _unproven(labelled: Floats, rating: Floats) -> Mask:
     return (labelled < PROVEN_CLAIMS) & ~(rating > 0.5)
-
-
-def _count(voices: Voices, truth: Floats, weight: Floats, sites: int) -> Floats:
-    """By site: true claims backed, false ones backed, true ones denied, false ones denied."""
-    cell = voices.domain + sites * (voices.amount < 0)
-    mass = np.abs(voices.amount) * weight[voices.claim]
-    on_true = np.bincount(cell, mass * truth[voices.claim], 2 * sites).reshape(2, sites)
-    on_false = np.bincount(cell, mass * (1 - truth[voices.claim]), 2 * sites).reshape(2, sites)
-    return np.array([on_true[0], on_false[0], on_true[1], on_false[1]], dtype=float)
-
-
-def _typical(counts: Floats) -> Typical:
-    capped = counts / np.maximum(1, counts.sum(axis=0) / TYPICAL_SITE_CLAIMS)
-    right, wrong = PRIOR_ACCURACY, 1 - PRIOR_ACCURACY
-    totals = capped.sum(axis=1) + TYPICAL_PRIOR_CLAIMS / 2 * np.array([right, wrong, wrong, right])
-    backed_true, backed_false, denied_true, denied_false = totals.tolist()
-    return Typical(
-        backed_true / (backed_true + denied_true),
-        denied_false / (denied_false + backed_false),
-        (backed_true + denied_false) / float(totals.sum()),
-    )

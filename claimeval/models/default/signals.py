@@ -1,9 +1,10 @@
 """What a claim's own words, its speaker and its unjudged passages say of it, learned from the labels."""
 
 import io
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, fields
-from typing import NamedTuple, Self
+from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -13,6 +14,7 @@ from claimeval.corpus import CLAIM, Corpus, Floats, Ints, Mask
 from claimeval.models.default.features import Counts, count_features, unjudged_passages
 from claimeval.models.default.lexicon import BUCKETS, Lexicon
 from claimeval.reading.hashing import Hashes, combine, mix
+from claimeval.rules import Program
 
 FITTED = "default-signals"
 LEAST_LABELS = 50
@@ -54,24 +56,36 @@ class Lexicons:
         np.savez(buffer, examples=self.examples, **arrays)
         return buffer.getvalue()
 
-    @classmethod
-    def from_bytes(cls, data: bytes) -> Self:
+    @staticmethod
+    @lru_cache(maxsize=4)
+    def from_bytes(data: bytes) -> "Lexicons":
         with np.load(io.BytesIO(data), allow_pickle=False) as arrays:
             names = [name for name in SIGNALS if f"{name}.buckets" in arrays]
             parts = {name: Lexicon(*(arrays[f"{name}.{f.name}"] for f in fields(Lexicon))) for name in names}
-            return cls(arrays["examples"], parts)
+            return Lexicons(arrays["examples"], parts)
 
 
-def learn_signals(corpus: Corpus, families: Ints, folds: Ints) -> tuple[dict[str, Floats], dict[str, bytes]]:
+def signals_of(program: Program) -> list[str]:
+    """Those that a rule file declares, as `SpeakerSignal` declares `speaker`."""
+    return [name for name in SIGNALS if f"{name}signal" in program.predicates]
+
+
+def learn_signals(
+    corpus: Corpus, families: Ints, folds: Ints, names: Collection[str]
+) -> tuple[dict[str, Floats], dict[str, bytes]]:
     """Each signal's leans, none of which knows its own claim's label, and whatever must be stored anew."""
     labelled = np.flatnonzero(corpus.labelled)
     data = corpus.reader.fitted(FITTED)
-    if len(labelled) < LEAST_LABELS:
+    counts = count_features(corpus, families, names) if len(labelled) >= LEAST_LABELS else {}
+    if not counts:
         return {}, {FITTED: b""} if data else {}
-    counts = count_features(corpus, families)
     prints = _fingerprints(counts, corpus.label, folds)
     lexicons, fitted = Lexicons.from_bytes(data) if data else None, {}
-    if lexicons is None or not _serves(lexicons, prints[labelled], corpus.label):
+    if (
+        lexicons is None
+        or lexicons.by_signal.keys() != counts.keys()
+        or not _serves(lexicons, prints[labelled], corpus.label)
+    ):
         # In an order that follows their content, so that rounding does not follow the rows'.
         rows = labelled[np.argsort(prints[labelled])]
         lexicons = Lexicons(prints[rows], dict(_fit(counts, rows, corpus.label, folds)))

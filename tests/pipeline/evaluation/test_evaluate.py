@@ -159,7 +159,7 @@ def test_real_rumours_reach_the_optimum_in_any_row_order(store, category, stored
 
     folds, accuracies = np.array(corpus.column("Claim", "fold"), dtype=int), []
     for fold in range(5):
-        called = load_model("paper").score(corpus.without_labels(folds == fold)).score > 0.501
+        called = load_model("paper").fit(corpus.without_labels(folds == fold)).score > 0.501
         scored = (folds == fold) & ~np.isnan(corpus.label)
         accuracies.append(np.mean(called[scored] == corpus.label[scored]))
     assert np.mean(accuracies) >= 0.79

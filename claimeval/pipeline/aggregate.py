@@ -1,0 +1,43 @@
+"""The best value of each object in a table of who said what, with no database."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, TypedDict
+
+import numpy as np
+
+from claimeval.errors import InputError
+from claimeval.files.table import as_rows
+from claimeval.models.catalog import load_model
+from claimeval.store.excerpts import Excerpt
+
+_COLUMNS = ("source", "object", "value")
+
+
+class Answer(TypedDict):
+    object: Any
+    value: Any
+    probability: float
+
+
+def aggregate(assertions: Iterable[Mapping[str, Any]]) -> list[Answer]:
+    """Each object's likeliest value under the default model, in the order in which objects first appear.
+
+    `assertions` is a list of rows or a data frame, with the columns `source`, `object` and `value`.
+    """
+    claims: dict[tuple[Any, Any], int] = {}
+    passages = []
+    for number, row in enumerate(as_rows(assertions), 1):
+        source, name, value = cells = [row.get(column) for column in _COLUMNS]
+        if None in cells or "" in cells:
+            missing = next(column for column, cell in zip(_COLUMNS, cells, strict=True) if cell in (None, ""))
+            raise InputError(f"Row {number:,} has no {missing}.")
+        claim, source = claims.setdefault((name, value), len(claims)), str(source)
+        passages.append({"claim": claim, "url": source, "domain": source, "side": 1, "strength": 1.0})
+    rows = [{"group": str(name), "object": str(name), "value": str(value)} for name, value in claims]
+    sources = [{"name": name} for name in dict.fromkeys(passage["domain"] for passage in passages)]
+    scores = load_model("default", solver="newton").fit(Excerpt("", rows, passages, sources).corpus)
+    best: dict[Any, Answer] = {}
+    for (name, value), chance in zip(claims, np.round(scores.probability, 6).tolist(), strict=True):
+        if name not in best or (-chance, str(value)) < (-best[name]["probability"], str(best[name]["value"])):
+            best[name] = {"object": name, "value": value, "probability": chance}
+    return list(best.values())

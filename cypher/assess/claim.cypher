@@ -1,1 +1,0 @@
-MATCH (c:Claim {category: $category, id: $id}) RETURN properties(c) AS claim

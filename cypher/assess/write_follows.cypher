@@ -1,0 +1,7 @@
+// The edges mirror each source's `follows` and `follow_rates`, which a run stores in one transaction.
+MATCH (d:Domain {category: $category}) WHERE d.name IS NOT NULL
+FOREACH (old IN [(d)-[edge:FOLLOWS]->(:Domain) | edge] | DELETE old)
+WITH d WHERE d.follows IS NOT NULL
+UNWIND range(0, size(d.follows) - 1) AS i
+MATCH (leader:Domain {category: $category, name: d.follows[i]})
+CREATE (d)-[:FOLLOWS {rate: d.follow_rates[i]}]->(leader)
