@@ -1,4 +1,5 @@
 from .errors import ClaimEvalError as ClaimEvalError
+from .pipeline.aggregate import aggregate as aggregate
 from .pipeline.browser import browser_address as browser_address
 from .pipeline.browser import claim_link as claim_link
 from .pipeline.browser import guide_link as guide_link
@@ -34,6 +35,7 @@ from .pipeline.importing import import_files as import_files
 from .pipeline.importing import import_rows as import_rows
 from .pipeline.learn import learn as learn
 from .pipeline.review import disputed_labels as disputed_labels
+from .pipeline.review import label_effects as label_effects
 from .pipeline.review import next_to_label as next_to_label
 from .pipeline.review import read_threshold as read_threshold
 from .pipeline.review import set_threshold as set_threshold

@@ -82,11 +82,14 @@ class Verification(Judging):
 
     def validate_for(self, store: "Store", categories: Sequence[str]) -> None:
         from claimeval.pipeline.verify import check_length, check_options
+        from claimeval.store.categories import check_new_category
 
         if (self.text is None) == (self.texts is None):
             raise InputError("Give either a text or a batch of texts.")
         search = self.model_dump(include={"search", "exclude", "before"})
         check_options(bool(self.against), next(iter(categories), None), self.stance, search)
+        for category in categories:
+            check_new_category(store, category)
         if isinstance(self.text, str):
             check_length([self.text])
 

@@ -3,10 +3,8 @@
 from collections import defaultdict
 from hashlib import blake2b
 
-from claimeval.files.identity import evidence_id
-from claimeval.pipeline.check import _add
-from claimeval.pipeline.evaluate import evaluate
-from claimeval.pipeline.explain import explain
+from claimeval.files.identity import evidence_id, plain
+from claimeval.pipeline.check import add_claims, decide
 from claimeval.pipeline.stance import Method, predict_in
 from claimeval.pipeline.verifying.report import Case, CheckedClaim, Evidence, checked_claim, set_stances
 from claimeval.pipeline.verifying.sources import Source, page_of
@@ -24,7 +22,7 @@ def verify_in_category(
 ) -> tuple[str, list[CheckedClaim]]:
     """The document's id, and its claims. The same text is always the same document."""
     create_category(store, category)
-    ids = [_add(store, category, case.text) for case in cases]
+    ids = add_claims(store, category, [plain(case.text) for case in cases])
     pairs = list(zip(ids, cases, strict=True))
     document: Row = {
         "id": f"d{blake2b(text.encode(), digest_size=8).hexdigest()}",
@@ -39,8 +37,7 @@ def verify_in_category(
         indivisibly(store, category, lambda writer: write_document(writer, document, claims, passages, read))
     if not cases:
         return document["id"], []
-    evaluate(store, category, stance=stance)
-    explanations = [explain(store, category, key) for key in ids]
+    explanations = decide(store, category, ids, stance)
     only_cited = [evidence for case in cases for evidence in case.evidence if not evidence.counts]
     set_stances(only_cited, predict_in(store, category, [each.passage for each in only_cited], stance))
     stored = defaultdict(list)
