@@ -14,7 +14,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pydantic_core import CoreSchema, PydanticCustomError, core_schema, to_jsonable_python
 
 import claimeval
-from claimeval.errors import InputError, LimitError, UnavailableError
+from claimeval.errors import InputError, UnavailableError
 
 if TYPE_CHECKING:
     from claimeval.store.store import Row, Store
@@ -272,17 +272,13 @@ class Check(Searching, Judging):
         return self.text
 
     def validate_for(self, store: "Store", categories: Sequence[str]) -> None:
-        from claimeval.files.identity import plain
+        from claimeval.pipeline.check import checked_claim
         from claimeval.pipeline.importing import check_category_name
-        from claimeval.reading.checkable import MAX_CLAIM_CHARACTERS
+        from claimeval.store.categories import check_new_category
 
         check_category_name(categories[0])
-        if not plain(self.text):
-            raise InputError("The claim is empty.")
-        if len(self.text) > MAX_CLAIM_CHARACTERS:
-            raise LimitError(
-                f"A claim may have up to {MAX_CLAIM_CHARACTERS:,} characters. Check one point at a time."
-            )
+        check_new_category(store, categories[0])
+        checked_claim(self.text)
         super().validate_for(store, categories)
 
     def failure(self, result: "Row") -> str | None:
@@ -313,10 +309,10 @@ class Evaluation(Solving):
 
     def split(self, store: "Store", categories: Sequence[str]) -> list[str]:
         """The claims whose passages wait to be judged, which is most of the work."""
-        from claimeval.models.catalog import load_model, needs_stance
+        from claimeval.models.catalog import load_model
         from claimeval.pipeline.stance import claims_to_judge
 
-        if self.dry_run or (self.model and not self.stance and not needs_stance(load_model(self.model))):
+        if self.dry_run or (self.model and not self.stance and not load_model(self.model).needs_stance):
             return []
         return claims_to_judge(store, categories[0], self.stance)
 
