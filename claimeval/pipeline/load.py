@@ -21,7 +21,7 @@ from claimeval.files.table import HeaderError, Table
 from claimeval.pipeline.receipts import Receipt
 from claimeval.store.claim_writes import import_claims, label_of, read_new_texts
 from claimeval.store.evidence_writes import checksum, import_evidence
-from claimeval.store.history import REMOVED, Action, describe, mark_undone, read_dropped
+from claimeval.store.history import REMOVED, Action, mark_undone, read_dropped
 from claimeval.store.listings import Listings
 from claimeval.store.removal import evidence_of, note_own_labels, remove_claims, remove_evidence
 from claimeval.store.report import Difference, Report
@@ -119,24 +119,18 @@ class Load:
             raise Refusal("\n".join([*self._errors.values(), *refusals]), self.files)
 
     def _find_dropped(self, writer: Writer) -> None:
-        """A claim or passage with other words is a new one, though it has a dropped one's id."""
+        """Finds the dropped rows that the input has, and the dropped claims that its evidence cites."""
         entries = read_dropped(writer)
         for kind, spool, name in ((CLAIM, self.claims, "key"), (EVIDENCE, self.evidence, "evidence")):
             dropped = {entry[name]: entry for entry in entries if entry["kind"] == kind}
-            lacking = set(spool.lacks(list(dropped)))
-            gone = set(
-                writer.absent(kind, [key for key in dropped if key not in lacking or key in self._cited])
-            )
-            for _, record in spool.numbered() if gone - lacking else ():
-                if (
-                    record["id"] in gone
-                    and "text" in record
-                    and describe(kind, record) != dropped[record["id"]]["old"]
-                ):
-                    gone.remove(record["id"])
-            if self._options.restore_dropped:
-                gone -= lacking
-            self._dropped |= {(kind, key): dropped[key] for key in gone}
+            met = dropped.keys() - spool.lacks(list(dropped))
+            if kind == CLAIM and not self._options.restore_dropped:
+                met |= dropped.keys() & self._cited
+            self._dropped |= {(kind, key): dropped[key] for key in writer.absent(kind, list(met))}
+        for _, record in self.claims.numbered() if self._dropped else ():
+            entry = self._dropped.get((CLAIM, record["id"]))
+            if entry and not is_rewording(entry["old"], record.get("text", entry["old"])):
+                del self._dropped[CLAIM, record["id"]]  # a new claim has taken its id
 
     def _check_claims(self, writer: Writer, reader: RecordReader) -> None:
         """A new claim needs a text, and a stored one's label and stances must not pass to another claim."""
@@ -212,9 +206,8 @@ class Load:
                 # A dry run leaves their passages in place, and must not count them again.
                 removed.update(evidence_of(writer, gone) if writer.dry else ())
         for ids in writer.keys(EVIDENCE) if self._replaces("evidence") else ():
-            remove_evidence(
-                writer, [key for key in self.evidence.lacks(ids) if key not in removed], report, action
-            )
+            gone = [key for key in self.evidence.lacks(ids) if key not in removed]
+            remove_evidence(writer, gone, report, action)
 
     def _batches(self, kind: str, spool: Spool, task: str) -> Iterator[list[Record]]:
         done = 0
@@ -245,9 +238,8 @@ class Load:
 
     def is_small(self) -> bool:
         """Whether one transaction can take it, whatever the category holds."""
-        return len(self.claims) + len(self.evidence) <= ATOMIC_ROWS and not (
-            self._options.replace or self.listings
-        )
+        rows = len(self.claims) + len(self.evidence)
+        return rows <= ATOMIC_ROWS and not (self._options.replace or self.listings)
 
     @property
     def names(self) -> list[str]:

@@ -8,6 +8,8 @@ from typing import Any
 from zlib import crc32
 
 from claimeval.corpus import CLAIM, EVIDENCE, WEBPAGE
+from claimeval.files.cells import as_text
+from claimeval.files.identity import is_negation, is_rewording
 from claimeval.files.records import Record
 from claimeval.store.claim_writes import reworded
 from claimeval.store.corrections import importable
@@ -43,11 +45,11 @@ def import_evidence(
     first_import = not next(writer.keys(EVIDENCE, limit=1), None)
     pages = PageMaker(writer, report, first_import and not next(writer.keys(WEBPAGE, limit=1), None))
     vacated: set[str] = set()
+    if columns and not first_import:
+        batches = _differing(writer, batches, columns, report)
 
     def creations() -> Iterator[Write]:
-        for records in (
-            batches if first_import or not columns else _differing(writer, batches, columns, report)
-        ):
+        for records in batches:
             stored = {} if first_import or not records else read_evidence(writer, [r["id"] for r in records])
             updates, entries = _updates(records, stored, report, action, "stance" in columns)
             vacated.update(update_evidence(writer, updates, pages, entries))
@@ -83,15 +85,26 @@ def _updates(
         if (passage := stored.get(record["id"])) is None:
             continue
         changes, bookkeeping = importable(EVIDENCE, passage, record, report)
+        if "stance" in passage and "stance" not in record:
+            if _is_another(passage, changes):
+                changes["stance"] = None
+            elif has_stances:
+                report.list_no_effect(EVIDENCE, passage, "stance", None)
         report.evidence.changed += bool(changes)
         report.evidence.unchanged += not changes
         report.list_changes(EVIDENCE, passage, changes)
-        if has_stances and "stance" in passage and "stance" not in record:
-            report.list_no_effect(EVIDENCE, passage, "stance", None)
         if changes or bookkeeping:
             updates.append((passage, changes | bookkeeping))
             entries += action.entries(EVIDENCE, passage, changes) if action else []
     return updates, entries
+
+
+def _is_another(passage: Row, changes: Record) -> bool:
+    """Whether a passage's id now stands for another claim or wholly new words, which voids its stance."""
+    old, new = as_text(passage.get("text")), changes.get("text")
+    return "claim_id" in changes or bool(
+        old and new and (is_negation(old, new) or not is_rewording(old, new))
+    )
 
 
 def _differing(

@@ -347,3 +347,16 @@ def test_a_topic_that_was_taken_for_a_group_can_be_taken_back(graph):
     import_rows(*graph, rows)
     import_rows(*graph, rows, columns={"group": ""})
     assert {(c.get("group"), c["given_group"]) for c in graph.nodes("Claim").values()} == {(None, "Village")}
+
+
+@pytest.mark.parametrize(
+    ("values", "stance"),
+    [
+        ({"text": "It stays quite dry"}, "refutes"),
+        ({"text": "Floods are common"}, None),
+        ({"claim_id": "owls"}, None),
+    ],
+)
+def test_a_stance_does_not_pass_to_another_passage(graph, values, stance):
+    import_rows(*graph, evidence=[EVIDENCE[2] | {"stance": None} | values])
+    assert graph.nodes("Evidence")["dry"].get("stance") == stance
