@@ -26,8 +26,6 @@ SIGN_IN_SECONDS = 31 * 24 * 3600
 PASSWORD_CHARACTERS = range(10, 1_001)
 MOST_FAILURES = 10
 FAILURE_SECONDS = 15 * 60
-RESERVED_NAMES = ("user", "import", "gather", "none")
-"""The history uses these for changes that no named person made."""
 
 _NAME = re.compile(r"\w[\w.@+-]{0,63}")
 _SCHEMA = """
@@ -43,10 +41,13 @@ _password_checks = threading.Semaphore(2)
 
 @dataclass(frozen=True)
 class User:
-    """`name` is None for the holder of the shared token, and on loopback with no sign-in."""
+    """`name` is None on loopback with no sign-in, where the history names the machine's login."""
 
     name: str | None = None
     role: str = "editor"
+
+
+SHARED = User("shared token")
 
 
 @dataclass(frozen=True)
@@ -75,11 +76,8 @@ class Accounts:
 
     def add(self, name: str, role: str) -> str:
         """Add a person, or let a revoked one in again. Gives their token, which is not kept."""
-        if not _NAME.fullmatch(name) or name.casefold() in RESERVED_NAMES:
-            raise InputError(
-                f"{shown(name)} cannot be a name. Use up to 64 letters, digits and . _ @ + -, "
-                f"and none of {', '.join(RESERVED_NAMES)}."
-            )
+        if not _NAME.fullmatch(name):
+            raise InputError(f"{shown(name)} cannot be a name. Use up to 64 letters, digits and . _ @ + -")
         token = _new_secret()
         with self._writing() as db:
             db.execute("DELETE FROM people WHERE key = ? AND token IS NULL", [name.casefold()])
@@ -114,7 +112,7 @@ class Accounts:
 
     def by_token(self, token: str) -> User | None:
         if self._shared_token and hmac.compare_digest(token.encode(), self._shared_token.encode()):
-            return User()
+            return SHARED
         rows = self._read("SELECT name, role FROM people WHERE token = ?", _digest(token))
         return User(*rows[0]) if rows else None
 
@@ -146,15 +144,16 @@ class Accounts:
         if rows := self._read(f"{query} AND token NOT NULL", _digest(cookie), now):
             return User(*rows[0])
         query = "SELECT 1 FROM sign_ins WHERE cookie = ? AND expires > ? AND key IS NULL"
-        return User() if self._shared_token and self._read(query, self._shared_digest(cookie), now) else None
+        return SHARED if self._shared_token and self._read(query, self._shared_digest(cookie), now) else None
 
     def sign_in(self, user: User) -> str:
         """Gives the value of the cookie."""
         cookie, now = _new_secret(), time.time()
-        row = (_digest(cookie), user.name.casefold()) if user.name else (self._shared_digest(cookie), None)
+        key = None if user == SHARED else str(user.name).casefold()
+        digest = _digest(cookie) if key else self._shared_digest(cookie)
         with self._writing() as db:
             db.execute("DELETE FROM sign_ins WHERE expires < ?", [now])
-            db.execute("INSERT INTO sign_ins VALUES (?, ?, ?)", [*row, now + SIGN_IN_SECONDS])
+            db.execute("INSERT INTO sign_ins VALUES (?, ?, ?)", [digest, key, now + SIGN_IN_SECONDS])
         return cookie
 
     def sign_out(self, cookie: str) -> None:

@@ -149,7 +149,7 @@ def test_the_file_is_private_and_holds_no_secret(accounts, tmp_path):
 
 def test_bad_names_and_short_passwords_are_refused(accounts):
     accounts.add("ada", "reader")
-    for name in ("", "two words", "import", "ADA", "a" * 65):
+    for name in ("", "two words", "shared token", "ADA", "a" * 65):
         with pytest.raises(InputError):
             accounts.add(name, "editor")
     with pytest.raises(InputError, match="characters"):

@@ -35,6 +35,7 @@ async function send(form, button) {
     complain(outcome, "no-answer");
   }
   form.ariaBusy = null;
+  if (changedMeanwhile.delete(form) && outcome.querySelector("#import")) return preview(form);
   const item = outcome.closest(".review");
   if (!item) return (document.getElementById(focused?.id) ?? outcome).focus();
   // A key moves on at once, so come back only if the label was not saved.
@@ -65,14 +66,19 @@ document.addEventListener("click", (event) => {
 });
 
 // What is imported is what was previewed: new files end a preview, and any other change renews it.
+const changedMeanwhile = new Set();
+
+function preview(form) {
+  form.querySelector("#import")?.remove();
+  form.requestSubmit(form.querySelector("button"));
+}
+
 document.addEventListener("change", ({ target }) => {
-  const preview = target.form?.querySelector("#preview");
-  if (!preview?.childElementCount) return;
-  if (target.type === "file") preview.replaceChildren();
-  else {
-    preview.querySelector("#import")?.remove();
-    target.form.requestSubmit(target.form.querySelector("button"));
-  }
+  const shown = target.form?.querySelector("#preview");
+  if (!shown) return;
+  if (target.form.ariaBusy) changedMeanwhile.add(target.form);
+  else if (target.type === "file") shown.replaceChildren();
+  else if (shown.childElementCount) preview(target.form);
 });
 
 addEventListener("pageshow", () => {

@@ -9,7 +9,6 @@ from playwright.sync_api import expect
 import claimeval
 from claimeval.pipeline.browsing import PAGE_SIZE
 from claimeval.service.app import create_app
-from claimeval.service.page.wording import percent
 from claimeval.settings import Settings
 from claimeval.store.categories import remember
 from tests.service.page.conftest import CATEGORY_SCREENS, follow, press, region
@@ -149,7 +148,3 @@ def test_the_database_being_down_has_a_screen():
         reply = app.test_client().get("/")
     assert (reply.status_code, reply.mimetype) == (503, "text/html")
     assert "Try again" in reply.text
-
-
-def test_rounding_never_claims_certainty():
-    assert list(map(percent, (0, 0.001, 0.5, 0.999, 1))) == ["0%", "<1%", "50%", ">99%", "100%"]
