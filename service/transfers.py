@@ -14,8 +14,9 @@ from werkzeug.datastructures import FileStorage
 import claimeval
 from claimeval.errors import InputError, StateError
 from claimeval.files.columns import FileReport
+from claimeval.files.layouts import KINDS as LAYOUTS
 from claimeval.files.problems import shown
-from claimeval.pipeline.importing import LAYOUTS, import_files
+from claimeval.pipeline.importing import import_files
 from claimeval.service.context import current_store, noting, slow_request
 from claimeval.service.jobs.lifecycle import get_job
 from claimeval.store.store import Row

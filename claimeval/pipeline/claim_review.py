@@ -2,8 +2,9 @@
 
 from claimeval.errors import StateError
 from claimeval.pipeline.browsing import get_claim, get_run
-from claimeval.pipeline.history import MAX_HISTORY, history
 from claimeval.pipeline.explain import explain
+from claimeval.pipeline.explanations import Explanation
+from claimeval.pipeline.history import MAX_HISTORY, history
 from claimeval.store.store import Row, Store
 
 RATINGS = {"false": 1, "half-true": 3, "true": 5}
@@ -17,7 +18,7 @@ def claim_review(store: Store, category: str, claim_id: str, *, publisher: str, 
     verdict = explanation["verdict"]
     if verdict is None:
         raise StateError("This claim has no verdict yet. Evaluate its category, or label it.")
-    rating = {
+    rating: Row = {
         "@type": "Rating",
         "alternateName": NAMES.get(verdict, verdict.capitalize()),
         "ratingExplanation": _grounds(explanation),
@@ -41,7 +42,7 @@ def claim_review(store: Store, category: str, claim_id: str, *, publisher: str, 
     return _without_blanks(review)
 
 
-def _grounds(explanation: Row) -> str:
+def _grounds(explanation: Explanation) -> str:
     if explanation["label"]:
         return "This verdict is a label that was given to ClaimEval, not one that it computed."
     caveat = " The data has changed since." if explanation["stale"] else ""

@@ -9,10 +9,10 @@ from pydantic import Field
 import claimeval
 from claimeval.errors import InputError, NotFoundError
 from claimeval.files.dates import ORDERS
+from claimeval.files.layouts import KINDS as LAYOUTS
 from claimeval.files.problems import shown
 from claimeval.models.catalog import MODELS
 from claimeval.pipeline.exporting import KINDS
-from claimeval.pipeline.importing import LAYOUTS
 from claimeval.pipeline.rules import supplied_rules
 from claimeval.rules.program import shipped_files
 from claimeval.service.api.reports import Report

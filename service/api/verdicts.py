@@ -1,5 +1,6 @@
 """Reasons for verdicts, verdicts that are not stored, and what to review next."""
 
+from collections.abc import Mapping
 from contextlib import nullcontext
 from typing import Any
 
@@ -10,9 +11,10 @@ from pydantic import Field, HttpUrl
 from claimeval.pipeline.browsing import MAX_OFFSET, page_answers
 from claimeval.pipeline.claim_review import claim_review
 from claimeval.pipeline.explain import explain
-from claimeval.pipeline.review import disputed_labels, next_to_label
+from claimeval.pipeline.review import disputed_labels, label_effects, next_to_label
 from claimeval.pipeline.weigh import weigh
 from claimeval.service.api.evidence import Stance
+from claimeval.service.api.reports import VerdictChange
 from claimeval.service.api.shapes import Body, Fraction, Omittable, Query, Reply, ScoredPage, Window, linked
 from claimeval.service.context import current_service, current_store, noting, slow_request
 from claimeval.store.store import Row
@@ -27,7 +29,9 @@ class Quote(Reply):
     url: str
     title: str | None
     text: str | None
+    quote: str | None = Field(description="The words of a long passage that decided its stance.")
     stance: str | None
+    confidence: float | None = Field(description="How sure the judge was, where the stance was predicted.")
 
 
 class Source(Reply):
@@ -35,7 +39,15 @@ class Source(Reply):
     stance: str
     pull: float | None = Field(description="How far it moves the claim: toward true if positive.")
     credibility: float | None
+    follows: str | None = Field(description="A source that it seems to copy.")
     passages: list[Quote]
+
+
+class Related(Reply):
+    id: str | None
+    text: str | None
+    relation: str = Field(description="repeats, negates or rival.")
+    verdict: str | None
 
 
 class Explanation(Reply):
@@ -46,10 +58,12 @@ class Explanation(Reply):
     verdict: str | None
     score: float | None
     probability: float | None
-    prior_only: bool = Field(description="Whether the probability is no more than a prior.")
+    prior_only: bool = Field(description="Whether no evidence moved the claim.")
     stale: bool
     reason: str
+    decided_by: str | None = Field(description="In a word, what decided the verdict.")
     sources: list[Source]
+    related: list[Related]
     notes: list[str]
 
 
@@ -76,6 +90,11 @@ class Questions(Body):
 
 class Verdicts(Reply):
     items: list[Explanation] = Field(description="One for each claim, in order.")
+
+
+class LabelEffects(Reply):
+    changes: list[VerdictChange]
+    complete: bool = Field(description="Whether every claim that shares a source with it was looked at.")
 
 
 class Answer(Reply):
@@ -127,7 +146,7 @@ class ClaimReview(Reply):
 
 @blueprint.get("/categories/<category>/claims/<id>/explanation")
 @blueprint.output(Explanation)
-def explain_claim(category: str, id: str) -> Row:
+def explain_claim(category: str, id: str) -> Mapping[str, Any]:
     """Explain a claim's verdict, with the quotes for and against."""
     return explain(current_store(), category, id)
 
@@ -156,6 +175,13 @@ def weigh_claims(category: str, json_data: Questions) -> Row:
         return {"items": weigh(current_store(), category, **json_data.given())}
 
 
+@blueprint.get("/categories/<category>/claims/<id>/label/effects")
+@blueprint.output(LabelEffects)
+def list_label_effects(category: str, id: str) -> Mapping[str, Any]:
+    """List the verdicts that a new label is likely to change at the next evaluation."""
+    return label_effects(current_store(), category, id)
+
+
 @blueprint.get("/categories/<category>/answers")
 @blueprint.input(AnswerQuery, location="query")
 @blueprint.output(AnswerPage)
@@ -178,7 +204,5 @@ def list_next_to_label(category: str, query_data: Shortlist) -> Row:
 def list_disputed_labels(category: str, query_data: DisputeQuery) -> Row:
     """List the labels that the evidence speaks against."""
     with noting() as notes:
-        items = disputed_labels(current_store(), category, query_data.limit + query_data.offset)[
-            query_data.offset :
-        ]
+        items = disputed_labels(current_store(), category, **query_data.model_dump())
     return {"items": items, "notes": notes}

@@ -13,6 +13,7 @@ from claimeval.pipeline.browser import browser_address, claim_link, guide_link
 from claimeval.pipeline.browsing import get_category, get_claim, get_evidence, page_claims, page_evidence
 from claimeval.pipeline.editing import CLAIM_FIELDS
 from claimeval.pipeline.importing import add_evidence
+from claimeval.pipeline.review import label_effects
 from claimeval.pipeline.similar import close_matches, similar_claims
 from claimeval.service.context import current_store, slow_request
 from claimeval.service.page.blueprint import page
@@ -65,12 +66,14 @@ def claim(category: str) -> str:
     store, claim_id, browser = current_store(), request.args["id"], browser_address()
     explanation = claimeval.explain(store, category, claim_id)
     found = get_claim(store, category, claim_id)
+    just_labelled = "labelled" in request.args and found["label"] and found["stale"]
     return screen(
         "claim.html",
         category,
         claim=found,
         matches=close_matches(store, category, found["text"], without=claim_id) if found["text"] else [],
         explanation=explanation,
+        effects=label_effects(store, category, claim_id)["changes"] if just_labelled else [],
         picture=lay_out(explanation["sources"]),
         changes=claimeval.history(store, category, claim_id=claim_id, limit=RECENT_CHANGES),
         browser_link=browser and claim_link(browser, category, claim_id),
@@ -82,6 +85,7 @@ def claim(category: str) -> str:
 def label(category: str) -> ResponseReturnValue:
     with flashing_conflicts():
         flash(save_label(category, request.args["id"]))
+        return go_to(".claim", id=request.args["id"], labelled=1)
     return go_to(".claim", id=request.args["id"])
 
 

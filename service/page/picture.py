@@ -1,11 +1,12 @@
 """Lays out a claim's part of the graph in four columns: sources, pages, quotes and the claim."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean
+from typing import Any
 
-from claimeval.store.store import Row
+from claimeval.pipeline.explanations import Passage, Source
 
 SOURCES = 10
 QUOTES_PER_SOURCE = 3
@@ -17,7 +18,7 @@ SIDES = ("supports", "neutral", "refutes")
 
 @dataclass(frozen=True)
 class Node:
-    row: Row
+    row: Mapping[str, Any]
     y: float
     children: Sequence["Node"] = ()
     thickness: float = THINNEST
@@ -34,7 +35,7 @@ class Picture:
         return (HEADING_HEIGHT + self.height) / 2
 
 
-def lay_out(sources: Sequence[Row]) -> Picture:
+def lay_out(sources: Sequence[Source]) -> Picture:
     """Takes an explanation's sources, strongest first. Those for the claim go on top."""
     shown = [source for source in sources if source["passages"]][:SOURCES]
     shown.sort(key=lambda source: SIDES.index(source["stance"]))
@@ -50,7 +51,7 @@ def lay_out(sources: Sequence[Row]) -> Picture:
     return Picture(nodes, max(top, HEADING_HEIGHT + SMALLEST_HEIGHT))
 
 
-def _pages(quotes: Sequence[Row], top: float) -> list[Node]:
+def _pages(quotes: Sequence[Passage], top: float) -> list[Node]:
     pages = []
     for url, count in Counter(quote["url"] for quote in quotes).items():
         on_page = [quote for quote in quotes if quote["url"] == url]

@@ -38,7 +38,7 @@ def _disputed(category: str) -> tuple[list[Row], Row | None]:
     Labels leave the list as they are settled. So the next page starts after those of this one that are left.
     """
     offset, shown = whole_number("offset"), request.args.getlist("shown")
-    found = claimeval.disputed_labels(current_store(), category, offset + 2 * LISTED_CLAIMS + 1)[offset:]
+    found = claimeval.disputed_labels(current_store(), category, 2 * LISTED_CLAIMS + 1, offset)
     unseen = [claim for claim in found if claim["id"] not in shown]
     listed = unseen[:LISTED_CLAIMS]
     following = {"offset": offset + len(found) - len(unseen), "shown": [claim["id"] for claim in listed]}

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 import claimeval
@@ -83,3 +85,52 @@ def test_rules_are_listed_shown_and_checked(client):
     assert "MATCH" in paper["cypher"]
     assert client.post("/api/rules", json={"rules": paper["text"]}).json["text"] == paper["text"]
     assert "rules.psl" in problem(client.post("/api/rules", json={"rules": "1: Correct(C) => x"}), 422)
+
+
+def test_the_screens_show_who_follows_whom_and_the_words_that_decided(client, store, category, base):
+    claimeval.evaluate(store, category, model="vote")
+    store.write(
+        """MATCH (a:Domain {category: $name, name: 'liar.example'})
+        MATCH (b:Domain {category: $name, name: 'honest.example'})
+        MATCH (e:Evidence {category: $name, id: 'honest-tide'})
+        CREATE (a)-[:FOLLOWS {rate: 0.75}]->(b)
+        SET e += {stance: null, predicted_confidence: 0.8, predicted_quote: 'says of'}""",
+        name=category,
+    )
+    followers = client.get(f"{base}/domains/honest.example").json["followers"]
+    assert followers == [{"name": "liar.example", "rate": 0.75}]
+    screens = base.removeprefix("/api")
+    assert re.search(
+        r"Follows.*honest.example.*75%", client.get(f"{screens}/source?name=liar.example").text, re.S
+    )
+    for screen in ("claim", "claim/quotes"):
+        shown = client.get(f"{screens}/{screen}?id=tide").text
+        assert (">says of</blockquote>" in shown, "80% sure" in shown) == (True, True)
+
+
+def test_a_negation_is_shown_beside_its_claim(client, store, category):
+    claims = [{"id": "is", "text": "The bridge is open"}, {"id": "not", "text": "The bridge is not open"}]
+    claimeval.import_rows(
+        store, category, claims, [{"claim_id": "is", "url": "a.example", "stance": "supports"}]
+    )
+    claimeval.evaluate(store, category)
+    assert "Says the opposite" in client.get(f"/categories/{category}/claim?id=is").text
+
+
+def test_a_new_label_lists_the_verdicts_that_it_will_change(client, store, category):
+    places = ("school", "bridge", "market", "harbour", "library", "museum", "station")
+    claims = [{"id": place, "text": f"The {place} is open"} for place in places]
+    sides = {"a.example": "supports", "b.example": "refutes"}
+    evidence = [{"claim_id": place, "url": url, "stance": sides[url]} for place in places for url in sides]
+    claimeval.import_rows(store, category, claims, evidence)
+    claimeval.evaluate(store, category)
+    base = f"/categories/{category}"
+    for place in places[1:]:
+        screen = client.post(f"{base}/claim/label?id={place}", data={"label": "true"}, follow_redirects=True)
+        foreseen = client.get(f"/api{base}/claims/{place}/label/effects").json["changes"]
+        assert ("likely to change" in screen.text) == bool(foreseen)
+        claimeval.evaluate(store, category)
+        if foreseen:
+            break
+    assert ("school", "true") in [(change["id"], change["after"]) for change in foreseen]
+    assert client.get(f"/api{base}/claims/school").json["verdict"] == "true"

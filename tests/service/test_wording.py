@@ -8,7 +8,7 @@ import claimeval
 from claimeval.service.page.wording import for_screen, percent
 
 # These serve only the command line, or tell whoever runs the service what to do on its machine.
-NOT_FOR_SCREENS = re.compile(r"localdb|database|requests?\.py|checkthat\.py")
+NOT_FOR_SCREENS = re.compile(r"localdb|database|requests?\.py|verifying.sources")
 
 
 def messages(file):
@@ -29,7 +29,7 @@ def test_no_advice_on_a_screen_names_an_option_or_a_command():
     files = [
         file for file in library.rglob("*.py") if not NOT_FOR_SCREENS.search(str(file.relative_to(library)))
     ]
-    command = re.compile(r"[ (]--[a-z]{3}|^--[a-z]+ |`claimeval (?!db )")
+    command = re.compile(r"[ (]--[a-z]{3}|^--[a-z]{3,} |`claimeval (?!db )")
     advice = [message for file in files for message in messages(file) if command.search(message)]
     assert len(advice) > 10
     assert [message for message in map(for_screen, advice) if command.search(message)] == []

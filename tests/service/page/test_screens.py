@@ -42,7 +42,10 @@ def test_a_claim_shows_its_explanation(tab, store, example):
         sources = [source for source in explanation["sources"] if source["stance"] == stance]
         assert sources
         expect(region(tab, side).locator("h3 a")).to_have_text([source["domain"] for source in sources])
-        expect(region(tab, side).locator(".pull")).to_contain_text([f"{abs(s['pull']):.2f}" for s in sources])
+    expect(tab.locator(".pulls")).to_be_hidden()
+    tab.get_by_text("How it adds up").click()
+    pulls = [f"{abs(source['pull']):.2f}" for source in explanation["sources"] if source["pull"]]
+    expect(tab.locator(".pulls td.number")).to_contain_text(pulls)
     expect(tab.locator(".picture .source")).to_have_count(len(explanation["sources"]))
 
 

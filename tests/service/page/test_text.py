@@ -51,7 +51,7 @@ def test_an_odd_claim_is_opened_labelled_and_edited_as_text(tab, store, odd, key
     assert {row["c"]["id"] for row in drawn} == {key}
 
     press(tab, "True")
-    expect(region(tab, "Verdict")).to_contain_text("By your label")
+    expect(region(tab, "Verdict")).to_contain_text("By its label")
     follow(tab, "Edit")
     assert_no_markup_got_in(tab)
     press(tab, "Save")
