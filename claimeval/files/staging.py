@@ -105,7 +105,7 @@ def _value_claim(thing: str, meaning: str, value: str) -> Record:
 @lru_cache(maxsize=1 << 16)
 def _meaning(value: str) -> str:
     """One spelling for 437, 437.0 and 4.37E+02, and for Paris and PARIS. A code such as 007 is no number."""
-    text = unicodedata.normalize("NFKC", value).casefold()
+    text = re.sub(r"^(-?\d+),(\d\d?)$", r"\1.\2", unicodedata.normalize("NFKC", value).casefold())
     is_number = re.fullmatch(r"-?(?:0|[1-9]\d{0,13})(?:\.\d{1,13})?(?:e[+-]\d\d?)?", text)
     return str(Decimal(text).normalize()) if is_number else text
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from claimeval import progress
+from claimeval.service.cli.assess import print_label_effects
 from claimeval.service.cli.changes import print_report
 from claimeval.service.cli.group import main, open_store
 from claimeval.service.cli.options import json_option
@@ -138,6 +139,8 @@ def label(category: str, claim_id: str, value: str) -> None:
 
     claim = label_claim(open_store(), category, claim_id, value)
     _print_setting(claim["id"], claim["label"], claim["previous"])
+    if claim["label"] != claim["previous"]:
+        print_label_effects(category, claim_id)
 
 
 @main.command()

@@ -301,7 +301,7 @@ def test_a_name_that_could_be_mistaken_makes_no_category(graph):
 
 ASSERTIONS = [
     {"source": source, "object": thing, "value": value}
-    for thing, values in {"AA1": [437, "437.00", "440"], "AA2": ["None", "none", "n/a"]}.items()
+    for thing, values in {"AA1": [437, "437,00", "440"], "AA2": ["None", "none", "n/a"]}.items()
     for source, value in zip("ABC", values, strict=True)
 ]
 
