@@ -129,7 +129,7 @@ class Load:
             self._dropped |= {(kind, key): dropped[key] for key in writer.absent(kind, list(met))}
         for _, record in self.claims.numbered() if self._dropped else ():
             entry = self._dropped.get((CLAIM, record["id"]))
-            if entry and not is_rewording(entry["old"], record.get("text", entry["old"])):
+            if entry and not is_rewording(entry["old"], record.get("text") or entry["old"]):
                 del self._dropped[CLAIM, record["id"]]  # a new claim has taken its id
 
     def _check_claims(self, writer: Writer, reader: RecordReader) -> None:

@@ -1,6 +1,7 @@
 """Commands that bring data in and out, and change it by hand."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import asdict
 from itertools import islice
 from typing import TYPE_CHECKING, Any
@@ -8,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from claimeval import progress
+from claimeval.errors import StateError
 from claimeval.service.cli.assess import print_label_effects
 from claimeval.service.cli.changes import print_report
 from claimeval.service.cli.group import main, open_store
@@ -139,8 +141,9 @@ def label(category: str, claim_id: str, value: str) -> None:
 
     claim = label_claim(open_store(), category, claim_id, value)
     _print_setting(claim["id"], claim["label"], claim["previous"])
-    if claim["label"] != claim["previous"]:
-        print_label_effects(category, claim_id)
+    if claim["label"] not in (None, claim["previous"]):
+        with suppress(StateError):  # an import is under way, and the label is set all the same
+            print_label_effects(category, claim_id)
 
 
 @main.command()
