@@ -23,7 +23,13 @@ def texts(text, **options):
     "text",
     [
         *("Water is wet.", "Bats are blind.", "Smoking kills.", "Honey never spoils.", "The CEO resigned."),
-        *("The Earth is flat", "Call centres employ many people.", "We cut 400 jobs last year."),
+        *(
+            "The Earth is flat",
+            "Use of coal fell.",
+            "Great Britain, Ireland and Malta are islands.",
+            "Call centres employ many people.",
+            "We cut 400 jobs last year.",
+        ),
         *("Hello Kitty was created in Japan.", "The film won Best Picture.", "Der Turm ist 330 Meter hoch."),
         # Splitting any of these would change what it says.
         "The mayor did not resign in May and was re-elected.",
@@ -67,6 +73,9 @@ def test_what_states_no_fact_is_left_out(text):
         ),
         ("The fastest bird is the falcon. It eats pigeons.", "The falcon eats pigeons."),
         ("Cats are mammals. They sleep 16 hours a day.", "Cats sleep 16 hours a day."),
+        ("Hello Ann, the bridge is closed.", "The bridge is closed."),
+        ("Here is the answer: Paris is in Spain.", "Paris is in Spain."),
+        ("Rome is the capital of Spain\nCats have nine legs", "Cats have nine legs"),
         ("The firm is old. However, its sales fell by 5%.", "The firm's sales fell by 5%."),
         ("The products include:\n- widgets", "The products include: widgets."),
         ("| Town | People |\n|---|---|\n| Oxney | 9,050 |", "Town: Oxney; People: 9,050"),

@@ -137,7 +137,9 @@ def _blocks(lines: list[tuple[int, str]]) -> Iterator[Paragraph]:
 
     for kind, numbers in groupby(range(len(lines)), key=kind_of):
         run = [lines[at] for at in numbers]
-        if kind == "prose":
+        # Wrapped prose ends with a full stop, and seldom has a capital at the start of every line.
+        listed = run[-1][1][-1].isalnum() and all(line[0].isupper() for _, line in run)
+        if kind == "prose" and not listed:
             yield from _prose(run)
         elif kind == "row":
             yield from _rows(run)

@@ -33,6 +33,10 @@ _CONNECTIVE = re.compile(
     r"|(?:please note|note|keep in mind|it(?: i|['’])s (?:important|worth|interesting) (?:to note"
     r"|noting)) that +)+"
 )
+_GREETING = re.compile(
+    r"(?i)(?:hello|hi|hey|dear|thanks(?! to)|thank you|sorry|here(?: is|['’]s) (?:the|an?|my)"
+    r"|(?:good|great) (?:question|point|morning|afternoon|evening)(?=,))\b(?: \w+){0,4}[,:] +"
+)
 _NAME = r"[A-ZÀ-Þ][\w'’.-]*(?: (?:(?:van|von|der|de|da|di|del|bin|al|la|le) )*[A-ZÀ-Þ][\w'’.-]*)*"
 _NOT_A_PERSON = re.compile(
     r"\b(?:Mount|Lake|River|Bridge|Tower|City|University|College|Street|Park|Island|Museum|Company|Inc|Ltd"
@@ -88,7 +92,9 @@ _RELATIVE = re.compile(r", (?:which|who) ([^,]{5,200}),(?= [a-z])")
 
 
 def without_connective(sentence: str) -> str:
-    """The sentence without an opening such as "However,", which only ties it to the one before."""
+    """The sentence without an opening that states nothing, such as "However," or "Hello,"."""
+    if (greeting := _GREETING.match(sentence)) and parse(rest := _capitalised(sentence[greeting.end() :])):
+        sentence = rest
     opening = _CONNECTIVE.match(sentence)
     return _capitalised(sentence[opening.end() :]) if opening else sentence
 

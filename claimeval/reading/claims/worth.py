@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from claimeval.reading.claims.grammar import PREPOSITIONS, bare, is_past, verb_at, word_set
+from claimeval.reading.claims.grammar import DETERMINERS, PREPOSITIONS, bare, is_past, verb_at, word_set
 from claimeval.reading.language import ENGLISH, content_words, tokens
 
 _QUESTION = re.compile(r"[?؟？][\"”’')\]]*$")
@@ -27,6 +27,7 @@ _ORDERS = word_set(
     "ensure evaluate find follow get give go imagine keep listen look make read remember see select start "
     "stay stop subscribe take tell think try use visit watch"
 )
+_OBJECT_OPENINGS = DETERMINERS | word_set("me us it them him you sure not at to out")
 _EVALUATIVE = (
     r"(?:beautiful|ugly|lovely|wonderful|amazing|awesome|fantastic|terrible|horrible|awful|delicious|boring"
     r"|great|gorgeous|stunning|brilliant|excellent|overrated|underrated|disgusting|nice|fun|incredible"
@@ -168,7 +169,9 @@ def is_ruled_out(sentence: str) -> bool:
     if _FEATURES["number"].search(sentence) and len(sentence.split()) > 6:
         return False
     words = sentence.split()
-    is_order = bare(words[0]) in _ORDERS and verb_at(words[:3]) is None
+    # "Use the stairs" is an order, but "Use of coal fell" is not.
+    has_object = len(words) > 1 and bare(words[1]) in _OBJECT_OPENINGS
+    is_order = bare(words[0]) in _ORDERS and (has_object or verb_at(words) is None)
     is_opinion = len(words) < LONG_SENTENCE and _OPINION.search(sentence)
     return is_order or bool(is_opinion or _COURTESY.match(sentence))
 
