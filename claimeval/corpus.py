@@ -21,6 +21,7 @@ LABEL_VALUES = {"true": 1.0, "half-true": 0.5, "false": 0.0}
 LABEL_NAMES = {value: name for name, value in LABEL_VALUES.items()}
 STANCES = {1: "supports", -1: "refutes", 0: "neutral"}
 """By side."""
+LONG_COLUMN = 200_000
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,9 @@ class Query:
 class Graph(Protocol):
     def match(self, query: Query) -> Sequence[NDArray[Any]] | None:
         """The query's columns, with each node as its row or else -1. None if it has too many rows."""
+
+    def values(self, kind: str, name: str, rows: Ints) -> Sequence[Any]:
+        """A property of the nodes at these rows."""
 
 
 class Reader(Protocol):
@@ -84,6 +88,8 @@ class Corpus:
     """By kind, the stored score or credibility. It may speed a solve up, and must not change its answer."""
     graph: Graph | None = None
     """The database that holds these very nodes and edges. Without one, rules are joined in memory."""
+    given_side: Ints | None = None
+    """The sides that come from given stances, where that is known without reading those."""
 
     def count(self, kind: str) -> int:
         columns = {CLAIM: self.label, EVIDENCE: self.side, WEBPAGE: self.page_domain, DOMAIN: self.trust}
@@ -92,17 +98,23 @@ class Corpus:
     def column(self, kind: str, name: str) -> Sequence[Any]:
         return self.reader.column(kind, name)
 
+    def values(self, kind: str, name: str, rows: Ints | None) -> Sequence[Any]:
+        """A column's values at some rows. A very long column is not kept in memory for this."""
+        if rows is not None and self.graph and self.count(kind) > LONG_COLUMN:
+            return self.graph.values(kind, name, rows)
+        column = self.column(kind, name)
+        return column if rows is None else [column[row] for row in rows.tolist()]
+
     def keys(self, kind: str) -> Sequence[str]:
         """Each node's id, URL or name."""
         return self.column(kind, KEY_OF_KIND[kind])
 
     def passage_texts(self, rows: Ints | None = None) -> list[str]:
         """Each passage's text, or else its title. Titles are read only if one is needed."""
-        wanted = slice(None) if rows is None else rows
-        texts = np.array(self.column(EVIDENCE, "text"), dtype=object)[wanted].tolist()
+        texts = self.values(EVIDENCE, "text", rows)
         if all(texts):
             return list(texts)
-        titles = np.array(self.column(EVIDENCE, "title"), dtype=object)[wanted].tolist()
+        titles = self.values(EVIDENCE, "title", rows)
         return [text or title or "" for text, title in zip(texts, titles, strict=True)]
 
     def numbers(self, kind: str, name: str) -> Floats:

@@ -29,27 +29,29 @@ _MULTIPLIERS = (mix(np.arange(1, 2 * BANDS + 1, dtype=np.uint64)) | 1).astype(np
 
 
 def copy_families(
-    texts: Sequence[str | None], scope: Ints, quoted: Callable[[int], str | None] = lambda _: None
+    texts_at: Callable[[Ints], Sequence[str | None]],
+    scope: Ints,
+    quoted: Callable[[int], str | None] = lambda _: None,
 ) -> Ints:
     """A number for each text, the same for copies. Only texts of one `scope` are compared.
 
+    `texts_at` gives the texts at some positions, so that they need not all be in memory at once.
     `quoted` gives the text, if any, that a scope's passages may each quote without copying one another.
     Within a scope, the numbers are in an order that follows the words alone.
     """
-    families = np.arange(len(texts))
-    if not any(texts):
-        return families
+    families = np.arange(len(scope))
     order = np.argsort(scope, kind="stable")
     starts = np.searchsorted(scope[order], scope[order[::TEXTS_AT_ONCE]])
 
     def number(span: tuple[int, int]) -> None:
         rows = order[span[0] : span[1]]
-        families[rows] = span[0] + _families(
-            hash_words([texts[row] for row in rows.tolist()]), scope[rows], quoted
-        )
+        if any(texts := texts_at(rows)):
+            families[rows] = span[0] + _families(hash_words(texts), scope[rows], quoted)
+        else:
+            families[rows] = np.arange(*span)
 
     with ThreadPoolExecutor(2) as pool:
-        list(pool.map(number, pairwise(np.unique([*starts, len(texts)]).tolist())))
+        list(pool.map(number, pairwise(np.unique([*starts, len(scope)]).tolist())))
     return families
 
 

@@ -1,5 +1,7 @@
 """Reads a category into a `Corpus`. Node ids stay valid only while the category's lock is held."""
 
+import sys
+import threading
 import time
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -61,6 +63,7 @@ class Snapshot:
         self.seconds = 0.0
         """Spent on reading so far."""
         self._known: dict[Hashable, Any] = {}
+        self._reading = threading.Lock()
 
     def corpus(self) -> Corpus:
         require_finished(self.state)
@@ -90,20 +93,19 @@ class Snapshot:
             hidden=np.zeros(len(sides), dtype=bool),
             last=last if stored else {},
             graph=self,
+            given_side=None if self.state.get("stance_taken") else sides,
         )
         _check_shape(corpus)
         self.seconds += time.perf_counter() - started
         return corpus
 
     def column(self, kind: str, name: str) -> Sequence[Any]:
-        def read() -> list[Any]:
-            chunks = self._chunks(properties_query(kind, [name]), _PROPERTY_CHUNK)
-            values = list(chain.from_iterable(columns[0] for columns in chunks))
-            if len(values) != len(self.nodes[kind]):
-                raise StateError(f"{self.category!r} changed while it was being read. Try again.")
-            return values
+        return self._once((kind, name), lambda: self._property(kind, name, self.nodes[kind]))
 
-        return self._once((kind, name), read)
+    def values(self, kind: str, name: str, rows: Ints) -> Sequence[Any]:
+        if (known := self._known.get((kind, name))) is not None:
+            return [known[row] for row in rows.tolist()]
+        return self._property(kind, name, self.nodes[kind][rows])
 
     def match(self, query: Query) -> Sequence[NDArray[Any]] | None:
         return self._once(query, lambda: self._match(query))
@@ -121,11 +123,19 @@ class Snapshot:
         return np.where(known[rows] == nodes, rows, -1)
 
     def _once(self, key: Hashable, read: Callable[[], Any]) -> Any:
-        if key not in self._known:
-            started = time.perf_counter()
-            self._known[key] = read()
-            self.seconds += time.perf_counter() - started
+        with self._reading:
+            if key not in self._known:
+                started = time.perf_counter()
+                self._known[key] = read()
+                self.seconds += time.perf_counter() - started
         return self._known[key]
+
+    def _property(self, kind: str, name: str, ids: Ints) -> list[Any]:
+        chunks = self._chunks(properties_query(kind, [name]), ids, _PROPERTY_CHUNK)
+        values = list(chain.from_iterable(_shared(columns[0]) for columns in chunks))
+        if len(values) != len(ids):
+            raise StateError(f"{self.category!r} changed while it was being read. Try again.")
+        return values
 
     def _match(self, query: Query) -> list[NDArray[Any]] | None:
         def as_array(column: Column, values: list[Any]) -> NDArray[Any]:
@@ -175,9 +185,11 @@ class Snapshot:
         options |= query.parameters
         return list(self.store.read(text, category=self.category, **options)[0].values())
 
-    def _chunks(self, query: Query, size: int = 0, **options: Any) -> Iterator[list[Any]]:
+    def _chunks(
+        self, query: Query, ids: Ints | None = None, size: int = 0, **options: Any
+    ) -> Iterator[list[Any]]:
         assert query.start and query.start.kind
-        ids = self.nodes[query.start.kind]
+        ids = self.nodes[query.start.kind] if ids is None else ids
         size = size or int(np.clip(len(ids) // _CHUNKS, *_CHUNK_SIZES[query.start.kind]))
         batches = (
             {"ids": ids[start : start + size].tolist(), "category": self.category, **options}
@@ -200,6 +212,14 @@ class Snapshot:
 
 def read_corpus(store: Store, category: str) -> Corpus:
     return Snapshot(store, category).corpus()
+
+
+def _shared(values: list[Any]) -> list[Any]:
+    """In a column of a few words, such as stances, each word is held once and not once for each node."""
+    sample = values[:100]
+    if set(map(type, sample)) - {type(None)} != {str} or len(set(sample)) > len(sample) // 10:
+        return values
+    return [sys.intern(value) if type(value) is str else value for value in values]
 
 
 def _word(value: Any) -> str:

@@ -6,7 +6,9 @@ from tests.models.worlds import prose
 
 
 def families(*texts, scope=None):
-    return copy_families(texts, np.array(scope or [0] * len(texts))).tolist()
+    return copy_families(
+        lambda rows: [texts[row] for row in rows], np.array(scope or [0] * len(texts))
+    ).tolist()
 
 
 def test_case_punctuation_and_small_edits_do_not_hide_a_copy():

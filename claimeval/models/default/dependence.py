@@ -12,6 +12,7 @@ from scipy import sparse
 from scipy.special import rel_entr
 
 from claimeval.corpus import Floats, Ints, Mask
+from claimeval.grounding.joins import first_of_each
 from claimeval.models.default.groups import Groups
 from claimeval.models.default.votes import Votes
 
@@ -27,6 +28,9 @@ MOST_LEADERS = 20
 MOST_SOURCES = 1_000
 MOST_PAIRS = 30_000_000
 """Only the most active sources are compared: at most so many, with at most so many pairs of votes."""
+
+_Rates = tuple[Ints, Ints, Floats]
+"""Pairs of compared sources, and how far the first of each depends on the second."""
 
 
 @dataclass(frozen=True)
@@ -53,7 +57,12 @@ class Follows:
             )
             products = logs @ given
             products.sort_indices()
-            shares[rows] = np.exp(products[votes.domain[rows], votes.answer[rows]])
+            # Indexing the matrix would scan a whole row for each vote.
+            found, width = products.tocoo(), products.shape[1]
+            keys = np.append(found.row.astype(np.int64) * width + found.col, -1)
+            wanted = votes.domain[rows] * width + votes.answer[rows]
+            at = np.searchsorted(keys[:-1], wanted)
+            shares[rows] = np.exp(np.append(found.data, 0)[at] * (keys[at] == wanted))
         return shares
 
     def leaders(self, votes: Votes) -> dict[int, int]:
@@ -85,35 +94,40 @@ class Comparison:
 
     def in_lockstep(self, doubt: Floats, trusted: Mask) -> Follows:
         """Before the truth is known: sources that seldom part, even where the others `doubt` their answer."""
-        answers, ones = self._votes.answer, np.ones(len(self._rows))
-        together = self._pairs(answers, doubt[self._rows], ones)
-        apart = (self._overlap - self._pairs(answers, ones, ones)).clip(0)
-        rates = together / (together + apart + 3)
-        return self._ordered(np.where(rates >= LOCKSTEP, rates, 0), trusted * 1.0, trusted)
+        together = self._pairs(self._votes.answer, doubt[self._rows], np.ones(len(self._rows)))
+        pairs = _nonzero(together)
+        rates = together[pairs] / (together[pairs] + self._apart[pairs] + 3)
+        return self._ordered([(*pairs, rates * (rates >= LOCKSTEP))], trusted * 1.0, trusted)
 
     def by_errors(self, wrong: Mask, chance: Floats, reputation: Floats, trusted: Mask) -> Follows:
         """`chance` is, for each vote, how often its source repeats another's error on such a claim by luck."""
         errors = wrong[self._rows] * 1.0
         shared = self._pairs(self._votes.answer, errors, errors)
-        seen = self._pairs(self._question, errors, np.ones(len(errors)))
-        lucky = (self._pairs(self._question, errors, chance[self._rows]) + 0.5) / (seen + 1)
+        pairs = _nonzero(shared)
+        shared, seen = shared[pairs], self._pairs(self._question, errors, np.ones(len(errors)))[pairs]
+        lucky = (self._pairs(self._question, errors, chance[self._rows])[pairs] + 0.5) / (seen + 1)
         repeated = np.minimum(shared / np.maximum(seen, 1), 1)
         surprise = seen * (rel_entr(repeated, lucky) + rel_entr(1 - repeated, 1 - lucky))
         rates = (shared / (seen + 0.5) - lucky) / (1 - lucky)
         rates = np.where((surprise >= LEAST_SURPRISE) & (rates >= LEAST_RATE), rates, 0)
-        return self._ordered(np.maximum(rates, rates.T), reputation, trusted)
+        return self._ordered([(*pairs, rates), (*pairs[::-1], rates)], reputation, trusted)
 
     @cached_property
     def _overlap(self) -> Floats:
         return self._pairs(self._question, *np.ones((2, len(self._rows))))
 
     @cached_property
-    def _by_texts(self) -> Floats:
+    def _apart(self) -> Floats:
+        return (self._overlap - self._pairs(self._votes.answer, *np.ones((2, len(self._rows))))).clip(0)
+
+    @cached_property
+    def _by_texts(self) -> _Rates:
         family = self._votes.family
         copied = (np.bincount(family)[family] > 1) * 1.0
         shared = self._pairs(family, copied, copied)
         rates = shared / np.maximum(self._overlap, 1)
-        return np.where((shared >= LEAST_TEXTS) & (rates >= LEAST_TEXT_RATE), rates, 0)
+        first, second = np.nonzero((shared >= LEAST_TEXTS) & (rates >= LEAST_TEXT_RATE))
+        return first, second, rates[first, second]
 
     def _pairs(self, key: Ints, first: Floats, second: Floats) -> Floats:
         """For each two sources, the sum of `first` times `second` over their votes with one key."""
@@ -124,13 +138,20 @@ class Comparison:
         )
         return np.asarray((left @ right.T).toarray())
 
-    def _ordered(self, rates: Floats, merit: Floats, trusted: Mask) -> Follows:
+    def _ordered(self, found: list[_Rates], merit: Floats, trusted: Mask) -> Follows:
         """Of two that depend on each other, the one of less merit follows. A trusted source follows none."""
         order = np.lexsort((self._name_order[self._sources], -merit[self._sources].round(6)))
-        sources = self._sources[order]
-        rates = np.tril(np.maximum(rates, self._by_texts)[np.ix_(order, order)], -1).round(3)
-        rates[trusted[sources]] = 0
-        closest = np.argsort(-rates, axis=1, kind="stable")[:, :MOST_LEADERS]
-        follower, place = np.nonzero(np.take_along_axis(rates, closest, axis=1))
-        leader = closest[follower, place]
-        return Follows(sources[follower], sources[leader], np.minimum(rates[follower, leader], MOST_RATE))
+        sources, place = self._sources[order], np.argsort(order)
+        first, second, rates = map(np.concatenate, zip(*found, self._by_texts, strict=True))
+        follower, leader, rates = place[first], place[second], rates.round(3)
+        rows = np.flatnonzero((follower > leader) & (rates > 0) & ~trusted[sources][follower])
+        rows = rows[np.lexsort((leader[rows], -rates[rows], follower[rows]))]
+        # A pair that was found twice keeps its higher rate.
+        rows = rows[np.sort(first_of_each([follower[rows], leader[rows]], len(rows)))]
+        rows = rows[np.arange(len(rows)) - np.searchsorted(follower[rows], follower[rows]) < MOST_LEADERS]
+        return Follows(sources[follower[rows]], sources[leader[rows]], np.minimum(rates[rows], MOST_RATE))
+
+
+def _nonzero(matrix: Floats) -> tuple[Ints, Ints]:
+    # Several times as fast as np.nonzero on a matrix of floats.
+    return np.divmod(np.flatnonzero(matrix != 0), max(len(matrix), 1))

@@ -22,6 +22,8 @@ Counts = Mapping[str, sparse.csr_array]
 
 def unjudged_passages(corpus: Corpus) -> Mask:
     """The passages whose words and sites are signals: usable, with no given stance, and not distrusted."""
+    if corpus.given_side is not None and np.array_equal(corpus.side, corpus.given_side):
+        return np.zeros(len(corpus.side), dtype=bool)
     stances = corpus.column(EVIDENCE, "stance")
     if all(stances):
         return np.zeros(len(stances), dtype=bool)

@@ -183,6 +183,7 @@ def _vouched(corpus: Corpus, votes: Votes, sources: Sources) -> Mask:
     # A source that was trusted after the run has its old credibility and weights still.
     vouched = ((corpus.trust == 1) & (sources.credibility > 1 - FAINT))[votes.domain]
     if len(rows := np.flatnonzero(vouched)):
-        stances = corpus.column(EVIDENCE, "stance")
-        vouched[rows] = [stances[passage] is not None for passage in votes.passage[rows].tolist()]
+        vouched[rows] = [
+            stance is not None for stance in corpus.values(EVIDENCE, "stance", votes.passage[rows])
+        ]
     return vouched

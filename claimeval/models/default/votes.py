@@ -52,7 +52,9 @@ class Inputs:
         texts = corpus.column(CLAIM, "text")
         # Sources that deny a claim often quote it first.
         families[rows] = copy_families(
-            corpus.passage_texts(rows), scope, lambda at: None if at % 2 else texts[at // 2]
+            lambda some: corpus.passage_texts(rows[some]),
+            scope,
+            lambda at: None if at % 2 else texts[at // 2],
         )
         return cls(corpus, groups, repeats, families)
 
