@@ -14,6 +14,7 @@ from claimeval.reading.hashing import HashedWords, Hashes, combine, hash_letters
 
 TEXTS_AT_ONCE = 4_000
 LEAST_RELEVANCE = 0.02
+MOST_COPIES = 5
 UNRANKED = 10**7
 
 Counts = Mapping[str, sparse.csr_array]
@@ -56,9 +57,10 @@ def _of_claims(corpus: Corpus) -> dict[str, sparse.csr_array]:
 def _of_passages(corpus: Corpus, rows: Ints, families: Ints) -> dict[str, sparse.csr_array]:
     """`rows` are in the order of their claims."""
     claim, domain, claims = corpus.evidence_claim[rows], corpus.evidence_domain[rows], corpus.count(CLAIM)
-    # One voice here too: a site's passages share one unit, and so do a text's copies.
-    _, voice = distinct_rows([claim, domain], len(rows))
-    share = 1 / np.maximum(np.bincount(voice)[voice], np.bincount(families[rows])[families[rows]])
+    # A source's passages share one unit, and a text's copies a few: that it spreads says something too.
+    _, vote = distinct_rows([claim, domain], len(rows))
+    copies = np.bincount(families[rows])[families[rows]]
+    share = 1 / np.maximum(np.bincount(vote)[vote], copies / MOST_COPIES)
     titles, texts = corpus.column(EVIDENCE, "title"), corpus.column(EVIDENCE, "text")
 
     passages, phrasing, overlap = [], [], np.zeros(len(rows))
@@ -79,17 +81,23 @@ def _of_passages(corpus: Corpus, rows: Ints, families: Ints) -> dict[str, sparse
         "passages": sparse.vstack(passages, format="csr"),
         "phrasing": sparse.vstack(phrasing, format="csr"),
         "sites": _counts(claim, _name_hashes(corpus.keys(DOMAIN))[domain], share, claims),
-        "results": _of_results(claim, share, overlap, np.log10(ranks.clip(1))[domain], claims),
+        "results": _of_results(claim, share, overlap, np.log10(ranks.clip(1))[domain], 1 / copies, claims),
     }
 
 
-def _of_results(claim: Ints, share: Floats, overlap: Floats, rank: Floats, claims: int) -> sparse.csr_array:
-    """The CheckThat! paper's token similarity and site rank, which need no pretrained model."""
+def _of_results(
+    claim: Ints, share: Floats, overlap: Floats, rank: Floats, own: Floats, claims: int
+) -> sparse.csr_array:
+    """The CheckThat! paper's token similarity and site rank, which need no pretrained model, and how much is copied."""
     searched, owner = np.unique(claim, return_inverse=True)
-    voices, closest = np.bincount(owner, share), np.zeros(len(searched))
+    sources, closest = np.bincount(owner, share), np.zeros(len(searched))
     np.maximum.at(closest, owner, overlap)
-    mean_overlap, mean_rank = (np.bincount(owner, share * values) / voices for values in (overlap, rank))
-    return _levels(searched, [np.log2(1 + voices), 6 * mean_overlap, 5 * closest, mean_rank], claims)
+    mean_overlap, mean_rank, original = (
+        np.bincount(owner, share * values) / sources for values in (overlap, rank, own)
+    )
+    return _levels(
+        searched, [np.log2(1 + sources), 6 * mean_overlap, 5 * closest, mean_rank, 5 * original], claims
+    )
 
 
 def _echoes(words: HashedWords, claim: Ints, of_claims: HashedWords) -> tuple[Mask, Floats]:
