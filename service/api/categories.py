@@ -5,7 +5,7 @@ from pydantic import Field
 
 import claimeval
 from claimeval.pipeline import browsing
-from claimeval.service.api.conflicts import IF_MATCH, Tagged, expected, tagged
+from claimeval.service.api.conflicts import IF_MATCH, Editable, Tagged
 from claimeval.service.api.reports import Run
 from claimeval.service.api.shapes import Body, Omittable, Page, Query, Reply, Window, linked, this_path
 from claimeval.service.context import current_store, slow_request
@@ -13,7 +13,7 @@ from claimeval.store.store import Row
 
 blueprint = APIBlueprint("categories", __name__)
 
-EDITED = ("threshold",)
+CATEGORY = Editable(browsing.get_category, ("threshold",))
 
 
 class CategorySummary(Reply):
@@ -99,7 +99,7 @@ def list_categories(query_data: Window) -> Row:
 @blueprint.output(Category)
 def read_category(category: str) -> Tagged:
     """Read a category's state and counts."""
-    return tagged(browsing.get_category(current_store(), category), EDITED)
+    return CATEGORY.reply(category)
 
 
 @blueprint.patch("/categories/<category>")
@@ -108,10 +108,10 @@ def read_category(category: str) -> Tagged:
 @blueprint.doc(responses=IF_MATCH)
 def change_category(category: str, json_data: CategoryChange) -> Tagged:
     """Set the threshold, which the next evaluation applies."""
-    expected(lambda: browsing.get_category(current_store(), category), EDITED)
+    CATEGORY.expected(category)
     with slow_request():
         claimeval.set_threshold(current_store(), category, json_data.threshold)
-    return tagged(browsing.get_category(current_store(), category), EDITED)
+    return CATEGORY.reply(category)
 
 
 @blueprint.delete("/categories/<category>")
@@ -119,7 +119,7 @@ def change_category(category: str, json_data: CategoryChange) -> Tagged:
 @blueprint.doc(responses=IF_MATCH)
 def drop_category(category: str) -> str:
     """Remove a category for good, with its labels, history and jobs."""
-    expected(lambda: browsing.get_category(current_store(), category), EDITED)
+    CATEGORY.expected(category)
     with slow_request():
         claimeval.drop_category(current_store(), category)
     return ""

@@ -9,7 +9,7 @@ from pydantic import ConfigDict, Field, RootModel
 import claimeval
 from claimeval.pipeline import browsing, similar
 from claimeval.pipeline.importing import add_claim
-from claimeval.service.api.conflicts import IF_MATCH, Tagged, expected, tagged
+from claimeval.service.api.conflicts import IF_MATCH, Editable, Tagged
 from claimeval.service.api.reports import MANY_ADDED, add_many, one_or_many
 from claimeval.service.api.shapes import Body, Omittable, Query, Reply, ScoredPage, Window, linked, one_of
 from claimeval.service.context import current_store, slow_request
@@ -17,7 +17,7 @@ from claimeval.store.store import Row
 
 blueprint = APIBlueprint("claims", __name__)
 
-EDITED = ("text", "speaker", "date", "group", "label")
+CLAIM = Editable(browsing.get_claim, ("text", "speaker", "date", "group", "label"))
 
 Label = Literal["true", "false", "half-true"] | bool | None
 
@@ -147,15 +147,14 @@ def add_claims(category: str, json_data: NewClaims) -> Any:
     with slow_request():
         claim_id = add_claim(current_store(), category, json_data.root.given())
     location = url_for(".read_claim", category=category, id=claim_id)
-    claim, headers = _read(category, claim_id)
-    return claim, headers | {"Location": location}
+    return CLAIM.reply(category, claim_id, Location=location)
 
 
 @blueprint.get("/categories/<category>/claims/<id>")
 @blueprint.output(OneClaim)
 def read_claim(category: str, id: str) -> Tagged:
     """Read a claim."""
-    return _read(category, id)
+    return CLAIM.reply(category, id)
 
 
 @blueprint.patch("/categories/<category>/claims/<id>")
@@ -164,13 +163,13 @@ def read_claim(category: str, id: str) -> Tagged:
 @blueprint.doc(responses=IF_MATCH)
 def change_claim(category: str, id: str, json_data: ClaimChange) -> Tagged:
     """Correct a claim."""
-    store, expect = current_store(), _expected(category, id)
+    store, expect = current_store(), CLAIM.expected(category, id)
     if json_data.model_fields_set == {"label"}:
         claimeval.label_claim(store, category, id, json_data.label, expect=expect)
     else:
         with slow_request():
             claimeval.edit_claim(store, category, id, expect=expect, **json_data.given())
-    return _read(category, id)
+    return CLAIM.reply(category, id)
 
 
 @blueprint.delete("/categories/<category>/claims/<id>")
@@ -179,7 +178,7 @@ def change_claim(category: str, id: str, json_data: ClaimChange) -> Tagged:
 def drop_claim(category: str, id: str) -> str:
     """Remove a claim with its passages."""
     with slow_request():
-        claimeval.drop_claim(current_store(), category, id, expect=_expected(category, id))
+        claimeval.drop_claim(current_store(), category, id, expect=CLAIM.expected(category, id))
     return ""
 
 
@@ -189,8 +188,8 @@ def drop_claim(category: str, id: str) -> str:
 @blueprint.doc(responses=IF_MATCH)
 def label_claim(category: str, id: str, json_data: NewLabel) -> Tagged:
     """Label a claim, which decides its verdict. Null removes the label."""
-    claimeval.label_claim(current_store(), category, id, json_data.label, expect=_expected(category, id))
-    return _read(category, id)
+    claimeval.label_claim(current_store(), category, id, json_data.label, expect=CLAIM.expected(category, id))
+    return CLAIM.reply(category, id)
 
 
 @blueprint.post("/categories/<category>/claims/<id>/label/confirmation")
@@ -198,13 +197,5 @@ def label_claim(category: str, id: str, json_data: NewLabel) -> Tagged:
 @blueprint.doc(responses=IF_MATCH)
 def confirm_label(category: str, id: str) -> Tagged:
     """Say that a label is right, which takes it off the list of disputed labels."""
-    claimeval.confirm_label(current_store(), category, id, expect=_expected(category, id))
-    return _read(category, id)
-
-
-def _read(category: str, claim_id: str) -> Tagged:
-    return tagged(browsing.get_claim(current_store(), category, claim_id), EDITED)
-
-
-def _expected(category: str, claim_id: str) -> Row | None:
-    return expected(lambda: browsing.get_claim(current_store(), category, claim_id), EDITED)
+    claimeval.confirm_label(current_store(), category, id, expect=CLAIM.expected(category, id))
+    return CLAIM.reply(category, id)

@@ -10,14 +10,14 @@ import claimeval
 from claimeval.errors import NotFoundError
 from claimeval.pipeline import browsing
 from claimeval.service.api.claims import Claim
-from claimeval.service.api.conflicts import IF_MATCH, Tagged, expected, tagged
+from claimeval.service.api.conflicts import IF_MATCH, Editable, Tagged
 from claimeval.service.api.shapes import Body, Omittable, Reply, ScoredPage, Window, linked, one_of
 from claimeval.service.context import current_store, slow_request
 from claimeval.store.store import Row
 
 blueprint = APIBlueprint("domains", __name__)
 
-EDITED = ("trust",)
+SOURCE = Editable(browsing.get_domain, ("trust",))
 
 
 class Domain(Reply):
@@ -92,7 +92,7 @@ def list_domains(category: str, query_data: DomainQuery) -> Row:
 @blueprint.output(OneDomain)
 def read_domain(category: str, name: str) -> Tagged:
     """Read a source and its record."""
-    return tagged(browsing.get_domain(current_store(), category, name), EDITED)
+    return SOURCE.reply(category, name)
 
 
 @blueprint.patch("/categories/<category>/domains/<name>")
@@ -102,10 +102,10 @@ def read_domain(category: str, name: str) -> Tagged:
 def change_domain(category: str, name: str, json_data: DomainChange) -> Tagged | Response:
     """Trust, distrust or ignore a source. Null leaves it to the model."""
     trust = None if json_data.trust == "none" else json_data.trust
-    expect = expected(lambda: browsing.get_domain(current_store(), category, name), EDITED)
+    expect = SOURCE.expected(category, name)
     changed = claimeval.set_source(current_store(), category, name, trust, expect=expect)
     try:
-        return tagged(browsing.get_domain(current_store(), category, changed["name"]), EDITED)
+        return SOURCE.reply(category, changed["name"])
     except NotFoundError:
         return Response(status=204)
 

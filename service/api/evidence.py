@@ -10,13 +10,15 @@ import claimeval
 from claimeval.pipeline import browsing
 from claimeval.pipeline.editing import EVIDENCE_FIELDS
 from claimeval.pipeline.importing import add_evidence
-from claimeval.service.api.conflicts import IF_MATCH, Tagged, expected, tagged
+from claimeval.service.api.conflicts import IF_MATCH, Editable, Tagged
 from claimeval.service.api.reports import MANY_ADDED, add_many, one_or_many
 from claimeval.service.api.shapes import Body, Fraction, Omittable, Reply, ScoredPage, Window, linked, one_of
 from claimeval.service.context import current_store, slow_request
 from claimeval.store.store import Row
 
 blueprint = APIBlueprint("evidence", __name__)
+
+PASSAGE = Editable(browsing.get_evidence, EVIDENCE_FIELDS)
 
 Stance = Literal["supports", "refutes", "neutral"]
 
@@ -96,15 +98,14 @@ def add_passages(category: str, json_data: NewEvidence) -> Any:
     with slow_request():
         evidence_id = add_evidence(current_store(), category, json_data.root.given())
     location = url_for(".read_evidence", category=category, id=evidence_id)
-    passage, headers = _read(category, evidence_id)
-    return passage, headers | {"Location": location}
+    return PASSAGE.reply(category, evidence_id, Location=location)
 
 
 @blueprint.get("/categories/<category>/evidence/<id>")
 @blueprint.output(Evidence)
 def read_evidence(category: str, id: str) -> Tagged:
     """Read a passage."""
-    return _read(category, id)
+    return PASSAGE.reply(category, id)
 
 
 @blueprint.patch("/categories/<category>/evidence/<id>")
@@ -115,9 +116,9 @@ def change_evidence(category: str, id: str, json_data: EvidenceChange) -> Tagged
     """Correct a passage."""
     with slow_request():
         claimeval.edit_evidence(
-            current_store(), category, id, expect=_expected(category, id), **json_data.given()
+            current_store(), category, id, expect=PASSAGE.expected(category, id), **json_data.given()
         )
-    return _read(category, id)
+    return PASSAGE.reply(category, id)
 
 
 @blueprint.delete("/categories/<category>/evidence/<id>")
@@ -126,13 +127,5 @@ def change_evidence(category: str, id: str, json_data: EvidenceChange) -> Tagged
 def drop_evidence(category: str, id: str) -> str:
     """Remove a passage."""
     with slow_request():
-        claimeval.drop_evidence(current_store(), category, id, expect=_expected(category, id))
+        claimeval.drop_evidence(current_store(), category, id, expect=PASSAGE.expected(category, id))
     return ""
-
-
-def _read(category: str, evidence_id: str) -> Tagged:
-    return tagged(browsing.get_evidence(current_store(), category, evidence_id), EVIDENCE_FIELDS)
-
-
-def _expected(category: str, evidence_id: str) -> Row | None:
-    return expected(lambda: browsing.get_evidence(current_store(), category, evidence_id), EVIDENCE_FIELDS)

@@ -8,17 +8,18 @@ import pytest
 from playwright.sync_api import expect
 
 import claimeval
-from claimeval.pipeline.browsing import get_category
+from claimeval.pipeline.browsing import get_category, get_claim
 from tests.loopback import Reply, article
 from tests.service.page.conftest import follow, load_example, press, region
 
 PARAGRAPH = "The harbour office said on Monday that the ferry to Wrenmouth runs every day in winter. " * 3
 
 
-def check(tab, category, text):
+def check(tab, category, text, leave_out=""):
     tab.goto(f"/?category={category}")
     tab.get_by_label("Claim", exact=True).fill(text)
     tab.get_by_text("Search options").click()
+    tab.get_by_label("Leave out").fill(leave_out)
     tab.get_by_label("Stance").select_option("given")
     press(tab, "Check")
 
@@ -53,6 +54,18 @@ def test_a_check_is_followed_cancelled_resumed_and_listed_by_its_claim(tab, web,
     follow(tab, "Jobs")
     tab.get_by_role("link", name=f"Check: {text}").first.click()
     expect(tab.get_by_text("This claim has since been removed")).to_be_visible()
+
+
+def test_the_options_of_a_check_hold_for_that_claim_and_only_for_it(tab, web, store, category):
+    quote = {"claim_id": "old", "url": "a.example", "text": "The museum is open."}
+    claimeval.import_rows(store, category, [{"id": "old", "text": "The museum is open"}], [quote])
+    claimeval.evaluate(store, category, stance=lambda claim, text: "supports")
+    text = "The ferry to Wrenmouth runs in winter"
+    url = web.publish(text, 1, article(PARAGRAPH))
+    check(tab, category, text, leave_out=urlsplit(url).hostname)
+    press(tab, "Search for evidence")
+    expect(region(tab, "Job")).to_contain_text("0 quotes added")
+    assert get_claim(store, category, "old")["verdict"] == "true"
 
 
 def test_a_check_whose_search_fails_says_so_and_is_retried(tab, web, category):
