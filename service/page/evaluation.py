@@ -72,6 +72,8 @@ def _model_or_rules(category: str) -> dict[str, str | None]:
             "Should these rules add to the model, or replace it? Choose under “What these rules do”. "
             "On their own, a few rules seldom decide any claim."
         )
+    if chosen:
+        raise InputError(f"Choose “Add to the model” to use these rules with {chosen}, or choose no model.")
     return {"rules": rules}
 
 
