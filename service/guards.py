@@ -86,8 +86,9 @@ def _refuse_other_hosts() -> None:
 
 def _identify() -> User | None:
     accounts = current_service().accounts
-    if request.authorization and request.authorization.token:
-        return accounts.by_token(request.authorization.token)
+    token = request.authorization.token if request.authorization else None
+    if token and (user := accounts.by_token(token)):
+        return user
     g.signed_in = True
     return accounts.by_cookie(request.cookies.get(COOKIE, ""))
 

@@ -1,3 +1,4 @@
+import io
 import socket
 import threading
 from concurrent.futures import ThreadPoolExecutor, as_completed
@@ -62,6 +63,7 @@ def test_a_taken_port_is_named(cli):
 def test_large_bodies_are_refused(make_client, base, tmp_path):
     client = make_client(body_mb=0.001, upload_mb=0.01)
     assert "BODY_MB" in problem(client.post(f"{base}/claims", json={"text": "x" * 2_000}), 413)
+    assert "JSON" in problem(client.post(f"{base}/claims", data={"text": (io.BytesIO(b"x"), "x")}), 400)
     file = tmp_path / "claims.csv"
     for size, status in ((2_000, 200), (20_000, 413)):
         file.write_text("text\n" + "x" * size)
