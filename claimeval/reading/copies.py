@@ -1,7 +1,8 @@
 """Finds copies, such as wire stories, mirrors and one quote in several frames, in linear time.
 
 Two passages are copies if most of their words are the same, or if they share a long run of words. MinHash
-bands propose the first kind, and a bit set of each passage's words confirms them. A chain of copies is a family.
+bands propose the first kind, and a bit set of each passage's words confirms them.
+A chain of copies is a family.
 """
 
 from collections.abc import Callable, Sequence
@@ -80,7 +81,7 @@ def _families(words: HashedWords, scope: Ints, quoted: Callable[[int], str | Non
 
 
 def _sharing_a_run(words: HashedWords, scope: Ints, quoted: Callable[[int], str | None]) -> NDArray[np.intp]:
-    """Pairs of texts. Each is known by its most widely shared run, so one that quotes many cannot join them."""
+    """Pairs of texts. Each is known by its most widely shared run, so one that quotes many joins one."""
     owners, runs = _runs(words, scope)
     repeated = np.unique(_neighbours(runs))
     owners, runs = owners[repeated], runs[repeated]

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import claimeval
+from claimeval.corpus import EVIDENCE
 from claimeval.grounding import cypher
 from claimeval.grounding.infer import infer
 from claimeval.rules import parse
@@ -91,6 +92,12 @@ def test_a_join_in_cypher_grounds_what_the_join_in_memory_does(store, graph, rul
         assert found.score == pytest.approx(in_memory.score, abs=1e-5)
     assert any(rows is None for rows in answers.values())
     assert by_cypher[0].groundings[-1] > 0
+
+
+def test_a_long_column_is_read_in_parts_with_the_same_values(store, graph, monkeypatch):
+    rows, texts = np.array([41, 3, 59, 3]), read_corpus(store, graph).column(EVIDENCE, "text")
+    monkeypatch.setattr("claimeval.corpus.LONG_COLUMN", 0)
+    assert read_corpus(store, graph).passage_texts(rows) == [texts[row] for row in rows]
 
 
 def test_the_query_shown_lists_a_rules_groundings(store, graph):

@@ -1,6 +1,6 @@
 """Finds sources that follow others, from shared errors and shared texts.
 
-After Dong, Berti-Equille and Srivastava (2009): independent sources agree on the truth, but seldom on an error.
+After Dong, Berti-Equille and Srivastava (2009): independent sources seldom agree on an error.
 """
 
 from dataclasses import dataclass
@@ -25,6 +25,8 @@ LEAST_TEXTS, LEAST_TEXT_RATE = 2, 0.6
 LOCKSTEP = 0.4
 MOST_RATE = 0.99
 MOST_LEADERS = 20
+DENSE = 20
+"""With at most so many pairs of a source and an answer for each vote, all pairs are worked out."""
 MOST_SOURCES = 1_000
 MOST_PAIRS = 30_000_000
 """Only the most active sources are compared: at most so many, with at most so many pairs of votes."""
@@ -49,24 +51,21 @@ class Follows:
     def own_shares(self, votes: Votes, counted: Mask | bool = True) -> Floats:
         """For each vote, the chance that it copies none of the `counted` votes for the same answer."""
         shares, rows = np.ones(len(votes.claim)), np.flatnonzero(np.isin(votes.domain, self.follower))
-        if len(rows):
-            sources = 1 + max(votes.domain.max(), self.follower.max(), self.leader.max())
-            logs = sparse.csr_array((np.log1p(-self.rate), (self.follower, self.leader)), (sources, sources))
-            given = sparse.csr_array(
-                (counted * shares, (votes.domain, votes.answer)), (sources, votes.answer.max() + 1)
-            )
-            products = logs @ given
-            products.sort_indices()
-            # Indexing the matrix would scan a whole row for each vote.
-            found, width = products.tocoo(), products.shape[1]
-            keys = np.append(found.row.astype(np.int64) * width + found.col, -1)
-            wanted = votes.domain[rows] * width + votes.answer[rows]
-            at = np.searchsorted(keys[:-1], wanted)
-            shares[rows] = np.exp(np.append(found.data, 0)[at] * (keys[at] == wanted))
+        if not len(rows):
+            return shares
+        answer, domain = votes.answer, votes.domain
+        sources, answers = 1 + max(domain.max(), self.follower.max(), self.leader.max()), answer.max() + 1
+        logs = sparse.csr_array((np.log1p(-self.rate), (self.leader, self.follower)), (sources, sources))
+        leading = np.flatnonzero(np.isin(domain, self.leader) & counted)
+        given = sparse.csr_array((shares[leading], (answer[leading], domain[leading])), (answers, sources))
+        if sources * answers <= DENSE * len(domain):
+            shares[rows] = np.exp((given @ logs).toarray()[answer[rows], domain[rows]])
+        else:
+            shares[rows] = np.exp(logs.T.tocsr()[domain[rows]].multiply(given[answer[rows]]).sum(axis=1))
         return shares
 
     def leaders(self, votes: Votes) -> dict[int, int]:
-        """For each source with a vote on one claim: its closest leader among those that give the same answer."""
+        """For each source with a vote on one claim: its closest leader among those with the same answer."""
         answer = dict(zip(votes.domain.tolist(), votes.answer.tolist(), strict=True))
         order = np.argsort(-self.rate, kind="stable")[::-1]
         pairs = zip(self.follower[order].tolist(), self.leader[order].tolist(), strict=True)
@@ -97,11 +96,11 @@ class Comparison:
         together = self._pairs(self._votes.answer, doubt[self._rows], np.ones(len(self._rows)))
         pairs = _nonzero(together)
         rates = together[pairs] / (together[pairs] + self._apart[pairs] + 3)
-        return self._ordered([(*pairs, rates * (rates >= LOCKSTEP))], trusted * 1.0, trusted)
+        return self._ordered([(*pairs, rates * (rates >= LOCKSTEP))], trusted.astype(float), trusted)
 
     def by_errors(self, wrong: Mask, chance: Floats, reputation: Floats, trusted: Mask) -> Follows:
-        """`chance` is, for each vote, how often its source repeats another's error on such a claim by luck."""
-        errors = wrong[self._rows] * 1.0
+        """`chance` is, for each vote, how often its source repeats another's error of that kind by luck."""
+        errors = wrong[self._rows].astype(float)
         shared = self._pairs(self._votes.answer, errors, errors)
         pairs = _nonzero(shared)
         shared, seen = shared[pairs], self._pairs(self._question, errors, np.ones(len(errors)))[pairs]
@@ -123,7 +122,7 @@ class Comparison:
     @cached_property
     def _by_texts(self) -> _Rates:
         family = self._votes.family
-        copied = (np.bincount(family)[family] > 1) * 1.0
+        copied = (np.bincount(family)[family] > 1).astype(float)
         shared = self._pairs(family, copied, copied)
         rates = shared / np.maximum(self._overlap, 1)
         first, second = np.nonzero((shared >= LEAST_TEXTS) & (rates >= LEAST_TEXT_RATE))

@@ -42,7 +42,7 @@ class Inputs:
     groups: Groups
     repeats: Repeats
     families: Ints
-    """For each passage, a number that its copies on the same side of the claim share; -1 if it is unusable."""
+    """For each passage, a number that its copies on the same side of the claim share; -1 if unusable."""
 
     @classmethod
     def of(cls, corpus: Corpus, groups: Groups, repeats: Repeats) -> Self:
