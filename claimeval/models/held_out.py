@@ -39,7 +39,7 @@ def with_probabilities(scores: Scores, corpus: Corpus, score: Callable[[Corpus],
         return scores
     true_or_false = Calibration.fit(held_out, np.where(corpus.label == 0.5, np.nan, corpus.label))
     chances = (true_or_false or calibration)(held_out)
-    of_claims = {**scores.properties.get(CLAIM, {}), "held_out": chances}
+    of_claims: dict[str, Any] = {**scores.properties.get(CLAIM, {}), "held_out": chances}
     return replace(
         scores,
         probability=np.where(folds < 0, calibration(scores.score), corpus.label == 1),

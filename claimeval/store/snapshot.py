@@ -142,7 +142,7 @@ class Snapshot:
             return np.fromiter(values, np.int64 if column.kind else object, len(values))
 
         parts, rows = [], 0
-        limit = {"timeout": PATTERN_SECONDS}
+        limit: dict[str, Any] = {"timeout": PATTERN_SECONDS}
         for chunk in self._chunks(query, **limit) if query.start else [self._whole(query, **limit)]:
             rows += len(chunk[0])
             if query.most_rows and rows > query.most_rows:
