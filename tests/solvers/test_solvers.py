@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from claimeval.corpus import CLAIM
 from claimeval.errors import InputError
 from claimeval.grounding.infer import infer
+from claimeval.models.catalog import RULE_MODELS, load_model
 from claimeval.rules import parse
 from claimeval.solvers.problem import Entries, InfeasibleError, Problem, Terms
 from claimeval.solvers.solver import solve
@@ -120,6 +121,13 @@ def test_the_solver_is_chosen_by_size_and_by_kind_of_hinge():
     assert infer(linear, large).solver == "cvxpy"
     with pytest.raises(InputError, match="only squared"):
         infer(linear, large, solver="newton")
+
+
+@pytest.mark.parametrize("model", RULE_MODELS)
+def test_every_rule_model_takes_cvxpy_for_a_small_category_and_says_so(model):
+    for passages, solver in ((30, "cvxpy"), (600, "newton")):
+        corpus = random_corpus(0, passages=passages)
+        assert load_model(model, solver="auto").fit(corpus).details["solver"] == solver
 
 
 PRIORS = [f"0.3: {name}(X) = 0.4 ^2" for name in INFERRED.values()]
