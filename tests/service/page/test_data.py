@@ -74,6 +74,24 @@ def test_the_report_names_cells_with_no_effect_and_undoes_a_replacement(tab, sto
     assert len(list(claimeval.export_rows(store, category, "claims"))) == 2
 
 
+def test_the_preview_names_a_dropped_row_that_stays_out_and_a_quote_that_would_go(site, store, category):
+    claims = [{"id": key, "text": f"Claim {key}"} for key in ("kept", "dropped")]
+    claimeval.import_rows(store, category, claims)
+    claimeval.drop_claim(store, category, "dropped")
+    site.post(
+        f"/categories/{category}/claim/quotes/new?id=kept", data={"url": "a.example", "text": "By hand"}
+    )
+    files = {
+        "claims": ("c.csv", "id,text\nkept,Claim kept\ndropped,Claim dropped\n"),
+        "evidence": ("e.csv", "claim_id,url\nkept,b.example\n"),
+    }
+    preview = site.post(
+        "/upload", data={"category": category, "replace": "on", "dry_run": ""}, files=files
+    ).text
+    assert "Removal of <bdi>dropped</bdi>" in preview
+    assert "By hand" in preview
+
+
 def test_assertions_get_answers_and_excel_can_read_them(tab, site, category):
     tab.goto(f"/upload?category={category}")
     choose(tab, "Assertions", "source,object,value\na,Capital,Bogotá\nb,Capital,Bogotá\nc,Capital,Cali\n")

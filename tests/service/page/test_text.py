@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 import claimeval
-from claimeval.pipeline.browser import claim_link, source_link
+from claimeval.pipeline.browser import claim_link, guide_link, source_link
 from tests.conftest import fresh_category
 from tests.service.page.conftest import BROWSER_URL, follow, press, region
 
@@ -68,6 +68,13 @@ def test_an_odd_source_opens(tab, odd):
     expect(tab.get_by_role("link", name="Open in Neo4j Browser")).to_have_attribute(
         "href", source_link(BROWSER_URL, odd, name)
     )
+
+
+def test_the_link_to_browser_opens_on_the_category_and_says_where_the_password_is(tab, odd):
+    tab.goto(f"/categories/{odd}")
+    link = tab.get_by_role("link", name="Explore in Neo4j Browser")
+    expect(link).to_have_attribute("href", guide_link(BROWSER_URL, odd))
+    expect(link.locator("..")).to_contain_text("claimeval db password")
 
 
 def test_a_search_is_text_too(tab, odd):
