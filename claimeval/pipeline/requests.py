@@ -75,6 +75,8 @@ class Request(BaseModel):
     """The name of its job."""
     verb: ClassVar[str]
     """The public function that carries it out."""
+    makes_category: ClassVar[bool] = False
+    """Whether its category need not exist yet."""
     kept: ClassVar[str] = "Nothing was stored."
     """What stays of the work if it is cancelled or fails."""
     piece_size: ClassVar[int] = 1
@@ -118,7 +120,7 @@ class Request(BaseModel):
         from claimeval.store.categories import read_category
         from claimeval.store.unfinished import require_finished
 
-        for category in categories:
+        for category in () if self.makes_category else categories:
             require_finished(read_category(store, category))
         if {"model", "rules"} <= self.arguments().keys():
             raise InputError("Choose a model or rules, not both.")
@@ -195,6 +197,7 @@ class Searching(Request):
     def validate_for(self, store: "Store", categories: Sequence[str]) -> None:
         from claimeval.gathering.plan import Plan
 
+        super().validate_for(store, categories)
         Plan().changed(**self._plan_options())
 
     def validate_settings(self, store: "Store", categories: Sequence[str]) -> None:
@@ -217,10 +220,6 @@ class Gathering(Searching):
     claim_ids: Annotated[list[Name] | None, Flag("ID", "--claim")] = Field(
         None, max_length=MAX_CLAIM_IDS, fail_fast=True, description="Only this claim."
     )
-
-    def validate_for(self, store: "Store", categories: Sequence[str]) -> None:
-        Request.validate_for(self, store, categories)
-        super().validate_for(store, categories)
 
     def failure(self, result: "Row") -> str | None:
         from claimeval.gathering.outcomes import ANSWERED
@@ -264,6 +263,7 @@ class Gathering(Searching):
 class Check(Searching, Judging):
     kind = "check"
     verb = "check"
+    makes_category = True
     kept = "If the claim was added, it stays in the category with the passages that were found for it."
 
     text: str = Field(examples=["Moonberries are healthy"])

@@ -54,8 +54,10 @@ class Worker:
         self._trouble: str | None = None
 
     def start(self) -> None:
-        loops = [(partial(self._take_tasks, slot), POLL_SECONDS) for slot in self._slots]
-        loops.append((partial(self._recover), self._options.job_silence_seconds / 5))
+        loops: list[tuple[Callable[[], None], float]] = [
+            (partial(self._take_tasks, slot), POLL_SECONDS) for slot in self._slots
+        ]
+        loops.append((self._recover, self._options.job_silence_seconds / 5))
         self._threads = [threading.Thread(target=self._repeat, args=loop, daemon=True) for loop in loops]
         for thread in self._threads:
             thread.start()
