@@ -1,6 +1,9 @@
 // Every screen works without this script. It follows jobs, sends some forms in place, and adds shortcuts.
 
 const POLL_MILLISECONDS = 700;
+const SIGNED_OUT = "You are signed out, so nothing was saved. Sign in from another tab, and try again here.";
+const NO_ANSWER =
+  "No answer came. See that the service is running. If you have changed a file since you chose it, choose it again.";
 
 async function follow(progress) {
   let shown = "";
@@ -30,9 +33,9 @@ async function send(form, button) {
     const screen = new DOMParser().parseFromString(await reply.text(), "text/html");
     const part = screen.getElementById(outcome.id);
     if (part) outcome.replaceChildren(...part.children);
-    else complain(outcome, reply.status === 401 ? "signed-out" : "no-answer", screen.querySelector("main .lines"));
+    else complain(outcome, reply.status === 401 ? SIGNED_OUT : screen.querySelector("main .lines").textContent);
   } catch {
-    complain(outcome, "no-answer");
+    complain(outcome, NO_ANSWER);
   }
   form.ariaBusy = null;
   if (changedMeanwhile.delete(form) && outcome.querySelector("#import")) return preview(form);
@@ -42,9 +45,9 @@ async function send(form, button) {
   if (outcome.querySelector("[role=alert]") || focused) item.focus();
 }
 
-function complain(outcome, template, cause) {
-  const notice = document.getElementById(template).content.firstElementChild.cloneNode(true);
-  if (cause) notice.textContent = cause.textContent;
+function complain(outcome, textContent) {
+  const properties = { className: "notice failed lines unanswered", role: "alert", textContent };
+  const notice = Object.assign(document.createElement("p"), properties);
   outcome.append(notice);
 }
 

@@ -36,6 +36,14 @@ def test_a_tab_that_follows_a_job_asks_to_sign_in_after_another_signs_out(tab, c
     expect(tab.locator("h1")).to_have_text("Sign in")
 
 
+def test_review_keeps_its_place_when_the_sign_in_has_ended(tab, closed, example):
+    url, tokens = closed
+    sign_in(tab, f"{url}/categories/{example}/review", tokens["editor"])
+    tab.context.clear_cookies()
+    press(tab, "True")
+    expect(tab.locator(".review").first.get_by_role("alert")).to_contain_text("You are signed out")
+
+
 def test_a_reader_is_offered_no_change(tab, closed, example):
     url, tokens = closed
     sign_in(tab, f"{url}/", tokens["reader"])
