@@ -14,13 +14,13 @@ import numpy as np
 import claimeval
 from benchmarks import datasets
 from benchmarks.datasets import Dataset
-from claimeval.corpus import CLAIM, Floats, Mask
+from claimeval.corpus import CLAIM
 from claimeval.models.catalog import BASELINES, MODELS, RULE_MODELS
 from claimeval.models.model import Model
 from claimeval.pipeline.compare import load_entrants
 from claimeval.service.cli.output import print_table
 from claimeval.validation.cross_validation import Trial, cross_validate
-from claimeval.validation.quality import Answers
+from tests.validation.figures import group_accuracy, tuned_macro_f1
 
 RANKED = "ranked-politifact"
 
@@ -67,35 +67,12 @@ def figures(trial: Trial, groups: list[np.ndarray]) -> Iterator[tuple[str, float
     yield "ECE", pooled.calibration_error
     yield "coverage", pooled.coverage
     yield "precision", pooled.precision
+    sure = np.maximum(pooled.belief, 1 - pooled.belief) >= 0.99
+    yield "given 99%", int(sure.sum())
+    yield "of those, wrong", int((sure & ~pooled.right).sum())
     yield "verdict macro F1", np.mean([fold.measures.macro_f1 for fold in folds])
     yield "verdict MAE", np.mean([fold.measures.mae for fold in folds])
     yield "seconds", trial.seconds
-
-
-def group_accuracy(answers: Answers, groups: np.ndarray) -> float:
-    """The share of groups whose top claim is true. Claims that tie for the top share it, as by lot."""
-    _, group = np.unique(groups, return_inverse=True)
-    highest = np.zeros(group.max() + 1)
-    np.maximum.at(highest, group, answers.belief)
-    top = answers.belief >= highest[group] - 1e-9
-    return float(np.mean(np.bincount(group, top & answers.true) / np.bincount(group, top)))
-
-
-def tuned_macro_f1(folds: list[Answers]) -> float:
-    """Of true against the rest. Each fold is scored at the threshold that is best on the other four."""
-    results = []
-    for fold in folds:
-        others = Answers.joined([other for other in folds if other is not fold])
-        thresholds = np.quantile(others.belief, np.linspace(0, 1, 201))
-        best = thresholds[macro_f1(others.belief, others.true, thresholds).argmax()]
-        results.append(macro_f1(fold.belief, fold.true, np.array([best]))[0])
-    return float(np.mean(results))
-
-
-def macro_f1(belief: Floats, true: Mask, thresholds: Floats) -> Floats:
-    called = belief > thresholds[:, None]
-    sides = ((called, true), (~called, ~true))
-    return np.mean([2 * (said & fact).sum(1) / (said.sum(1) + fact.sum()) for said, fact in sides], axis=0)
 
 
 if __name__ == "__main__":

@@ -179,7 +179,7 @@ class Scores:
     credibility: Mapping[str, Floats]
     """By kind: domains, pages and passages."""
     objective: float | None = None
-    properties: Mapping[str, Mapping[str, Sequence[Any]]] = field(default_factory=dict)
+    properties: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     """Further properties to store, by kind and name. Those that the next run does not give are removed."""
     copies: tuple[Ints, Ints] | None = None
     """Rows of passages, and of the passage that each one copies."""

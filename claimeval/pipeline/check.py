@@ -153,7 +153,3 @@ def _with_related(excerpt: Excerpt, scores: Scores, asked: int) -> list[int]:
         for row, claim in enumerate(excerpt.claims)
         if question[row] in question[:asked] or claim["id"] in named
     ]
-
-
-def _add(store: Store, category: str, text: str) -> str:
-    return add_claims(store, category, [text])[0]

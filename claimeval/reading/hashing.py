@@ -1,4 +1,7 @@
-"""The words of many texts as 64-bit hashes, without a Python step for each word."""
+"""The words of many texts as 64-bit hashes, without a Python step for each word.
+
+scikit-learn's `HashingVectorizer` takes about four times as long: see `benchmarks.signals`.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

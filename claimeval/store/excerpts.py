@@ -94,8 +94,8 @@ def read_excerpt(
             raise missing(category, CLAIM, key)
     claims |= {claim["id"]: claim for row in found for claim in row["related"]}
     ids = list(dict.fromkeys([*claim_ids, *claims]))
-    (found,) = store.read(statement("assess/passages"), category=category, ids=ids)
-    for passage in found["passages"]:
+    (evidence,) = store.read(statement("assess/passages"), category=category, ids=ids)
+    for passage in evidence["passages"]:
         passage["side"] = SIDE_OF_EDGE[passage["edge"]]
         if run and run.writing:
             # It may be the next run's already.
@@ -103,8 +103,8 @@ def read_excerpt(
     return Excerpt(
         category,
         [claims[key] for key in ids],
-        found["passages"],
-        found["domains"],
+        evidence["passages"],
+        evidence["domains"],
         fitted_by(store, category, run),
     )
 

@@ -25,23 +25,23 @@ def measure(labels: Iterable[str], verdicts: Iterable[str | None]) -> Measures:
 
     A verdict that is not a class is an abstention. It is a miss, with an error of 1.
     """
+    from sklearn.metrics import precision_recall_fscore_support
+
     places = {name: place for place, name in enumerate(CLASSES)}
-    abstained = len(CLASSES)
-    confusion = np.zeros((len(CLASSES), abstained + 1))
-    for label, verdict in zip(labels, verdicts, strict=True):
-        confusion[places[label], places.get(verdict or "", abstained)] += 1
-    labelled = confusion.sum(axis=1)
-    if not labelled.any():
+    true = np.array([places[label] for label in labels])
+    given = np.array([places.get(verdict or "", -1) for verdict in verdicts])
+    if not len(true):
         raise InputError("There are no labelled claims to measure against.")
-    errors = (confusion * [[0, 1, 2, 1], [1, 0, 1, 1], [2, 1, 0, 1]]).sum(axis=1)
-    right, called = confusion.diagonal(), confusion.sum(axis=0)[:abstained]
-    occurs = labelled > 0
+    errors, classes = np.where(given < 0, 1, np.abs(given - true)), np.unique(true)
+    _, recall, f1, _ = precision_recall_fscore_support(
+        true, given, labels=classes, average="macro", zero_division=0
+    )
     return Measures(
-        mae=float(errors.sum() / labelled.sum()),
-        macro_mae=float(np.mean(errors[occurs] / labelled[occurs])),
-        accuracy=float(right.sum() / labelled.sum()),
-        macro_f1=float(np.mean(2 * right[occurs] / (labelled + called)[occurs])),
-        macro_recall=float(np.mean(right[occurs] / labelled[occurs])),
-        claims=int(labelled.sum()),
-        abstentions=int(confusion[:, abstained].sum()),
+        mae=float(errors.mean()),
+        macro_mae=float(np.mean([errors[true == place].mean() for place in classes])),
+        accuracy=float(np.mean(given == true)),
+        macro_f1=float(f1),
+        macro_recall=float(recall),
+        claims=len(true),
+        abstentions=int((given < 0).sum()),
     )

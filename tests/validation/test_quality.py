@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from benchmarks.accuracy import group_accuracy, tuned_macro_f1
 from claimeval.validation.quality import Answers, mean_interval
+from tests.validation.figures import group_accuracy, tuned_macro_f1
 
 
 def answers(label, score, probability=None, verdict=None):

@@ -53,7 +53,10 @@ def _unit_rows(counts: sparse.csr_array, buckets: NDArray[Any], rarity: NDArray[
 def _ridge(
     features: sparse.csr_array, targets: Floats, seen: NDArray[np.bool_], penalty: float
 ) -> NDArray[Any]:
-    """Conjugate gradients on the dual, for every column at once. Each sees only its own rows."""
+    """Conjugate gradients on the dual, for every column at once. Each sees only its own rows.
+
+    Five fits of scikit-learn's `Ridge` take over 1.5 times as long: see `benchmarks.signals`.
+    """
     means = (targets * seen).sum(axis=0) / np.maximum(seen.sum(axis=0), 1)
     residual = ((targets - means) * seen).astype(np.float32)
     dual, direction = np.zeros_like(residual), residual.copy()

@@ -285,7 +285,8 @@ class RecordKeeper:
         """A new source is like those that were seen once or twice, and not like those with long records."""
         domain = self._votes.domain
         rare = [
-            rows / np.maximum(self._by_source(rows * 1.0)[domain], 1) ** 2 for rows in (on_label, unlabelled)
+            rows / np.maximum(self._by_source(rows.astype(float))[domain], 1) ** 2
+            for rows in (on_label, unlabelled)
         ]
         return self._mass * ~self._held[domain] * (rare[0] + UNLABELLED_FOR_NEW_SOURCES * rare[1])
 

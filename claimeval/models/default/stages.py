@@ -36,7 +36,7 @@ class Solved:
 
     def with_values(self, kind: str, **values: Floats) -> "Solved":
         """The same, with a value of these predicates for every node of a kind."""
-        added = {
+        added: dict[Family, Facts] = {
             (key, (kind,)): Facts.by_row(column).take(~np.isnan(column)) for key, column in values.items()
         }
         return replace(self, atoms={**self.atoms, **added})

@@ -75,15 +75,7 @@ class Inputs:
         np.maximum.at(strongest, vote[winning], strength[winning])
         passage = rows[winning][_most_copied(vote[winning], self.families[rows[winning]], len(first))]
         votes = Votes(claim[first], domain[first], balance * strongest, self.families[passage], passage)
-        return self._on_repeats(self._split_among_rivals(votes))
-
-    def _split_among_rivals(self, votes: Votes) -> Votes:
-        """A source that backs several claims of a group divides its vote among them."""
-        rows = np.flatnonzero(self.groups.competes[votes.claim] & (votes.amount > 0))
-        _, choice = distinct_rows([self.groups.question[votes.claim[rows]], votes.domain[rows]], len(rows))
-        amount = votes.amount.copy()
-        amount[rows] /= np.bincount(choice)[choice]
-        return replace(votes, amount=amount)
+        return self._on_repeats(votes)
 
     def _on_repeats(self, votes: Votes) -> Votes:
         """Each vote on a claim is also one on its repeats, and the opposite on its negations."""
