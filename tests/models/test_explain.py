@@ -8,6 +8,8 @@ import pytest
 import claimeval
 from claimeval.errors import InputError, LimitError, NotFoundError, StateError
 from claimeval.models import held_out
+from claimeval.pipeline.weigh import weigh_unstored
+from claimeval.reading.checkable import uncheckable
 from claimeval.rules import parse
 from tests.conftest import fresh_category
 from tests.models.worlds import prose, talked_about, with_echoes, with_records
@@ -249,3 +251,35 @@ def test_late_evidence_and_failed_searches_are_said_to_be_so(store, imported):
     assert "It was not part of the last evaluation." in [source["note"] for source in after["sources"]]
     assert "throttled" in failed["reason"]
     assert failed["unread"] == [{"url": "https://a.example/", "reason": "blocked"}]
+
+
+@pytest.mark.parametrize(
+    ("claim", "reason"),
+    [
+        ("open", "On the other side, 2 copy another source, 1 has little or no record and 1 has no say."),
+        ("tie", "1 source for, 1 against. The sides are too evenly matched."),
+        ("b", 'Its group "g" decided: at most one claim of a group is true'),
+        ("empty", "No usable passage takes a side."),
+    ],
+)
+def test_the_first_line_gives_the_reason(store, evaluated, claim, reason):
+    said = claimeval.explain(store, evaluated, claim)
+    assert reason in said["reason"]
+    assert said["prior_only"] == (claim == "empty")
+
+
+def test_weak_evidence_is_more_than_a_prior_and_shows_its_deciding_words():
+    passage = {"source": "a.txt", "stance": "supports", "confidence": 0.3, "text": "Long.", "quote": "Short."}
+    weak, question = weigh_unstored([{"text": "So", "evidence": [passage]}, {"text": "Is the sea salt?"}])
+    assert (weak["verdict"], weak["prior_only"]) == ("insufficient", False)
+    assert weak["reason"].endswith("It leans true at 0.56, short of the threshold of 0.60.")
+    assert weak["sources"][0]["passages"][0]["quote"] == "Short."
+    assert question["reason"] == uncheckable("Is the sea salt?")
+
+
+def test_a_confirmed_label_is_no_longer_disputed(store, imported):
+    claimeval.evaluate(store, imported)
+    assert claimeval.disputed_labels(store, imported, offset=1) == []
+    assert len(claimeval.disputed_labels(store, imported)) == 1
+    claimeval.confirm_label(store, imported, "mislabelled")
+    assert claimeval.disputed_labels(store, imported) == []

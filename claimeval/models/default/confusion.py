@@ -11,7 +11,7 @@ from claimeval.corpus import Floats
 from claimeval.models.default.groups import Groups
 from claimeval.models.default.votes import Votes
 
-PRIOR_OBJECTS = 2
+PRIOR_OBJECTS = 1
 """Each row of a confusion matrix starts with this many objects' worth of the source's overall accuracy."""
 ROUNDS = 30
 CONVERGED = 1e-4

@@ -16,13 +16,13 @@ from claimeval.grounding.joins import first_of_each
 from claimeval.models.default.groups import Groups
 from claimeval.models.default.votes import Votes
 
-LEAST_RATE = 0.3
+LEAST_RATE = 1 / 3
 """A source follows another if it repeats this much of its errors, beyond chance."""
 LEAST_SURPRISE = 7.0
 """In nats: independent sources share so many errors about once in a thousand pairs."""
 LEAST_TEXTS, LEAST_TEXT_RATE = 2, 0.6
 """Or if it has the same text on so many claims, and on this share of those on which both vote."""
-LOCKSTEP = 0.4
+LOCKSTEP = 0.6
 MOST_RATE = 0.99
 MOST_LEADERS = 20
 DENSE = 20
@@ -91,12 +91,23 @@ class Comparison:
         self._votes, self._name_order = votes.take(self._rows), name_order
         self._position, self._question = position[self._votes.domain], question[self._rows]
 
-    def in_lockstep(self, doubt: Floats, trusted: Mask) -> Follows:
-        """Before the truth is known: sources that seldom part, even where the others `doubt` their answer."""
-        together = self._pairs(self._votes.answer, doubt[self._rows], np.ones(len(self._rows)))
-        pairs = _nonzero(together)
-        rates = together[pairs] / (together[pairs] + self._apart[pairs] + 3)
-        return self._ordered([(*pairs, rates * (rates >= LOCKSTEP))], trusted.astype(float), trusted)
+    def first_shares(self, doubt: Floats) -> Floats:
+        """Each vote's share before the truth is known.
+
+        Sources that seldom part, even where the others `doubt` their answer, divide one vote among them.
+        """
+        answer, ones = self._votes.answer, np.ones(len(self._rows))
+        together = self._pairs(answer, doubt[self._rows], ones)
+        rates = together / (together + self._apart + 3)
+        np.fill_diagonal(rates, 0)
+        first, second = _nonzero(rates * (rates >= LOCKSTEP))
+        shares = np.ones(len(doubt))
+        if len(first):
+            given = sparse.csr_array((ones, (self._position, answer)), (len(rates), answer.max() + 1))
+            peers = sparse.csr_array((rates[first, second], (first, second)), rates.shape) @ given
+            peers.sort_indices()
+            shares[self._rows] = 1 / (1 + peers[self._position, answer])
+        return shares
 
     def by_errors(self, wrong: Mask, chance: Floats, reputation: Floats, trusted: Mask) -> Follows:
         """`chance` is, for each vote, how often its source repeats another's error of that kind by luck."""

@@ -38,7 +38,7 @@ CLAIMS_FOR_A_CONTEST = 10
 """Each contested claim lets this many of a source's unlabelled claims count."""
 HEAD_START = 4.0
 """While records are learned, one of the claims that sources back in a group is taken to be true."""
-ROUNDS = (3, 5, 30)
+ROUNDS = (10, 5, 30)
 """Of expectation maximisation. Followers are found anew after each batch."""
 CONVERGED = 2e-4
 
@@ -178,11 +178,9 @@ class RecordKeeper:
 
         # The start is wary, since a ring that wins the first rounds looks accurate ever after: sources that
         # seldom part count as one, and all without a labelled record as a crowd.
-        follows = self._comparison.in_lockstep(
-            np.where(on_label, ~agrees, 1 - self._vote_share), self._trusted
-        )
+        apart = self._comparison.first_shares(np.where(on_label, ~agrees, 1 - self._vote_share))
         rates, experienced = Rates.starting(new_source, self._rating), np.zeros(self._sources, dtype=bool)
-        own, spread = self._copy_shares * follows.own_shares(votes), self._false_spread(self._copy_shares)
+        own, spread = np.minimum(self._copy_shares, apart), self._false_spread(apart)
         shares, truth, base_rate = even_shares(votes, own, unproven), np.full(len(label), 0.5), 0.5
         for rounds in ROUNDS:
             base_share = experienced_share(votes, experienced, len(label)) if few_labels else 1.0
