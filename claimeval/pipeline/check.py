@@ -56,7 +56,8 @@ def check(
     (key,) = add_claims(store, category, [text])
     if stance is not None and read_last_run(store, category) is None:
         # Now, so that the evaluation does not judge this claim's passages in the category's way.
-        _evaluate(store, category)
+        with progress.listening(progress.Listener()):
+            _evaluate(store, category)
     if gather_claims(store, category, search, [key], refresh).skipped:
         progress.note("Using the passages that were gathered earlier. Ask for a refresh to search again.")
     similar = close_matches(store, category, text, without=key)
