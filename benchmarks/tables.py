@@ -52,8 +52,8 @@ def table(name: str, data: Path) -> tuple[Rows, dict[str, str]]:
     ], truth
 
 
-def simulated(seed: int) -> tuple[Rows, dict[str, str]]:
-    """Independent sources of mixed accuracy and, for odd seeds, a ring that copies the worst of them."""
+def simulated(seed: int, copy_rate: float) -> tuple[Rows, dict[str, str]]:
+    """Independent sources of mixed accuracy and a ring that copies the worst of them, unless the rate is 0."""
     random = np.random.default_rng(seed)
     sources, objects, false_values = (
         random.choice(sizes) for sizes in ([5, 10, 20, 40], [40, 300], [1, 3, 10, 50])
@@ -66,8 +66,8 @@ def simulated(seed: int) -> tuple[Rows, dict[str, str]]:
         return np.where(random.random(objects) < accuracy, truth, wrong)
 
     said = [values(lowest), *map(values, random.uniform(lowest, lowest + 0.35, sources - 1))]
-    ring, rate = seed % 2 * random.choice([3, 6, 12]), random.choice([0.7, 0.9, 1])
-    said += [np.where(random.random(objects) < rate, said[0], values(lowest)) for _ in range(ring)]
+    ring = random.choice([3, 6, 12]) if copy_rate else 0
+    said += [np.where(random.random(objects) < copy_rate, said[0], values(lowest)) for _ in range(ring)]
     cells = np.argwhere(random.random((len(said), objects)) < random.choice([0.5, 0.9]))
     rows = [{"source": f"s{s}", "object": f"o{o}", "value": str(said[s][o])} for s, o in cells]
     return rows, {f"o{number}": str(value) for number, value in enumerate(truth)}
@@ -109,7 +109,7 @@ def timed(method: Callable[[Rows], Best], rows: Rows, truth: dict[str, str]) -> 
 
 @click.command(help=__doc__)
 @click.option("--data", type=click.Path(path_type=Path, exists=True), default=DATA)
-@click.option("--simulated", "worlds", default=100, help="How many simulated tables to add.")
+@click.option("--simulated", "worlds", default=25, help="How many simulated tables of each kind to add.")
 def main(data: Path, worlds: int) -> None:
     results = []
     for name in ("flights", "dogs", "weather", "products"):
@@ -118,8 +118,9 @@ def main(data: Path, worlds: int) -> None:
         fits = find_spec("crowdkit") and len({row["value"] for row in rows}) <= 20
         theirs = timed(dawid_skene, rows, truth) if fits else [None, None]
         results.append([name, right(vote(rows), truth), *timed(ours, rows, truth), *theirs])
-    for name, first in (("simulated", 1_000), ("simulated, with a ring", 1_001))[: 2 * bool(worlds)]:
-        tables = [simulated(seed) for seed in range(first, first + worlds, 2)]
+    for rate in (0, 1, 0.9, 0.7) if worlds else ():
+        name = f"simulated, a ring copying {rate:.0%}" if rate else "simulated"
+        tables = [simulated(1_000 + seed, rate) for seed in range(worlds)]
         shares = [np.mean([right(method(rows), truth) for rows, truth in tables]) for method in (vote, ours)]
         results.append([name, *shares, None, None, None])
     print_table(["table", "vote", "ours", "seconds", "Dawid-Skene", "its seconds"], results)

@@ -98,7 +98,7 @@ def _short_of_threshold(claim: Row, breakdown: Breakdown, related: "list[Related
     rivals = [other for other in related if other["relation"] == "rival"]
     if rivals and any(source.passages for source in breakdown.sources.values()):
         return f'In its group "{claim.get("group")}" it is too close to {_named(rivals[0])} to reach the threshold.'
-    if chances[best] >= threshold or chances[best] < 0.505:
+    if chances[best] >= threshold or chances[best] < 0.525:
         return (
             "The sides are too evenly matched."
             if breakdown.outcome["verdict"] == "conflicting"

@@ -98,13 +98,12 @@ class Comparison:
         """
         answer, ones = self._votes.answer, np.ones(len(self._rows))
         together = self._pairs(answer, doubt[self._rows], ones)
-        rates = together / (together + self._apart + 3)
-        np.fill_diagonal(rates, 0)
-        first, second = _nonzero(rates * (rates >= LOCKSTEP))
+        alike = together >= LOCKSTEP * (together + self._apart + 3)
+        np.fill_diagonal(alike, False)
         shares = np.ones(len(doubt))
-        if len(first):
-            given = sparse.csr_array((ones, (self._position, answer)), (len(rates), answer.max() + 1))
-            peers = sparse.csr_array((rates[first, second], (first, second)), rates.shape) @ given
+        if alike.any():
+            given = sparse.csr_array((ones, (self._position, answer)), (len(alike), answer.max() + 1))
+            peers = sparse.csr_array(alike) @ given
             peers.sort_indices()
             shares[self._rows] = 1 / (1 + peers[self._position, answer])
         return shares

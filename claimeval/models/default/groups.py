@@ -10,7 +10,7 @@ from claimeval.corpus import CLAIM, Corpus, Floats, Ints, Mask
 from claimeval.grounding.joins import matching_rows
 
 MOST_CLASSES = 20
-OBJECTS_FOR_A_CLASS = 10
+OBJECTS_FOR_A_CLASS = 25
 """A table's values are classes if they are few, and there are this many objects for each."""
 
 

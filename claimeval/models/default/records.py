@@ -40,6 +40,7 @@ HEAD_START = 4.0
 """While records are learned, one of the claims that sources back in a group is taken to be true."""
 ROUNDS = (10, 5, 30)
 """Of expectation maximisation. Followers are found anew after each batch."""
+LEAST_MEAN_SAY = 0.5
 CONVERGED = 2e-4
 
 UNPROVEN, PROVEN, GOOD = "unproven", "proven", "good"
@@ -219,7 +220,10 @@ class RecordKeeper:
     def _truth(self, rates: Rates, shares: Floats, prior: Floats, label: Floats) -> Floats:
         votes = self._votes
         say = (LOG_ODDS_PER_TRUST * rates.reputation * rates.worth).ravel()
-        log_odds = votes.amount * shares * say[votes.domain + self._sources * (votes.amount < 0)]
+        say = say[votes.domain + self._sources * (votes.amount < 0)]
+        # Vague truths give vague records, and those vaguer truths, until no source has a say.
+        say *= max(1, LEAST_MEAN_SAY * len(say) / max(say.sum(), 1e-9))
+        log_odds = votes.amount * shares * say
         return sigmoid(
             self._groups.log_odds(prior + np.bincount(votes.claim, log_odds, len(prior)), label == 0)
         )
@@ -232,7 +236,7 @@ class RecordKeeper:
         mass = self._mass * (self._compared & np.isnan(label)[self._votes.claim])
         allowed = PRIOR_CLAIMS + CLAIMS_FOR_A_CONTEST * self._by_source(mass * self._contested)
         allowed[self._held | (labelled - right > np.maximum(right, 1))] = 0
-        mass *= np.maximum(self._recurrence, LEAST_UNLABELLED_WEIGHT)
+        mass *= np.maximum(self._recurrence * self._seasoned[self._votes.domain], LEAST_UNLABELLED_WEIGHT)
         return mass * np.minimum(1, allowed / np.maximum(self._by_source(mass), 1e-9))[self._votes.domain]
 
     def _count(self, truth: Floats, mass: Floats, spread: float) -> Rates:

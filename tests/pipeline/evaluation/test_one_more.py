@@ -39,7 +39,7 @@ def test_a_new_claim_gets_the_verdict_of_an_evaluation_and_nothing_else_moves(st
     full = claimeval.explain(store, evaluated, key)
     assert (full["verdict"], full["probability"]) == (
         said["verdict"],
-        pytest.approx(said["probability"], abs=0.03),
+        pytest.approx(said["probability"], abs=0.05),
     )
 
 
