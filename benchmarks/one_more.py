@@ -1,7 +1,7 @@
 """Times `check`, and a label with the verdicts that it changes, in a small and in a large category.
 
-The claim is checked against one document, with a function as the judge, so that no fixed cost of reading hides
-a cost that grows. Each figure is the median of the rounds, in one warm process.
+The claim is checked against one document, with a function as the judge, so that no fixed cost of reading
+hides a cost that grows. Each figure is the median of the rounds, in one warm process.
 """
 
 import tempfile

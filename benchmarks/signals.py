@@ -1,4 +1,4 @@
-"""Times our feature hashing and ridge regression beside scikit-learn's, as the signals use them, on `snopes`."""
+"""Times our feature hashing and ridge regression beside scikit-learn's, on `snopes`."""
 
 import csv
 from collections import defaultdict

@@ -53,7 +53,7 @@ def table(name: str, data: Path) -> tuple[Rows, dict[str, str]]:
 
 
 def simulated(seed: int, copy_rate: float) -> tuple[Rows, dict[str, str]]:
-    """Independent sources of mixed accuracy and a ring that copies the worst of them, unless the rate is 0."""
+    """Independent sources of mixed accuracy and, unless the rate is 0, a ring that copies the worst."""
     random = np.random.default_rng(seed)
     sources, objects, false_values = (
         random.choice(sizes) for sizes in ([5, 10, 20, 40], [40, 300], [1, 3, 10, 50])

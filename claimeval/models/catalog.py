@@ -66,9 +66,5 @@ def model_of_run(name: str, rules: str | None) -> "Model":
     return model_of_rules(parse(rules)) if rules else load_model(name)
 
 
-def needs_stance(model: "Model") -> bool:
-    return model.needs_stance
-
-
 def reads_passages(model: "Model") -> bool:
     return model.reads_passages

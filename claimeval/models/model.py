@@ -96,7 +96,7 @@ class Breakdown:
 
 
 class Model(ABC):
-    """A new model needs only `fit`. It then predicts and explains by a vote, weighted by stored credibility."""
+    """A new model needs only `fit`. It then predicts and explains by a vote weighted by credibility."""
 
     needs_stance = True
     reads_passages = False

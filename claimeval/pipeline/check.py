@@ -1,4 +1,4 @@
-"""From one typed claim to its verdict: add it, gather its evidence, weigh it by the stored records, explain it."""
+"""Checks one typed claim: adds it, gathers its evidence, weighs it by the stored records and explains it."""
 
 from collections.abc import Sequence
 from pathlib import Path

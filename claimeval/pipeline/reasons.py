@@ -72,17 +72,21 @@ def _by_sources(claim: Row, breakdown: Breakdown, sides: Sides, related: "list[R
             return "The sources do not point the way that the labels on other claims do."
         case "signals":
             strongest = max(breakdown.signals, key=lambda signal: signal["pull"] * (score - 0.5))
-            return f"The signal `{strongest['name']}` decided, not the stances: {strongest['description'].lower()}"
+            return f"A signal decided, and not the stances: {strongest['description'].lower()}"
         case "threshold" if not ahead and not behind and sides["neutral"]:
             return f"{sides['neutral'][0]['domain']} takes both sides."
         case "threshold":
             return _short_of_threshold(claim, breakdown, related)
+    return _why_ahead(verdict, ahead, behind)
+
+
+def _why_ahead(verdict: str | None, ahead: "list[Source]", behind: "list[Source]") -> str:
     if verdict in ("conflicting", "insufficient"):
         return "The score is a tie."
     if verdict == "half-true":
         return "Claims with evidence like this were most often labelled half-true."
     if not ahead or not ahead[0]["pull"]:
-        return "The model's other rules decided."
+        return "The sources' pulls do not show why: the model's other terms decided."
     if len(ahead) == 1 and not behind:
         return f"It rests on {ahead[0]['domain']}{_record(ahead[0])} alone."
     lead = f"{ahead[0]['domain']}{_record(ahead[0])} weighs most."
@@ -97,7 +101,7 @@ def _short_of_threshold(claim: Row, breakdown: Breakdown, related: "list[Related
     best, threshold = max(chances, key=chances.__getitem__), breakdown.threshold or 0
     rivals = [other for other in related if other["relation"] == "rival"]
     if rivals and any(source.passages for source in breakdown.sources.values()):
-        return f'In its group "{claim.get("group")}" it is too close to {_named(rivals[0])} to reach the threshold.'
+        return f'In its group "{claim.get("group")}" it is too close to {_named(rivals[0])} to be decided.'
     if chances[best] >= threshold or chances[best] < 0.525:
         return (
             "The sides are too evenly matched."

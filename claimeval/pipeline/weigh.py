@@ -33,7 +33,7 @@ _SIDES = {stance: side for side, stance in STANCES.items()}
 def weigh(
     store: Store, category: str, claims: Sequence[Mapping[str, Any]], *, threshold: float | None = None
 ) -> list[Explanation]:
-    """An explanation of each claim, by the category's stored sources. A claim has a `text`, and `evidence`."""
+    """An explanation of each claim, by the stored sources. A claim has a `text`, and `evidence`."""
     threshold = None if threshold is None else checked_threshold(threshold)
     rows, passages = _parsed(claims)
     sources = SourceNames(Writer(store, category)).of(passage["url"] for passage in passages)

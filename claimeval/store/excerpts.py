@@ -1,4 +1,4 @@
-"""A few claims with their passages and sources, read and written without touching the rest of the category."""
+"""A few claims with their passages and sources, read and written apart from the rest of the category."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -110,7 +110,7 @@ def read_excerpt(
 
 
 def read_neighbours(store: Store, category: str, claim_id: str) -> tuple[list[str], bool]:
-    """The closest calls among the unlabelled claims that share a source with this one, and whether that is all."""
+    """The closest unlabelled calls that share a source with this claim, and whether those are all."""
     query = statement("assess/neighbours")
     (found,) = store.read(query, category=category, id=claim_id, most_sources=20, most_passages=300)
     return found["ids"][:MOST_NEIGHBOURS], not found["cut"] and len(found["ids"]) <= MOST_NEIGHBOURS

@@ -1,4 +1,4 @@
-"""The default model is no surer than its records, and counts sources and claims that repeat each other once."""
+"""The default model is no surer than its records, and counts repeated sources and claims once."""
 
 import numpy as np
 import pytest

@@ -63,7 +63,9 @@ def test_it_learns_which_classes_a_source_confuses():
         said = ["dog" if kind == "wolf" and random.random() < 0.6 else kind for _ in range(3)]
         said += [random.choice(truth) if random.random() < 0.3 else kind for _ in range(2)]
         rows += [{"source": source, "object": number, "value": value} for source, value in enumerate(said)]
-    assert np.mean([answer["value"] for answer in claimeval.aggregate(rows)] == truth) > 0.92  # a vote gets 0.89
+    assert (
+        np.mean([answer["value"] for answer in claimeval.aggregate(rows)] == truth) > 0.92
+    )  # a vote gets 0.89
 
 
 def test_a_row_without_a_value_is_named():

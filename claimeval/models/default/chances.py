@@ -35,7 +35,7 @@ Leans = Mapping[str, Floats]
 
 @dataclass(frozen=True)
 class Calibration:
-    """The log-odds of true against false are base + scale * balance + the weighted signals, times a caution."""
+    """The log-odds of true against false are (base + scale * balance + weighted signals) * caution."""
 
     base: float = 0.0
     scale: float = 1.0
@@ -75,7 +75,7 @@ class Calibration:
         return cls(base, scale, two_classes.error, True, weights, half_base, half_weights, shares)
 
     def caution(self, log_odds: Floats, groups: Groups) -> Floats:
-        """The factor that averages log-odds over their own error (MacKay, 1992). Rivals share their leader's."""
+        """The factor that averages log-odds over their own error (MacKay, 1992). A group has one."""
         lead = np.where(groups.competes, groups.greatest(log_odds - groups.best_rival(log_odds)), log_odds)
         return np.asarray(1 / np.sqrt(1 + np.pi / 8 * (self.error * lead) ** 2))
 

@@ -1,4 +1,4 @@
-"""Where a table's values are a few classes: which of them each source mistakes for which (Dawid and Skene)."""
+"""Where a table's values are a few classes: which each source mistakes for which (Dawid and Skene)."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -22,7 +22,7 @@ MOST_FACTOR = 10.0
 class Confusion:
     class_shares: list[float]
     factors: Floats
-    """By source, asserted class and rival class: the vote's weight against that rival, over its usual weight."""
+    """By source, asserted class and rival class: the vote's weight against it, over its usual weight."""
 
     @classmethod
     def learn(
@@ -35,7 +35,7 @@ class Confusion:
         accuracy: Floats,
         say: Floats,
     ) -> Self | None:
-        """`say` is the usual log-odds of each source's support. Where it is NaN, the source's factors are 1."""
+        """`say` is the usual log-odds of each source's support. Where it is NaN, the factors are 1."""
         classes, sources = len(groups.classes), len(say)
         if not classes:
             return None

@@ -88,7 +88,7 @@ def _of_passages(corpus: Corpus, rows: Ints, families: Ints) -> dict[str, sparse
 def _of_results(
     claim: Ints, share: Floats, overlap: Floats, rank: Floats, own: Floats, claims: int
 ) -> sparse.csr_array:
-    """The CheckThat! paper's token similarity and site rank, which need no pretrained model, and how much is copied."""
+    """The CheckThat! paper's token similarity and site rank, and how much is copied."""
     searched, owner = np.unique(claim, return_inverse=True)
     sources, closest = np.bincount(owner, share), np.zeros(len(searched))
     np.maximum.at(closest, owner, overlap)

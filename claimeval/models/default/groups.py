@@ -60,7 +60,7 @@ class Groups:
         return np.where(alone_on_top, self.greatest(np.where(alone_on_top, 0, values)), greatest)
 
     def log_odds(self, own: Floats, ruled_out: Mask) -> Floats:
-        """The softmax, as log-odds. `own` is each claim's log-odds against no claim of its group being true."""
+        """The softmax, as log-odds. `own` is each claim's log-odds against none of its group being true."""
         if not self.competes.any():
             return own
         rival = np.where(ruled_out, -np.inf, own)
@@ -72,7 +72,7 @@ class Groups:
     def head_start(self, backed: Mask, false_spread: float, class_shares: Sequence[float]) -> Floats:
         """Each competing claim's own log-odds before its votes are counted.
 
-        Wrong votes spread over 1 / `false_spread` answers, any of which may be the true one. The claims that no
+        Wrong votes spread over 1 / `false_spread` answers, any of which may be true. The claims that no
         source backs share that chance with "none of these". A class starts at its share of the objects.
         """
         unseen = np.maximum(1 + 1 / false_spread - self.total(backed), 1)

@@ -46,8 +46,8 @@ class DefaultModel(Model):
     def fit(self, corpus: Corpus) -> Scores:
         if "chance" in self.program.predicates and "startingchance" not in self.program.predicates:
             raise RuleError(
-                f"{self.program.file} is a copy of an earlier default.psl. Start it with `include default` and keep "
-                "only your own rules, or make your changes in a new copy."
+                f"{self.program.file} is a copy of an earlier default.psl. Start it with `include default` "
+                "and keep only your own rules, or make your changes in a new copy."
             )
         stages = Stages(self.program, self.solver)
         fitting = Fitting(stages, corpus)

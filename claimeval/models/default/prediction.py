@@ -1,4 +1,4 @@
-"""From what is known of the sources to each claim's chance. Evaluation, explanations and `weigh` all run this."""
+"""Computes each claim's chance from its sources. Evaluation, explanations and `weigh` all run this."""
 
 from dataclasses import dataclass
 
@@ -17,6 +17,7 @@ FAINT = 1e-3
 """Less than this is a solver's rounding, and counts as nothing."""
 LOG_ODDS_PER_SUM = 2 * LOG_ODDS_PER_TRUST
 """The shipped rules make SupportSum and DenialSum half of what the votes add up to."""
+RAISED_BY_A_RULE = 0.05
 MOST_FROM_ONE_UNPROVEN = 0.79
 """The chance that one source with little or no record can give a claim, alone."""
 
@@ -61,7 +62,7 @@ class Estimate:
         return class_chances(self.log_odds, self.middle)
 
     def signals(self, inputs: Inputs) -> dict[str, Facts]:
-        """For the rules about claims: the straight line from a claim's chance without its sources to that with."""
+        """For step 3: the straight line from a claim's chance without its sources to its chance with them."""
         start = expected_truth(class_chances(self.log_odds - self.from_sources, self.middle))
         sums = self.sums.balance / LOG_ODDS_PER_SUM
         slope = np.divide(
@@ -147,9 +148,10 @@ def calibrate(
     )
     base = np.where(groups.competes, sums.head_start, calibration.base * base_share)
     counted = sums.contribution != 0
+    known = ~sources.in_crowd | (sources.credibility > sources.rates.reputation + RAISED_BY_A_RULE)
     voters, known_voters = (
         groups.total(np.bincount(votes.claim, rows, len(base)).astype(float))
-        for rows in (counted, counted & ~sources.in_crowd[votes.domain])
+        for rows in (counted, counted & known[votes.domain])
     )
     room = np.maximum(logit(MOST_FROM_ONE_UNPROVEN) - np.sign(sums.balance) * base, 0.05)
     capped = np.minimum(calibration.scale, room / np.maximum(np.abs(sums.balance), 1e-9))

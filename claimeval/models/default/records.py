@@ -31,7 +31,7 @@ GOOD_ACCURACY = 0.75
 EXPERIENCE = 10
 """A source that has mostly been right on this many contested claims is not one of a crowd."""
 RECURRING = (0.6, 0.9)
-"""As the share of votes by such sources rises from one to the other, unlabelled claims come to count in full."""
+"""As the share of votes by such sources rises through this range, unlabelled claims come to count in full."""
 LEAST_UNLABELLED_WEIGHT = 0.05
 UNLABELLED_FOR_NEW_SOURCES = 0.2
 CLAIMS_FOR_A_CONTEST = 10

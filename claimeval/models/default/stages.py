@@ -149,7 +149,7 @@ class Stages:
         return bool(kinds - {DOMAIN}) and rule.uses.isdisjoint(_BELOW_DOMAINS)
 
     def _only_reads_passages(self, rule: Rule) -> bool:
-        """Whether the credibility of pages and passages is all that it has of step 1, and only as a premise."""
+        """Whether the credibility of pages and passages is all that it has of step 1, as a premise."""
         if not isinstance(rule.formula, Logical) or rule.uses & self._of_sources != {"credible"}:
             return False
         concluded = any(atom.predicate == "credible" for atom in rule.formula.violation.fails)

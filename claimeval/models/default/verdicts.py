@@ -114,7 +114,7 @@ def decide(
     calibration: Calibration,
     threshold: float,
 ) -> Decision:
-    """A prior alone never decides, and short records never overrule a long and good one, unless a rule does."""
+    """A prior alone never decides, nor do short records against a long and good one, unless a rule does."""
     groups, sums, votes = inputs.groups, estimate.sums, estimate.sums.votes
     score = np.clip(expected_truth(estimate.chances) + shifts.amount, 0, 1)
     chances = moved_to(estimate.chances, score)
@@ -175,7 +175,7 @@ def _likeliest(chances: Floats, calibration: Calibration) -> Ints:
 
 
 def _overruled_by_short_records(inputs: Inputs, sources: Sources, estimate: Estimate, lean: Ints) -> Mask:
-    """Whether a good source opposes the lean, which would not hold without sources of much shorter records."""
+    """Whether a good source opposes the lean, which would not hold without much shorter records."""
     groups, votes, contribution = inputs.groups, estimate.sums.votes, estimate.sums.contribution
     length = sources.record_length(inputs.corpus)[votes.domain]
     good = (sources.standing == GOOD)[votes.domain] & estimate.sums.has_say & (votes.amount != 0)

@@ -72,10 +72,8 @@ def test_a_label_names_the_verdicts_that_it_will_change(store, evaluated):
 
 
 def test_who_follows_whom_is_in_the_graph_until_another_model_runs(store, evaluated):
-    query = "MATCH (a:Domain {category: $category})-[f:FOLLOWS]->(b) RETURN a.name AS a, b.name AS b, f.rate AS rate"
-    assert store.read(query, category=evaluated) == [
-        {"a": "wire.example", "b": "mirror.example", "rate": 0.99}
-    ]
+    query = "MATCH (a:Domain {category: $category})-[f:FOLLOWS]->(b) RETURN [a.name, b.name, f.rate] AS f"
+    assert store.read(query, category=evaluated) == [{"f": ["wire.example", "mirror.example", 0.99]}]
     claimeval.evaluate(store, evaluated, model="vote")
     assert store.read(query, category=evaluated) == []
 
