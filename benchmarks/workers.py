@@ -62,7 +62,7 @@ def timed_job(store: claimeval.Store, queue: JobQueue, claims: int, passages: in
 
 
 @click.command(help=__doc__, context_settings={"show_default": True})
-@click.option("--claims", default=320)
+@click.option("--claims", default=200)
 @click.option("--passages", default=3, help="For each claim.")
 def main(claims: int, passages: int) -> None:
     with ExitStack() as stack:
