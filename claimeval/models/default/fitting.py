@@ -17,6 +17,10 @@ from claimeval.models.default.sources import Shared, Sources
 from claimeval.models.default.stages import Solved, Stages
 from claimeval.models.default.votes import Inputs, Votes
 from claimeval.models.folds import stable_folds
+from claimeval.models.held_out import MANY_PASSAGES
+
+ENOUGH_FOR_TWO_FOLDS = 2_000
+"""With so many labels on a large category, two folds calibrate it, in less than half the time of five."""
 
 
 class Fitting:
@@ -86,6 +90,8 @@ class Fitting:
         """The balance and head start of each claim, with the sources learned without its fold."""
         balance, head_start = np.zeros((2, len(folds)))
         needed = self.inputs.groups.total(~np.isnan(self._label)) > 0
+        if self.inputs.corpus.count(EVIDENCE) > MANY_PASSAGES and needed.sum() >= ENOUGH_FOR_TWO_FOLDS:
+            folds = folds % 2
         for fold in np.unique(folds[needed]):
             hidden = folds == fold
             label = np.where(hidden, np.nan, self._label)
