@@ -147,7 +147,10 @@ def _with_related(excerpt: Excerpt, scores: Scores, asked: int) -> list[int]:
     """The rows of the claims that were asked for, and of their rivals, repeats and negations."""
     stored, question = scores.properties[CLAIM], excerpt.corpus.questions()
     named = {
-        key for name in ("same_as", "opposite_of") for keys in stored[name][:asked] for key in keys or ()
+        key
+        for name in ("model_repeats", "model_negates")
+        for keys in stored[name][:asked]
+        for key in keys or ()
     }
     return [
         row

@@ -146,7 +146,7 @@ def test_repeats_and_negations_get_consistent_verdicts():
         "true",
         "false",
     ]
-    assert scored.scores.properties[CLAIM]["opposite_of"][-1] == ["x"]
+    assert scored.scores.properties[CLAIM]["model_negates"][-1] == ["x"]
 
 
 @pytest.mark.parametrize(

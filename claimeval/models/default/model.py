@@ -134,7 +134,7 @@ class DefaultModel(Model):
             )
 
         breakdown = weighed(corpus).breakdown(0, self.program)
-        breakdown.decided_by = excerpt.claims[0].get("decided_by") or breakdown.decided_by
+        breakdown.decided_by = excerpt.claims[0].get("model_decided_by") or breakdown.decided_by
         for domain in breakdown.main_sources():
             breakdown.sources[domain].without = weighed(corpus.without_source(domain)).outcome(0)
         if any(SIGNALS[name].from_evidence for name in pulls):

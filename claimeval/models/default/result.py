@@ -46,13 +46,13 @@ class Result:
         claims: dict[str, Any] = {
             "score_before_rules": expected_truth(self.estimate.chances),
             "moved_by": self.shifts.rules,
-            "decided_by": decision.decided_by.tolist(),
-            "same_as": [None] * count,
-            "opposite_of": [None] * count,
+            "model_decided_by": decision.decided_by.tolist(),
+            "model_repeats": [None] * count,
+            "model_negates": [None] * count,
             **{f"signal_{name}": pulls for name, pulls in self.signal_pulls.items()},
         }
         for row, *listed in self.inputs.repeats.listed():
-            for name, others in zip(("same_as", "opposite_of"), listed, strict=True):
+            for name, others in zip(("model_repeats", "model_negates"), listed, strict=True):
                 claims[name][row] = sorted(keys[other] for other in others) or None
         if self.calibration.half_base is not None:
             claims |= {"probability_false": chances[:, 0], "probability_half_true": chances[:, 1]}

@@ -1,4 +1,4 @@
-"""What the model knows of each source, and how that is kept on its node."""
+"""What the model knows of each source after step 1 of the rules, and how that is kept on its node."""
 
 from dataclasses import dataclass, replace
 from typing import Any, Self, TypedDict

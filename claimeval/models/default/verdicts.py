@@ -79,7 +79,7 @@ class Shifts:
         amount = np.where(weighed & (np.abs(amount) > FAINT / 10), amount, 0.0)
         rules, decided_by = (
             list(corpus.column(CLAIM, "moved_by")),
-            np.array(corpus.column(CLAIM, "decided_by")),
+            np.array(corpus.column(CLAIM, "model_decided_by")),
         )
         cause = np.where([bool(positions) for positions in rules], "rules", "")
         return cls(amount, rules, cause, decided_by == "rules")
