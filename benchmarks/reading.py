@@ -1,17 +1,18 @@
 """Reading with no labels: `python -m benchmarks.reading stances | verdicts | speed`.
 
-Every figure on a set that the judge's weights are fitted to comes from weights that were fitted without its fold.
+A set that the judge's weights are fitted to is scored fold by fold, with weights fitted on the other folds.
 """
 
 import csv
 import gzip
 import json
 import random
+import re
 import time
 import zlib
 from collections import Counter, defaultdict
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -23,14 +24,28 @@ from sklearn.metrics import f1_score
 from benchmarks.datasets import DATA
 from claimeval.corpus import STANCES
 from claimeval.reading.documents import read_document
-from claimeval.reading.judges import nli
+from claimeval.reading.judges.nli import judge as nli
 from claimeval.reading.stance import Passage, document_of, predict
 from tests.reading.checking import HARD_CASES, chosen, gathered, verdicts, write_pages
 
 SIDES = {stance: side for side, stance in STANCES.items()}
 FOLDS = 5
-FITTED_SETS = ("articles", "health", "cited-pages", "llm-answers")
+SET_WEIGHTS = {"articles": 100, "health": 300, "cited-pages": 100, "llm-answers": 100}
+"""The sets that the weights are fitted to, and what each of their stances counts for."""
 ANSWER_PAIRS = 500
+SHARED_SIGNS = [
+    "digest_entail",
+    "digest_contradict",
+    "closest_entail",
+    "closest_contradict",
+    "cosine",
+    "coverage",
+]
+PAGE_SIGNS = (
+    "opening_entail opening_contradict exposes coverage_of_closest missing_names missing_number reported"
+)
+PAGE_SIGNS += " hedged hedged_opening claim_denies doubted doubted_by_both"
+SIGNS = {"page": SHARED_SIGNS + PAGE_SIGNS.split(), "passage": [*SHARED_SIGNS, "doubted"]}
 DECIDED = ("true", "false")
 
 csv.field_size_limit(10**8)
@@ -55,7 +70,7 @@ def main():
 )
 def stances(write):
     """The stance of imported passages, against the stance that each set gives."""
-    for name in FITTED_SETS:
+    for name in SET_WEIGHTS:
         given, found = [], []
         for fold in range(FOLDS):
             scored = [pair for pair in labelled_pairs() if (pair.set, pair.fold) == (name, fold)]
@@ -63,16 +78,20 @@ def stances(write):
             found += [each.side for each in predict([pair.passage for pair in scored], judge_without(fold))]
         click.echo(f"{name}: {stance_figures(np.array(given), np.array(found))}")
     if write:
-        text = json.dumps(fitted_weights(None)).replace("], ", "],\n  ").replace('"second"', '\n "second"')
-        Path(nli.__file__).with_name("nli_weights.json").write_text(f"{text}\n")
+        text = re.sub(r"\[\s+(\S+)\s+(\S+)\s+\]", r"[\1 \2]", json.dumps(fitted_weights(None), indent=2))
+        Path(nli.__file__).with_name("weights.json").write_text(f"{text}\n")
 
 
 @main.command("verdicts")
 @click.argument("names", nargs=-1)
 @click.option("--show", is_flag=True, help="List the claims with a verdict that is not allowed.")
 def verdict_figures(names, show):
-    """Verdicts of the default model. NAMES: cases, own-cases, pages, cited-pages, averitec, llm-answers."""
+    """Verdicts of the default model.
+
+    NAMES: cases, own-cases, pages, cited-pages, averitec, llm-answers, or a .json file of cases.
+    """
     sets = {"cases": shared_cases, "own-cases": own_cases, "pages": real_pages, "cited-pages": cited_pages}
+    sets |= {name: partial(shared_cases, path=Path(name)) for name in names if name.endswith(".json")}
     for name in names or (*sets, "averitec", "llm-answers"):
         with TemporaryDirectory() as folder:
             results = sets[name](Path(folder)) if name in sets else balanced(name)
@@ -85,8 +104,9 @@ def verdict_figures(names, show):
 @main.command()
 @click.option("--claims", "count", default=10)
 def speed(count):
-    """New claims against ten real pages each, from their HTML to the verdict. Use an empty CLAIMEVAL_CACHE."""
-    # Ten pages on one story are the slow case, and the set has no such ten: so the articles stand in for their text.
+    """New claims against ten pages each, from HTML to the verdict. Give it an empty CLAIMEVAL_CACHE."""
+    # Ten pages on one story are the slow case. `pages` has no such ten, so it is only extracted, and ten
+    # `articles` on one story are judged.
     html = [gzip.decompress(path.read_bytes()) for path in sorted((DATA / "pages").glob("*.gz"))]
     stories, seconds = defaultdict(dict), []
     for pair in labelled_pairs():
@@ -128,13 +148,14 @@ def summary(name, results):
     right = np.array([verdict in allowed for _, allowed, verdict in results])
     decided = np.array([verdict in DECIDED for *_, verdict in results])
     return (
-        f"right {right.mean():.1%}, wrongly true or false {(decided & ~right).mean():.1%}, true claims confirmed "
-        f"{confirmed:.1%}, decided {decided.mean():.1%}, of which right {right[decided].mean():.1%} ({len(results)} claims)"
+        f"right {right.mean():.1%}, wrongly true or false {(decided & ~right).mean():.1%}, "
+        f"true claims confirmed {confirmed:.1%}, decided {decided.mean():.1%}, "
+        f"of which right {right[decided].mean():.1%} ({len(results)} claims)"
     )
 
 
-def shared_cases(folder):
-    cases = json.loads((DATA.parent / "cases" / "reading.json").read_text(encoding="utf-8"))
+def shared_cases(folder, path=DATA.parent / "cases" / "reading.json"):
+    cases = json.loads(path.read_text(encoding="utf-8"))
     return [
         checked(case["name"], case["claim"], case["expected"].split("|"), case["docs"], folder)
         for case in cases
@@ -154,17 +175,17 @@ def checked(name, claim, allowed, pages, folder):
 def real_pages(folder):
     for path in (DATA / "pages").glob("*.gz"):
         (folder / path.stem).write_bytes(gzip.decompress(path.read_bytes()))
-    claims = rows("pages/claims.csv")
+    claims = rows_of("pages/claims.csv")
     texts = [claim["text"] for claim in claims]
     found = verdicts(texts, gathered(texts, folder))
     return [(c["text"], c["expected"].split("|"), verdict) for c, verdict in zip(claims, found, strict=True)]
 
 
 def cited_pages(folder):
-    write_pages(folder, {row["url"]: row["text"] for row in rows("cited-pages/evidence.csv")})
+    write_pages(folder, {row["url"]: row["text"] for row in rows_of("cited-pages/evidence.csv")})
     results = []
     for fold in range(FOLDS):
-        claims = [claim for claim in rows("cited-pages/claims.csv") if fold_of(claim["id"]) == fold]
+        claims = [claim for claim in rows_of("cited-pages/claims.csv") if fold_of(claim["id"]) == fold]
         texts = [claim["text"] for claim in claims]
         for claim, verdict in zip(
             claims, verdicts(texts, gathered(texts, folder), judge_without(fold)), strict=True
@@ -178,7 +199,7 @@ def cited_pages(folder):
 
 def balanced(name):
     claims, evidence = balanced_claims(name), defaultdict(list)
-    for row in rows(f"{name}/evidence.csv"):
+    for row in rows_of(f"{name}/evidence.csv"):
         evidence[row["claim_id"]].append(row)
     passages = [
         [(row["url"], Passage(claim["text"], row["text"])) for row in evidence[claim["id"]]]
@@ -191,7 +212,7 @@ def balanced(name):
 def balanced_claims(name):
     """As many true claims as false, drawn by seed."""
     by_label = [
-        [claim for claim in rows(f"{name}/claims.csv") if claim["label"] == label] for label in DECIDED
+        [claim for claim in rows_of(f"{name}/claims.csv") if claim["label"] == label] for label in DECIDED
     ]
     return [claim for group in by_label for claim in random.Random(0).sample(group, min(map(len, by_label)))]
 
@@ -202,46 +223,43 @@ def judge_without(fold):
 
 
 def fitted_weights(left_out):
-    """Both regressions, fitted without one fold. The second learns from the close calls of the first."""
-    pairs, readings, features = first_looks()
-    kept = [row for row, pair in enumerate(pairs) if pair.fold != left_out]
-    sides = np.array([pairs[row].side for row in kept])
-    # Each stance of each set counts alike, however many pairs it has.
-    sizes = Counter((pairs[row].set, pairs[row].side) for row in kept)
-    weights = np.array([100 / sizes[pairs[row].set, pairs[row].side] for row in kept])
-    weights[[pairs[row].set == "llm-answers" and pairs[row].side < 0 for row in kept]] /= 5  # it has very few
-    first = regression(features[kept], sides, weights)
-    scores = nli.log_odds(first, features[kept])
-    close, odds = nli.EntailmentJudge().second_look([readings[row] for row in kept], scores)
-    return {
-        "first": first,
-        "second": regression(np.column_stack([scores[close], odds]), sides[close], weights[close]),
-    }
-
-
-def regression(features, sides, weights):
-    model = LogisticRegression(max_iter=1000).fit(features, sides, weights)
-    refutes, neutral, supports = np.column_stack([model.coef_, model.intercept_])
-    return np.round([supports - neutral, refutes - neutral], 3).tolist()
+    """The regressions for pages and for lone passages, fitted without one fold."""
+    kept = [(pair, reading, signs) for pair, reading, signs in read_pairs() if pair.fold != left_out]
+    # Each stance of each set counts alike, unless it is rare there.
+    sizes = Counter((pair.set, pair.side) for pair, _, _ in kept)
+    weights = {}
+    for kind, names in SIGNS.items():
+        own = [(pair, signs) for pair, reading, signs in kept if reading.kind == kind]
+        model = LogisticRegression(max_iter=2000).fit(
+            [[signs[name] for name in names] for _, signs in own],
+            [pair.side for pair, _ in own],
+            [SET_WEIGHTS[pair.set] / max(sizes[pair.set, pair.side], 80) for pair, _ in own],
+        )
+        refutes, neutral, supports = np.column_stack([model.coef_, model.intercept_])
+        rows = np.round([supports - neutral, refutes - neutral], 3).T.tolist()
+        weights[kind] = dict(zip([*names, "constant"], rows, strict=True))
+    return weights
 
 
 @cache
-def first_looks():
-    judge, pairs = nli.EntailmentJudge(), labelled_pairs()
-    readings = judge.read([(pair.passage.claim, document_of(pair.passage)) for pair in pairs])
-    kept = [row for row, reading in enumerate(readings) if nli.is_worth_reading(reading)]
-    readings = [readings[row] for row in kept]
-    return [pairs[row] for row in kept], readings, judge.first_look(readings)
+def read_pairs():
+    """Each pair that the judge would read, with its reading and signs, as if it were its claim's only one."""
+    judge, read = nli.EntailmentJudge(), []
+    for pair in labelled_pairs():
+        reading = judge.read(pair.passage.claim, document_of(pair.passage))
+        if reading.is_worth_reading():
+            read.append((pair, reading, judge.signs([reading])[0]))
+    return read
 
 
 @cache
 def labelled_pairs():
     """Of `llm-answers`, only pairs of claims whose verdicts are not scored. Partial support is neutral."""
     pairs = []
-    for name in FITTED_SETS:
+    for name in SET_WEIGHTS:
         claims, evidence = (
-            {claim["id"]: claim for claim in rows(f"{name}/claims.csv")},
-            rows(f"{name}/evidence.csv"),
+            {claim["id"]: claim for claim in rows_of(f"{name}/claims.csv")},
+            rows_of(f"{name}/evidence.csv"),
         )
         if name == "llm-answers":
             scored = {claim["id"] for claim in balanced_claims(name)}
@@ -261,7 +279,7 @@ def labelled_pairs():
 
 @cache
 def story_of(claim):
-    return next(row["story"] for row in rows("articles/claims.csv") if row["text"] == claim)
+    return next(row["story"] for row in rows_of("articles/claims.csv") if row["text"] == claim)
 
 
 def fold_of(key):
@@ -269,7 +287,7 @@ def fold_of(key):
 
 
 @cache
-def rows(path):
+def rows_of(path):
     with (DATA / path).open(encoding="utf-8", newline="") as file:
         return list(csv.DictReader(file))
 

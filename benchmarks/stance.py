@@ -1,29 +1,26 @@
-"""Stance on the public data sets: `python -m benchmarks.stance svm | nli | speed`."""
+"""The paper's classifier, Arabic, and the models' runtime: `python -m benchmarks.stance --help`."""
 
-import csv
 import random
 import time
 from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import click
 import numpy as np
-from scipy.special import softmax
+from sklearn.preprocessing import normalize
 
 import claimeval
 from benchmarks import datasets
-from claimeval.corpus import STANCES
+from benchmarks.reading import SIDES, rows_of, stance_figures
 from claimeval.models.catalog import load_model
-from claimeval.reading.judges import nli
 from claimeval.reading.judging import rejudge
-from claimeval.reading.language import tidy
+from claimeval.reading.networks.cache import remembered
 from claimeval.reading.networks.checkpoints import Checkpoint
-from claimeval.reading.networks.runtime import load_network
+from claimeval.reading.networks.runtime import Network, load_network, onnx_forward
 from claimeval.reading.settings import TextSettings
+from claimeval.reading.stance import Passage, predict
 from claimeval.validation.measures import measure
-
-SIDES = {stance: side for side, stance in STANCES.items()}
-PAIR_SETS = ("emergent", "llm-answers", "arabic-test", "arabic-dev")
-TORCH_BATCH = 16
 
 
 @click.group(help=__doc__)
@@ -42,109 +39,63 @@ def svm(name):
             corpus = rejudge(replace(dataset.corpus.without_labels(~known), last={}), "svm")
             seconds = time.perf_counter() - started
             labels = np.where(dataset.corpus.label[scored] == 1, "true", "false")
-            measures = measure(labels, model.score(corpus).verdict[scored])
+            measures = measure(labels, model.fit(corpus).verdict[scored])
             scores.append(measures.macro_f1)
             click.echo(f"macro F1 {measures.macro_f1:.3f}, abstained {measures.abstentions}, {seconds:.1f} s")
     click.echo(f"{name}: mean macro F1 {np.mean(scores):.3f}")
 
 
-@main.command("nli")
-@click.argument("names", nargs=-1, type=click.Choice(PAIR_SETS))
-@click.option("--sample", type=int, help="Judge only this many pairs of each set, drawn by seed.")
-def entailment(names, sample):
-    """What `--stance nli` makes of each given stance."""
-    for name in names or ("emergent", "arabic-test"):
-        pairs, given = stance_pairs(name, sample)
-        sides = nli.entailment_sides(pairs)
-        for stance, side in SIDES.items():
-            counts = ", ".join(f"{np.sum(sides[given == side] == s)} {word}" for word, s in SIDES.items())
-            click.echo(f"{name}, given {stance}: {counts}")
-        right, sided = sides == given, given != 0
-        decided = sided & (sides != 0)
-        click.echo(
-            f"{name}: the right side on {right[sided].mean():.3f} of {sided.sum():,} non-neutral pairs, "
-            f"and on {right[decided].mean():.3f} of the {decided.sum():,} of them that it gave a side"
-        )
-        chances = nli.entailment_chances(
-            [(tidy(claim), tidy(text)) for claim, text in pairs], model_for(name)
-        )
-        forced = nli.sides_of(chances, neutral_from=np.inf) == given
-        click.echo(f"{name}: the right side on {forced[sided].mean():.3f} if it may not say neutral")
+@main.command()
+@click.option("--sample", default=200)
+def arabic(sample):
+    """What `--stance nli` makes of Arabic headlines."""
+    rows = [row for row in rows_of("arabic-stance/pairs.csv") if row["split"] == "test"]
+    rows = random.Random(0).sample(rows, sample)
+    found = predict([Passage(row["claim"], row["text"]) for row in rows])
+    given = np.array([SIDES[row["stance"]] for row in rows])
+    click.echo(stance_figures(given, np.array([prediction.side for prediction in found])))
 
 
 @main.command()
-@click.argument("name", default="emergent", type=click.Choice(PAIR_SETS))
-@click.option("--sample", default=200)
-@click.option("--rounds", default=2, help="The two take turns, and each one's best round counts.")
-def speed(name, sample, rounds):
-    """Our runtime against 32-bit PyTorch on the CPU, with no cache. Needs the `nli` extra."""
-    settings, model = TextSettings.load(model_runtime="onnx"), model_for(name)
-    pairs, given = stance_pairs(name, sample)
-    inputs = [(tidy(passage), tidy(claim)) for claim, passage in pairs]
-    checkpoint, by_torch = Checkpoint.named(model), plain_torch(model, settings.model_threads)
-    runners = {
-        "ClaimEval": load_network(checkpoint, nli.MOST_TOKENS, settings).run,
-        "PyTorch": by_torch,
-        "PyTorch, sorted by length": lambda inputs: sorted_by_length(by_torch, inputs),
+@click.option("--sample", default=300)
+def runtime(sample):
+    """Our 8-bit conversion of the embedding model against its published ONNX files, on one thread."""
+    settings, texts = TextSettings.load(model_runtime="onnx", model_threads=1), rows_of("averitec/evidence.csv")
+    ours = load_network(Checkpoint.named(settings.embedding_model), 256, settings)
+    published = Checkpoint.named("Xenova/all-MiniLM-L6-v2")
+    networks = {
+        name: Network(ours.tokenizer, onnx_forward(published.require(f"onnx/{name}"), settings), 384)
+        for name in ("model.onnx", "model_quantized.onnx")
     }
-    seconds, logits = {runner: [] for runner in runners}, {}
-    for _ in range(rounds):
-        for runner, run in runners.items():
-            started = time.perf_counter()
-            logits[runner] = run(inputs)[:, nli.label_columns(checkpoint)]
-            seconds[runner].append(time.perf_counter() - started)
-    sides = {runner: nli.sides_of(softmax(values, axis=1)) for runner, values in logits.items()}
-    for runner in runners:
-        click.echo(
-            f"{runner}: {len(inputs) / min(seconds[runner]):.1f} pairs a second, "
-            f"right on {(sides[runner] == given)[given != 0].mean():.3f} of non-neutral pairs, "
-            f"as PyTorch on {(sides[runner] == sides['PyTorch']).mean():.3f} of all"
-        )
+    vectors = []
+    for name, network in (networks | {"ours": ours}).items():
+        started = time.process_time()
+        vectors.append(normalize(network.run([row["text"] for row in texts[:sample]])))
+        rate, cosine = sample / (time.process_time() - started), (vectors[0] * vectors[-1]).sum(axis=1).mean()
+        click.echo(f"{name}: {rate:.0f} texts a second, mean cosine with 32 bits {cosine:.4f}")
 
 
-def model_for(name):
-    settings = TextSettings.load()
-    return settings.multilingual_nli_model if name.startswith("arabic") else settings.nli_model
+@main.command()
+def cache():
+    """Our cache of models' results against diskcache, which must be installed: 25 embeddings at a time."""
+    import diskcache
 
+    batches = [[f"Sentence {page} {number}." for number in range(25)] for page in range(400)]
+    vector = np.ones(384, np.float32)
+    with TemporaryDirectory() as folder, diskcache.Cache(folder) as theirs:
 
-def plain_torch(name, threads):
-    import torch
-    from transformers import AutoModelForSequenceClassification, AutoTokenizer
+        def by_diskcache(texts):
+            with theirs.transact():
+                return [theirs.get(text) is not None or theirs.set(text, vector) for text in texts]
 
-    if threads:
-        torch.set_num_threads(threads)
-    tokenizer = AutoTokenizer.from_pretrained(name)
-    model = AutoModelForSequenceClassification.from_pretrained(name).float().eval()
-    padding = {"padding": True, "truncation": True, "max_length": nli.MOST_TOKENS, "return_tensors": "pt"}
+        def by_ours(texts):
+            return remembered(Path(folder, "ours"), texts, lambda new: np.tile(vector, (len(new), 1)), "")
 
-    @torch.inference_mode()
-    def run(inputs):
-        batches = (inputs[start : start + TORCH_BATCH] for start in range(0, len(inputs), TORCH_BATCH))
-        return np.concatenate([model(**tokenizer(batch, **padding)).logits.numpy() for batch in batches])
-
-    return run
-
-
-def sorted_by_length(run, inputs):
-    order = np.argsort([len("".join(pair)) for pair in inputs])
-    return run([inputs[row] for row in order])[np.argsort(order)]
-
-
-def stance_pairs(name, sample):
-    """Claims with passages, and the side that the data set gives each."""
-    if name.startswith("arabic"):
-        rows = [row for row in _rows("arabic-stance/pairs.csv") if name == f"arabic-{row['split']}"]
-    else:
-        claims = {row["id"]: row["text"] for row in _rows(f"{name}/claims.csv")}
-        rows = [row | {"claim": claims[row["claim_id"]]} for row in _rows(f"{name}/evidence.csv")]
-    if sample:
-        rows = random.Random(0).sample(rows, min(sample, len(rows)))
-    return [(row["claim"], row["text"]) for row in rows], np.array([SIDES[row["stance"]] for row in rows])
-
-
-def _rows(path):
-    with (datasets.DATA / path).open(encoding="utf-8", newline="") as file:
-        return list(csv.DictReader(file))
+        for run in (by_diskcache, by_ours):
+            for stage in ("new", "known"):
+                started = time.perf_counter()
+                list(map(run, batches))
+                click.echo(f"{run.__name__}, {stage}: {time.perf_counter() - started:.2f} s")
 
 
 if __name__ == "__main__":

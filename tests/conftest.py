@@ -57,6 +57,7 @@ def own_settings(tmp_path_factory):
         patch.setenv("CLAIMEVAL_CONFIG", str(folder / "config.toml"))
         patch.setenv("CLAIMEVAL_BOLT_PORT", "0")
         patch.setenv("CLAIMEVAL_BROWSER_PORT", "0")
+        patch.setenv("CLAIMEVAL_SECOND_NLI_MODEL", "none")
         # Bound and never listening, so the port is ours and refuses every connection.
         deaf.bind(("127.0.0.1", 0))
         for name in SEARCH_ADDRESSES:

@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from claimeval import progress
-from claimeval.corpus import EVIDENCE, STANCES, Corpus, Model
+from claimeval.corpus import EVIDENCE, STANCES, Corpus
 from claimeval.errors import InputError, StateError, UnavailableError
-from claimeval.models.catalog import reads_passages
+from claimeval.models.model import Model
 from claimeval.reading.judges import JUDGES
 from claimeval.reading.judges.judge import Passage, Prediction
 from claimeval.store import stances
@@ -36,7 +36,7 @@ def judge_stances(
     if last or (not corpus.side.all() and stances.any_unjudged(store, corpus.category)):
         from claimeval.reading.judging import Judged, Judging, with_predictions
 
-        judging = Judging(corpus, corpus.reader.fitted(CLASSIFIER), reads_passages(model))
+        judging = Judging(corpus, corpus.reader.fitted(CLASSIFIER), model.reads_passages)
         try:
             judged = judging.judge(chosen, last, chosen=method is not None)
         except UnavailableError as error:
@@ -53,7 +53,7 @@ def judge_stances(
 
 
 def judge_claims(store: Store, category: str, claim_ids: Sequence[str], method: Method | None = None) -> None:
-    """Judge and store the passages of these claims alone. It needs no lock, and the method is not remembered."""
+    """Judge and store these claims' passages alone. It needs no lock, and does not remember the method."""
     from claimeval.reading.judging import is_current, signature_of, statement_of
 
     judge = _judge_in_use(store, category, method)
@@ -69,7 +69,13 @@ def judge_claims(store: Store, category: str, claim_ids: Sequence[str], method: 
         Passage(row.claim if judge == "svm" else statement_of(row.claim, row.query), *row.passage)
         for row in waiting
     ]
-    predictions = predict_in(store, category, passages, judge)
+    try:
+        predictions = predict_in(store, category, passages, judge)
+    except UnavailableError as error:
+        if (method or read_category(store, category).get("stance") or "auto") != "auto":
+            raise
+        progress.note(f"No new stances were judged. {error}")
+        return
     if not read_category(store, category).get("stance_taken"):
         remember(store, category, stance_taken=signature.split()[0])
     rows = [
@@ -79,7 +85,7 @@ def judge_claims(store: Store, category: str, claim_ids: Sequence[str], method: 
 
 
 def claims_to_judge(store: Store, category: str, method: str | None = None) -> list[str]:
-    """The claims that `judge_claims` has work on. There are none where labels may lead to `svm`, which is quick."""
+    """The claims that `judge_claims` has work on. There are none where `auto` may take `svm`."""
     from claimeval.reading.judging import is_current, signature_of
 
     state = read_category(store, category)
@@ -114,10 +120,6 @@ def predict_in(
         raise StateError(f"Category {category!r} has no stance classifier. Evaluate it with the stance svm.")
     judgements = Classifier.from_bytes(stored).judge([(passage.claim, passage.alone) for passage in passages])
     return [Prediction(judgement.side) for judgement in judgements]
-
-
-def judge_pairs(store: Store, category: str, pairs: Sequence[tuple[str, str]]) -> list[str]:
-    return [STANCES[found.side] for found in predict_in(store, category, [Passage(*pair) for pair in pairs])]
 
 
 def stance_method(store: Store, category: str) -> str:

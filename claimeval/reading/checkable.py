@@ -13,7 +13,8 @@ ENOUGH_DETAIL_WORDS = 7
 
 _QUESTION = re.compile(r"[^.!]*[?？؟]['\"”’)]*")
 _PERSONAL = re.compile(
-    r"(?:i (?:do ?n.?t know|think|feel|hope|wish|love|like|hate|wonder|guess|am not sure)|i.m (?:sorry|not sure)"
+    r"(?:i (?:do ?n.?t know|think|feel|hope|wish|love|like|hate|wonder|guess|am not sure)"
+    r"|i.m (?:sorry|not sure)"
     r"|thanks|thank you|hello|hi|good (?:morning|afternoon|evening|luck)|please|let.?s|let us|click|sorry)\b",
     re.IGNORECASE,
 )

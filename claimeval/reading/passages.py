@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, zip_longest
 from typing import NamedTuple
 
+from claimeval.reading.assertions.excerpts import excerpt_sentences, written
+from claimeval.reading.assertions.outline import Outline, Sentence, outline_of
+from claimeval.reading.assertions.relevance import Claim, Match
+from claimeval.reading.assertions.rulings import rulings
 from claimeval.reading.checkable import is_phrase
 from claimeval.reading.documents.document import Document
-from claimeval.reading.excerpts import excerpt_sentences, written
 from claimeval.reading.language import stems, tokens
-from claimeval.reading.outline import Outline, Sentence, outline_of
-from claimeval.reading.relevance import Claim, Match
-from claimeval.reading.rulings import rulings
 
 DRAWN_PARAGRAPHS = 60
 PARAGRAPH_CHARACTERS = 1200
@@ -40,7 +40,7 @@ def select(
 ) -> list[Selected]:
     """Passages from a claim's pages. There are none from pages on another subject.
 
-    A claim that is only a phrase gets the paper's way, a draw of the paragraphs that hold it, unless none does.
+    A claim that is only a phrase gets the paper's way: a draw of the paragraphs that hold it, if any do.
     """
     outlines = [outline_of(document) for document in documents]
     if is_phrase(claim, templated) and (holding := _holding_phrase(claim, outlines, language, seed)):
@@ -79,9 +79,9 @@ def _around(outline: Outline, sentence: Sentence, taken: set[Sentence]) -> Seque
     first = last = sentence.number
     for step in (1, -1, 1, -1):
         run = outline.sentences[max(0, first + min(step, 0)) : last + max(step, 0) + 1]
-        if run[0].block_number == run[-1].block_number and taken.isdisjoint(run):
-            if run[-1].end - run[0].start <= PASSAGE_CHARACTERS:
-                first, last = run[0].number, run[-1].number
+        fits = run[0].block_number == run[-1].block_number and run[-1].end - run[0].start <= PASSAGE_CHARACTERS
+        if fits and taken.isdisjoint(run):
+            first, last = run[0].number, run[-1].number
     return outline.sentences[first : last + 1]
 
 

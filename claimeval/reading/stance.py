@@ -9,10 +9,10 @@ from functools import cache
 from importlib import import_module
 
 from claimeval.errors import InputError
+from claimeval.reading.assertions.excerpts import read_excerpt
 from claimeval.reading.checkable import uncheckable
 from claimeval.reading.documents.document import Document
 from claimeval.reading.documents.text import read_text
-from claimeval.reading.excerpts import read_excerpt
 from claimeval.reading.judges import JUDGES
 from claimeval.reading.judges.function import Function, FunctionJudge
 from claimeval.reading.judges.judge import Judge, Judgement, Passage, Prediction
@@ -23,9 +23,7 @@ OUTDATED_DAYS = 365
 QUOTED_FROM = 500
 """Of a passage with more characters than this, the deciding words are kept as its quote."""
 
-_PRESENT = re.compile(
-    r"\b(?:is|are|has|have|does|do|can|cannot|still|now|currently|[a-z]+[^s\W]s (?:in|at|for|an?|the|\W?\d+))\b"
-)
+_PRESENT = re.compile(r"\b(?:is|are|has|have|does|do|can|cannot|still|now|currently|[a-z]+[^s\W]s)\b")
 _PAST = re.compile(r"\b(?:was|were|had|did|1\d{3}|20\d\d)\b|^(?:\S+ ){1,4}(?<!is )(?<!are )[a-z]+ed\b")
 
 
@@ -36,7 +34,7 @@ def load_judge(judge: str | Function | Judge) -> Judge:
         raise InputError(
             f"There is no judge {judge!r} that needs no labels. Choose from {', '.join(JUDGES)}."
         )
-    module, name = JUDGES[judge].split(".")
+    module, name = JUDGES[judge].rsplit(".", 1)
     return getattr(import_module(f"claimeval.reading.judges.{module}"), name)()
 
 
@@ -71,7 +69,7 @@ def document_of(passage: Passage) -> Document:
 
 def _overlap(text: str, quote: str) -> bool:
     text = " ".join(text.split())
-    return quote in text or text in quote
+    return quote in text or (text in quote and 2 * len(text) > len(quote))
 
 
 def _prediction(judgement: Judgement, text: str, holds_quote: bool) -> Prediction:

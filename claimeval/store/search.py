@@ -10,7 +10,7 @@ import unicodedata
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, chain, islice
 
 import regex
 from cachetools import LRUCache
@@ -21,6 +21,7 @@ from claimeval.store.store import Row, Store
 
 KEPT_CATEGORIES = 8
 MOST_QUERY_WORDS = 100
+FEW_CANDIDATES = 200
 
 _QUERY_WORD = regex.compile(r"\w{1,40}(?:[.,']\w{1,40}){0,5}")
 _SILENT = regex.compile(r"[\p{Mn}\p{Cf}\u0640’‘ʼʻ`']+")
@@ -63,11 +64,20 @@ class WordIndex:
         if not words:
             return []
         texts = self._texts
-        rows = sorted({row for holders in self._holders_of(words[-1]) for row in holders})
-        for word in words[:-1]:
+        rows = sorted(set(self._candidates(words[::-1])))
+        for word in words:
             rows = [row for row in rows if word in texts[row]]
         whole = [f" {word} " for word in words]
         return sorted(rows, key=lambda row: -sum(map(texts[row].__contains__, whole)))
+
+    def _candidates(self, words: Sequence[str]) -> list[int]:
+        """The texts that hold the rarest word. A few hundred are few enough."""
+        fewest = list(chain.from_iterable(self._holders_of(words[0])))
+        for word in words[1:]:
+            if len(fewest) > FEW_CANDIDATES:
+                holders = list(islice(chain.from_iterable(self._holders_of(word)), len(fewest)))
+                fewest = min(fewest, holders, key=len)
+        return fewest
 
     def _holders_of(self, part: str) -> Iterator[list[int]]:
         at = self._vocabulary.find(part)

@@ -10,9 +10,9 @@ import pytest
 
 from claimeval.errors import InputError, UnavailableError
 from claimeval.reading.embeddings import embed
-from claimeval.reading.judges.nli import entailment_sides
 from claimeval.reading.networks import runtime as networks
 from claimeval.reading.networks.checkpoints import Checkpoint
+from claimeval.reading.networks.entailment import entailment
 from claimeval.reading.networks.runtime import load_network
 from claimeval.reading.settings import TextSettings
 from tests.conftest import SMALL_NLI_MODEL
@@ -65,11 +65,10 @@ def test_no_text_is_embedded_twice(models):
 
 
 @pytest.fixture
-def folder(tmp_path, monkeypatch):
+def folder(tmp_path):
     """A user's own copy of the small model, less its weights."""
     for name in ("config.json", "tokenizer.json"):
         shutil.copy(Checkpoint.named(SMALL_NLI_MODEL).require(name), tmp_path)
-    monkeypatch.setenv("CLAIMEVAL_NLI_MODEL", str(tmp_path))
     return tmp_path
 
 
@@ -88,7 +87,7 @@ def test_a_model_that_cannot_serve_says_why(folder, monkeypatch, changes, error,
     (folder / "config.json").write_text(json.dumps(config | changes))
     (folder / "model.safetensors").write_bytes(b"cut short")
     with pytest.raises(error) as raised:
-        entailment_sides([(CLAIM, "The bridge is open.")])
+        entailment([(CLAIM, "The bridge is open.")], str(folder))
     assert message in str(raised.value)
 
 

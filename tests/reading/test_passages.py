@@ -1,13 +1,23 @@
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from claimeval.reading.passages import PARAGRAPH_CHARACTERS, select
+from claimeval.reading.assertions.excerpts import read_excerpt
+from claimeval.reading.documents.document import Block, Document
+from claimeval.reading.documents.text import read_text
+from claimeval.reading.passages import PARAGRAPH_CHARACTERS, PASSAGES_PER_CLAIM, select
+
+pytestmark = pytest.mark.usefixtures("hub_models")
 
 CLAIM = "The Harbour Bridge was closed to traffic in March."
 
 
+def documents(pages):
+    return [Document(tuple(map(Block, page))) for page in pages]
+
+
 def texts(claim, pages, language="en", **options):
-    return [passage.text for passage in select(claim, pages, language, **options)]
+    return [passage.text for passage in select(claim, documents(pages), language, **options)]
 
 
 def test_a_short_claim_gets_the_paragraphs_that_hold_its_phrase():
@@ -49,9 +59,9 @@ def test_pages_on_another_subject_give_nothing():
 
 def test_one_wordy_page_does_not_crowd_out_the_others():
     wordy = [f"{CLAIM} Report {number}." for number in range(50)]
-    chosen = select(CLAIM, [wordy] * 9 + [["The bridge over the harbour had traffic."]], "en")
-    assert len(chosen) == 20
-    assert {passage.page for passage in chosen} == set(range(10))
+    chosen = select(CLAIM, documents([wordy] * 11 + [["The bridge over the harbour had traffic."]]), "en")
+    assert len(chosen) == PASSAGES_PER_CLAIM
+    assert {passage.page for passage in chosen} == set(range(12))
 
 
 def test_a_long_paragraph_is_cut_between_sentences():
@@ -60,6 +70,21 @@ def test_a_long_paragraph_is_cut_between_sentences():
     assert CLAIM in text and text.startswith(("Mr. J.", CLAIM)) and len(text) <= 400
 
 
+def test_a_passage_is_found_by_its_meaning():
+    page = ["March is a busy month in the harbour.", "Cars could not cross the span, which was shut."]
+    assert page[1] in texts("The bridge was closed to cars", [[*page, "A bridge club meets here."]])
+
+
+def test_the_excerpt_of_a_long_page_keeps_what_governs_the_quote():
+    filler = "\n\n".join(f"The choir sang hymn {number} on a wet evening." for number in range(200))
+    page = read_text(f"# Roads\n\n{filler}\n\n## Rumours\n\nNone of these is true:\n\n- {CLAIM}\n\n{filler}")
+    context = select(CLAIM, [page], "en")[0].context
+    assert f"## Rumours\nNone of these is true:\n- {CLAIM}" in context
+    assert len(context) < 3_000
+    assert set(read_excerpt(context, None).blocks) <= {*page.blocks, Block(CLAIM, "item")}
+
+
+@pytest.mark.usefixtures("multilingual_models")
 def test_arabic_matches_across_spellings_and_affixes():
     page = ["وقد ارتفعت اسعار النِّفط في الاسواق", "فاز الفريق في المباراة النهائية"]
     assert texts("ارتفاع أسعار النفط في الأسواق العالمية", [page], "ar") == [page[0]]

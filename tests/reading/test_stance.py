@@ -4,10 +4,10 @@ import pytest
 
 import claimeval
 from claimeval.errors import UnavailableError
-from claimeval.pipeline.stance import judge_pairs
-from claimeval.reading import stance
-from claimeval.reading.judges import nli
-from claimeval.reading.judges.nli import entailment_sides, windows
+from claimeval.pipeline.stance import claims_to_judge, judge_claims, predict_in
+from claimeval.reading import judging
+from claimeval.reading.judges.judge import Passage
+from claimeval.reading.judges.nli.judge import EntailmentJudge
 from claimeval.reading.similarity import similarities
 from tests.loopback import Web, article
 from tests.models.worlds import prose
@@ -69,7 +69,7 @@ def test_without_labels_auto_takes_nli_and_reads_each_pair_once(cli, store, brid
     added = "Crews have shut the bridge."
     claimeval.import_rows(store, bridge, evidence=[{"claim_id": "c", "url": "b.example", "text": added}])
     assert cli("evaluate", bridge).exit_code == 0
-    assert models == [(added, BRIDGE)]
+    assert models == [added, (added, BRIDGE)]
 
 
 def test_given_removes_predictions_and_is_remembered(cli, store, bridge):
@@ -91,16 +91,14 @@ def test_for_labelled_phrases_auto_takes_the_svm(cli, store, category, models):
     assert "by svm, since the claims are short phrases" in result.stderr
     assert verdicts(store, category) == dict.fromkeys(HEALTHY, "true") | dict.fromkeys(UNHEALTHY, "false")
     assert edges(store, category)["soda"] == ("refutes", "refutes", 1)
-    assert judge_pairs(store, category, [("pea", "pea is rich in fibre"), ("pea", " ")]) == [
-        "supports",
-        "neutral",
-    ]
+    found = predict_in(store, category, [Passage("pea", "pea is rich in fibre"), Passage("pea", " ")])
+    assert [prediction.side for prediction in found] == [1, 0]
     assert models == []
 
 
 def test_for_many_passages_auto_takes_the_svm(store, category, monkeypatch, heard):
     import_foods(store, category, "Doctors say that {} is healthy.")
-    monkeypatch.setattr(stance, "MANY_PASSAGES", 5)
+    monkeypatch.setattr(judging, "MANY_PASSAGES", 5)
     claimeval.evaluate(store, category, model="paper")
     assert any("by svm, since they are many" in note for note in heard.notes)
 
@@ -112,18 +110,18 @@ def test_a_weak_svm_serves_only_a_model_that_reads_passages(
     claims = [{"id": f"c{n}", "text": f"Town {n} has a zoo.", "label": bool(n % 2)} for n in range(20)]
     evidence = [{"claim_id": f"c{n}", "url": "a.example", "text": prose(n)} for n in range(20)]
     claimeval.import_rows(store, category, claims, evidence)
-    monkeypatch.setattr(stance, "MANY_PASSAGES", 5)
-    monkeypatch.setattr(stance, "MANY_LABELS", 20)
+    monkeypatch.setattr(judging, "MANY_PASSAGES", 5)
+    monkeypatch.setattr(judging, "MANY_LABELS", 20)
     assert claimeval.evaluate(store, category, model=model)["stance"] == method
     assert any("little better than chance" in note for note in heard.notes) == (method == "svm")
 
 
 @pytest.fixture
 def offline(monkeypatch):
-    def refuse(pairs, model):
+    def refuse(judge, pairs):
         raise UnavailableError("The model could not be downloaded.")
 
-    monkeypatch.setattr(nli, "entailment_chances", refuse)
+    monkeypatch.setattr(EntailmentJudge, "judge", refuse)
 
 
 @pytest.mark.usefixtures("offline")
@@ -143,18 +141,26 @@ def test_a_method_that_cannot_work_is_refused(cli, bridge, method, cause):
     assert cause in result.stderr
 
 
-def test_a_headline_supports_a_fuller_claim_and_a_side_issue_does_not():
-    claim = "Police in Leeds closed the old iron bridge on Monday after a lorry hit it."
-    passages = ["Police close bridge", "The iron bridge was built in 1932."]
-    assert entailment_sides([(claim, passage) for passage in passages]).tolist() == [1, 0]
+def test_predictions_of_an_earlier_reader_are_judged_again_and_given_stances_stay(store, bridge):
+    claimeval.evaluate(store, bridge, model="paper")
+    expected = edges(store, bridge)
+    claimeval.evaluate(store, bridge, stance=lambda claim, text: "supports")
+    claimeval.evaluate(store, bridge)
+    assert edges(store, bridge)["refutes"] == ("supports", "supports", 1)
+    store.write(
+        "MATCH (e:Evidence {category: $name}) WHERE e.id IS NOT NULL REMOVE e.predicted_by", name=bridge
+    )
+    claimeval.evaluate(store, bridge)
+    assert edges(store, bridge) == expected
 
 
-def test_a_long_passage_is_read_where_it_speaks_of_the_claim(models):
-    filler = "The choir rehearses on Tuesday evenings in the old hall. " * 100
-    passage = f"{filler}{PASSAGES['refutes']} {filler}"
-    assert all(PASSAGES["refutes"] in window for window in windows(BRIDGE, passage))
-    assert entailment_sides([(BRIDGE, passage)]).tolist() == [-1]
-    assert sum(len(window) for window, _ in models) <= nli.MOST_WINDOWS * nli.WINDOW_CHARACTERS
+def test_claims_can_be_judged_apart_from_an_evaluation(store, bridge, heard):
+    assert claims_to_judge(store, bridge) == ["c"]
+    judge_claims(store, bridge, ["c"])
+    assert claims_to_judge(store, bridge) == []
+    assert [edges(store, bridge)[side][0] for side in PASSAGES] == list(PASSAGES)
+    claimeval.evaluate(store, bridge)
+    assert not any("Judging" in note for note in heard.notes)
 
 
 @pytest.mark.usefixtures("multilingual_models")

@@ -51,6 +51,8 @@ def remembered(
     path.parent.mkdir(parents=True, exist_ok=True)
     try:
         with closing(sqlite3.connect(path, timeout=60)) as database:
+            # Waiting for the disk would cost more than the results that a power cut can lose.
+            database.execute("PRAGMA synchronous = OFF")
             database.execute("CREATE TABLE IF NOT EXISTS results (key BLOB PRIMARY KEY, value BLOB)")
             found = _look_up(database, sorted(wanted))
             missing = {key: item for key, item in wanted.items() if key not in found}

@@ -75,7 +75,7 @@ def load_network(checkpoint: Checkpoint, most_tokens: int, settings: TextSetting
         device = "cpu" if settings.model_runtime == "onnx" else _best_device()
         by_onnx = device == "cpu" and settings.model_runtime != "torch"
         path = _onnx_file(checkpoint) if by_onnx else None
-        forward = _onnx(path, settings) if path else _torch(checkpoint, device, settings)
+        forward = onnx_forward(path, settings) if path else _torch(checkpoint, device, settings)
     except (InputError, UnavailableError, OSError):
         raise
     except Exception as error:  # Three libraries read the files, and each has errors of its own.
@@ -104,7 +104,7 @@ def _onnx_file(checkpoint: Checkpoint) -> Path | None:
     return converted
 
 
-def _onnx(path: Path, settings: TextSettings) -> Forward:
+def onnx_forward(path: Path, settings: TextSettings) -> Forward:
     import onnxruntime
 
     onnxruntime.disable_telemetry_events()

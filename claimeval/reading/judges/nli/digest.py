@@ -6,10 +6,10 @@ from collections.abc import Iterable, Sequence
 
 from dateutil.relativedelta import relativedelta
 
-from claimeval.reading import cues
-from claimeval.reading.outline import Role, Sentence
-from claimeval.reading.quantities import SCALES, quantities
-from claimeval.reading.relevance import Match
+from claimeval.reading.assertions import cues
+from claimeval.reading.assertions.outline import Role, Sentence
+from claimeval.reading.assertions.relevance import Match
+from claimeval.reading.judges.nli.quantities import SCALES, quantities, rounded_as
 
 DIGEST_CHARACTERS = 800
 LEAST_CLOSENESS = 0.2
@@ -28,15 +28,20 @@ _FORMS = {"year": "in {:%Y}", "month": "in {:%B %Y}", "day": "on {0.day} {0:%B %
 
 
 def asserted(match: Match) -> list[Sentence]:
-    """The sentences to read, the best first. A rumour is kept only in a sentence that also denies something."""
-    usable = [sentence for sentence in match.ranked if _is_own(match, sentence)]
+    """The sentences to read, the best first. A rumour stays only where the sentence denies something."""
+    usable = _distinct(sentence for sentence in match.ranked if _is_own(match, sentence))
     close = [sentence for sentence in usable if match.closeness[sentence] >= LEAST_CLOSENESS] or usable[:1]
-    chosen = match.covering(_distinct(close), DIGEST_CHARACTERS)
-    room = DIGEST_CHARACTERS - sum(len(sentence.text) for sentence in chosen)
+    covering = match.covering(close, DIGEST_CHARACTERS)
+    # A page that exposes a story says so at its start or in a few words, and retells the story at length.
+    doubts = [sentence for sentence in match.doubting if match.cosines[sentence] > LEAST_CLOSENESS][:2]
+    opening = match.outline.sentences[:2] if doubts else ()
     # The text around the closest sentence names its subject, or takes it back.
-    for sentence in usable:
-        beside = abs(sentence.number - match.ranked[0].number) <= 2 and sentence.block.kind == "paragraph"
-        if beside and sentence not in chosen and len(sentence.text) <= room:
+    beside = [
+        s for s in usable if abs(s.number - match.ranked[0].number) <= 2 and s.block.kind == "paragraph"
+    ]
+    chosen, room = covering[:1], DIGEST_CHARACTERS - sum(len(sentence.text) for sentence in covering[:1])
+    for sentence in (*covering[1:2], *opening, *doubts, *covering, *beside):
+        if sentence in usable and sentence not in chosen and len(sentence.text) <= room:
             chosen.append(sentence)
             room -= len(sentence.text)
     return chosen
@@ -58,7 +63,7 @@ def written_out(match: Match, sentences: Sequence[Sentence], date: str | None) -
         text = _text(sentence)
         parts.append(text if re.search(r"[^\w%)]$", text) else f"{text}.")
         said |= sentence.stems
-    text = " ".join(parts)
+    text = rounded_as(match.claim.text, " ".join(parts), match.claim.language)
     names_date = any(quantity.is_year for quantity in quantities(match.claim.text))
     return _dated(text, date) if date and names_date else text
 
@@ -70,8 +75,14 @@ def _is_own(match: Match, sentence: Sentence) -> bool:
 
 
 def _distinct(sentences: Iterable[Sentence]) -> list[Sentence]:
-    first = {_text(sentence): sentence for sentence in reversed(list(sentences))}
-    return list(reversed(first.values()))
+    """Without a title that repeats the heading, or a sentence that the page has twice."""
+    kept: list[Sentence] = []
+    for sentence in sentences:
+        headings = [other for other in kept if other.block.kind == sentence.block.kind == "heading"]
+        repeated = any(sentence.stems <= other.stems or other.stems <= sentence.stems for other in headings)
+        if not repeated and all(sentence.text != other.text for other in kept):
+            kept.append(sentence)
+    return kept
 
 
 def _text(sentence: Sentence) -> str:

@@ -5,13 +5,15 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from claimeval.errors import UnavailableError
-from claimeval.reading import cues
+from claimeval.reading.assertions import cues
+from claimeval.reading.assertions.outline import Outline, Role, Sentence
 from claimeval.reading.language import ENGLISH, content_stems, content_words, language_of, stems, tidy
-from claimeval.reading.outline import Outline, Role, Sentence
 from claimeval.reading.settings import TextSettings
 
 EMBEDDED_SENTENCES = 24
 """Of a longer page, only the sentences with most of the claim's words, and their neighbours, are embedded."""
+OPENING_SENTENCES = 3
+CORRECTING_SENTENCES = 6
 
 _unavailable: set[str] = set()
 
@@ -47,7 +49,10 @@ class Match:
         shares = [claim.share(sentence.stems) for sentence in sentences]
         around = [2 * share + max(shares[max(0, row - 1) : row + 2]) for row, share in enumerate(shares)]
         rows = sorted(range(len(sentences)), key=lambda row: -around[row])[:EMBEDDED_SENTENCES]
-        candidates = [sentences[row] for row in sorted(rows)]
+        rows += [
+            s.number for s in (*sentences[:OPENING_SENTENCES], *outline.corrections[:CORRECTING_SENTENCES])
+        ]
+        candidates = [sentences[row] for row in sorted(set(rows))]
         self.cosines = dict(zip(candidates, self._cosines(candidates), strict=True))
         self.closeness = {sentence: self._closeness(sentence) for sentence in candidates}
         others = self._on_other_subjects(candidates)
@@ -55,6 +60,12 @@ class Match:
             (sentence for sentence in candidates if sentence not in others),
             key=lambda sentence: -self.closeness[sentence],
         )
+
+    @cached_property
+    def doubting(self) -> list[Sentence]:
+        """The sentences that call something untrue, deny it or doubt it, the closest first."""
+        doubts = (cues.UNTRUE, cues.DENIAL, cues.SCEPTICAL)
+        return [sentence for sentence in self.ranked if any(cue.search(sentence.text) for cue in doubts)]
 
     def words_of(self, sentence: Sentence) -> frozenset[str]:
         """Its stems, with those of the heading and the lead-in that it is read with."""
@@ -66,7 +77,7 @@ class Match:
         return Role.ASSERTED if reported and cues.REPORTED.search(self.claim.text) else sentence.role
 
     def covering(self, candidates: Sequence[Sentence], characters: int) -> list[Sentence]:
-        """The best sentences up to a length, the best first. One that adds words of the claim goes before others."""
+        """The closest sentences, up to a length. One that adds words of the claim goes before others."""
         chosen: list[Sentence] = []
         waiting, missing = list(candidates), set(self.claim.weights)
         while waiting and (characters > 0 or not chosen):
@@ -79,7 +90,7 @@ class Match:
         return chosen
 
     def own_closeness(self, sentence: Sentence) -> float:
-        """From 0 to 1: the mean of the share of the claim that it covers and the cosine of their embeddings."""
+        """The mean of the share of the claim that it covers and the cosine of their embeddings."""
         return (self.claim.share(sentence.stems) + self.cosines.get(sentence, 0)) / 2
 
     def _closeness(self, sentence: Sentence) -> float:

@@ -22,11 +22,12 @@ CONVERTED = 1.02
 """A number in another unit is rounded, and so may be off by this factor."""
 
 _SHORT_SCALES = {"k": 1e3, "m": 1e6, "mn": 1e6, "b": 1e9, "bn": 1e9, "tn": 1e12}
-_ONES = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
+_ONES = "zero one two three four five six seven eight nine"
+_TEENS = "ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
 _WORDS = (
-    {word: value for value, word in enumerate(_ONES.split())}
+    {word: value for value, word in enumerate(f"{_ONES} {_TEENS}".split())}
     | {word: 10 * value for value, word in enumerate(_TENS.split(), start=2)}
     | {word: value for value, word in enumerate(_ORDINALS.split(), start=1)}
     | {"dozen": 12, "half a": 0.5, "a": 1}
@@ -75,8 +76,10 @@ _UNITS = {
 }
 _UNIT = re.compile(rf"[ -]?(?:{'|'.join(f'({unit})' for unit in _UNITS)})(?![a-z])")
 _NUMBER = re.compile(
-    rf"(?P<sign>[$€£] ?)?(?:(?<![\w^])(?P<minus>(?<![^\s(])[-−]|minus )?(?P<digits>\d+(?:[,.]\d+| \d{{3}}\b)*)(?:\^(?P<power>[-−]?\d+))?"
-    rf"|\b(?P<word>{'|'.join(sorted(_WORDS, key=len, reverse=True))})(?:[- ](?P<ones>{'|'.join(_ONES.split()[1:10])}))?\b)"
+    rf"(?P<sign>[$€£] ?)?(?:(?<![\w^])(?<![a-z]-)(?P<minus>(?<![^\s(])[-−]|minus )?"
+    rf"(?P<digits>\d+(?:[,.]\d+| \d{{3}}\b)*)(?:\^(?P<power>[-−]?\d+))?"
+    rf"|\b(?P<word>{'|'.join(sorted(_WORDS, key=len, reverse=True))})"
+    rf"(?:[- ](?P<ones>{'|'.join(_ONES.split()[1:])}))?\b)"
     rf"(?P<scales>(?:[ -]?(?:{'|'.join(SCALES)}))+|(?:{'|'.join(_SHORT_SCALES)})\b)?"
 )
 _ABOVE = re.compile(r"(?:more than|over|above|at least|exceed\w*|upwards of|greater than) $")
@@ -84,7 +87,8 @@ _BELOW = re.compile(r"(?:less than|fewer than|under|below|at most|up to|as many 
 _ABOUT = re.compile(r"(?:about|around|nearly|almost|roughly|approximately|some|close to|estimated|~) ?$")
 _CHANGE = re.compile(
     r"\b(?:r[oi]sen?|rises|f[ae]ll(?:en|s)?|gr[eo]w[ns]?|cuts?|(?:in|de)creas\w+|dropp?\w*|reduc\w+|rais\w+|climb\w*|jump\w*"
-    r"|lower\w*|shr[aiu]nk|declin\w+|up|down)\b(?: \S+){0,4}? (by|to) (?:(?:about|nearly|almost|around|over|more than) )?$"
+    r"|lower\w*|shr[aiu]nk|declin\w+|up|down)\b(?: \S+){0,4}? (by|to) "
+    r"(?:(?:about|nearly|almost|around|over|more than) )?$"
 )
 _YEAR = re.compile(r"1\d{3}|20\d\d")
 _DECIMAL_MARK = re.compile(r"[,.]")
@@ -125,10 +129,23 @@ def quantities(text: str, language: str = ENGLISH) -> list[Quantity]:
 
 
 def unstated(claim: str, text: str, language: str) -> list[Quantity]:
-    """The claim's quantities that the text does not give. "One", "two" and "first" have too many paraphrases."""
+    """The claim's quantities that the text does not give. "One" and "two" have too many paraphrases."""
     given = quantities(text, language)
     wanted = [found for found in quantities(claim, language) if _WORDS.get(found.text, 3) > 2]
     return [found for found in wanted if not any(_bears_out(other, found) for other in given)]
+
+
+def rounded_as(claim: str, text: str, language: str) -> str:
+    """The text with the claim's "about 5,000" for its own 4,930, which a model takes for a conflict."""
+    for wanted in quantities(claim, language):
+        near = [
+            given
+            for given in quantities(text, language)
+            if given.size == wanted.size and wanted.high - wanted.low < math.inf and _bears_out(given, wanted)
+        ]
+        if near and all(given.value != wanted.value for given in near):
+            text = re.sub(rf"(?i)(?<![\w.,]){re.escape(near[0].text)}\b", wanted.text, text, count=1)
+    return text
 
 
 def _is_range(first: re.Match[str], second: re.Match[str]) -> bool:

@@ -44,6 +44,13 @@ UNTRUE = _cue(rf"\b(?:{_UNTRUE}|{_FOREIGN_UNTRUE})\b")
 DENIAL = _cue(
     r"\b(?:den(?:y|ies|ied|ying|ial)|dismiss\w+|reject\w+|disput\w+|refut\w+|no (?:evidence|proof|truth|record|sign))\b"
 )
+SCEPTICAL = _cue(
+    r"\b(?:exaggerat\w+|turn(?:s|ed) out|too good to be|fool(?:ed|ing)|duped|tricked|f[ae]ll(?:en)? for|s[ck]eptic\w*|doubt\w*"
+    r"|dubious|suspicious|questionable|misleading|misreport\w+|misunderst\w+|misinterpret\w+|retract\w*|correction|despite (?:what|reports|claims|rumou?rs)"
+    r"|contrary to|in (?:fact|reality)|actually|nothing to do with|unrelated|nope|sorry|viral|making the rounds|circulat\w+|snopes|fact[- ]?check\w*"
+    r"|appear(?:s|ed|ing)? to show|the (?:only )?problem|(?:story|tale) (?:went|goes)|spoof|parody|satirical|stunt)\b"
+)
+"""The usual words of a page that exposes a story, none of which says so alone."""
 NEGATION = _cue(r"\b(?:no|not|never|none|neither|nor|cannot|without|nobody|nothing)\b|n['’]t\b")
 
 FALSE_RATING = _cue(
@@ -103,7 +110,7 @@ REPORTED = _cue(
     r"|(?:posts?|messages?|memes?|tweets?|leaflets?|blog\w*|lawsuit|prosecutors?|chain \w+)(?: \S+){0,6} (?:say|says|said|saying|states?|stating|warn\w*|suggest\w*|assert\w*)"
     r"|according to (?:\S+ ){0,3}(?:messages?|posts?|blog\w*|charges?|lawsuit|suit|complaint|indictment|prosecut\w+|legend|meme|tweet|social media|tabloids?|hoax)"
     r"|angeblich|gerücht\w*|prétendu\w*|rumeurs?|supuestamente|presunt\w+|شائع\w+)\b"
-    r"|^\W*(?:if|suppose|imagine|what if)\b"
+    r"|^\W*(?:if|suppose|imagine|what if)\b|[\"”] (?:it|the \w+|one \w+) (?:reads|read)\b|\b(?:post|message|caption|headline|meme|text)s? (?:\S+ ){0,3}read(?:s|ing)?\W"
 )
 """The sentence passes on what someone else holds, or only supposes it."""
 HEDGE = _cue(
@@ -136,6 +143,9 @@ VERDICT_HEADING = _cue(
 )
 CORRECTION = _cue(
     r"^\W*(?:correction|corrected|update[d]?|clarification|erratum|editor.?s.? note|note from the editor)\b[^:.—–]{0,40}[:.—–]|^correction\W*$"
+)
+ERROR = _cue(
+    r"\b(?:mis(?:report|stat|identif|quot)\w+|incorrect\w*|wrong\w*|errors?|erroneous\w*|mistake\w*)\b"
 )
 EARLIER_VERSION = _cue(
     r"\b(?:earlier|previous|original|first) version\b|\b(?:incorrectly|wrongly|mistakenly|erroneously|falsely) "

@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass
 from enum import Enum, auto
+from itertools import pairwise
 
-from claimeval.reading import cues
+from claimeval.reading.assertions import cues
+from claimeval.reading.assertions.outline import Role, Sentence
+from claimeval.reading.assertions.relevance import Match
 from claimeval.reading.language import content_stems
-from claimeval.reading.outline import Role, Sentence
-from claimeval.reading.relevance import Match
 
 MENTION = 0.55
 """A sentence that is this close to the claim states it, or its opposite."""
@@ -28,10 +29,6 @@ class Ruling:
     statement: Sentence
     verdict: Sentence
 
-    @property
-    def quotes(self) -> tuple[str, ...]:
-        return (self.verdict.quote,)
-
 
 def rulings(match: Match) -> list[Ruling]:
     """One for each sentence that is close to the claim and on which the page rules, the closest first."""
@@ -45,7 +42,7 @@ def _ruling_on(match: Match, statement: Sentence) -> Ruling | None:
     if cues.UNTRUE.search(statement.text) and not cues.UNTRUE.search(match.claim.text):
         return None  # It is a rebuttal itself, which the entailment model reads.
     following = match.outline.sentences[statement.number : statement.number + SCOPE_SENTENCES]
-    for previous, sentence in zip(following, following[1:], strict=False):
+    for previous, sentence in pairwise(following):
         if (verdict := _verdict(sentence)) and _points_to(match, statement, previous, sentence, *verdict):
             return Ruling(verdict[0], statement, sentence)
         if not verdict and _starts_other_subject(match, statement, sentence):

@@ -1,27 +1,24 @@
 """The part of a page that a judge needs for one claim, and its form as text.
 
-The text has a line for each block, with a mark for its kind. It is stored beside a gathered quote, so that any
-judge can read the page later without fetching it again.
+The text has a line for each block, with a mark for its kind. It is stored beside a gathered quote, so that
+any judge can read the page later without fetching it again.
 """
 
 import re
 from collections.abc import Sequence
 from itertools import groupby
 
-from claimeval.reading import cues
+from claimeval.reading.assertions.outline import Sentence
+from claimeval.reading.assertions.relevance import CORRECTING_SENTENCES, OPENING_SENTENCES, Match
+from claimeval.reading.assertions.rulings import rulings
 from claimeval.reading.documents.document import Block, Document, Kind
-from claimeval.reading.outline import Sentence
-from claimeval.reading.relevance import Match
-from claimeval.reading.rulings import rulings
 
 WHOLE_PAGE_CHARACTERS = 2_000
 CLOSEST_CHARACTERS = 2_000
-OPENING_SENTENCES = 3
 MOST_DOUBTING = 4
 """Sentences that call something untrue are kept however little they share with the claim."""
-MOST_CORRECTING = 6
 
-_TITLE = "Title: "
+_TITLE, _QUOTED = "Title: ", "> "
 _MARKS: dict[Kind, str] = {"item": "- ", "row": "| ", "caption": "Table: ", "paragraph": ""}
 _HEADING = re.compile(r"(#+) (.*)")
 
@@ -48,7 +45,7 @@ def read_excerpt(text: str, date: str | None) -> Document:
 def _needed(match: Match) -> set[Sentence]:
     outline = match.outline
     closest = match.covering(match.ranked, CLOSEST_CHARACTERS)
-    needed = {*outline.sentences[:OPENING_SENTENCES], *closest, *outline.corrections[:MOST_CORRECTING]}
+    needed = {*outline.sentences[:OPENING_SENTENCES], *closest, *outline.corrections[:CORRECTING_SENTENCES]}
     needed.update(filter(None, [outline.notice]))
     for sentence in closest[:2]:
         needed.update(outline.sentences[max(0, sentence.number - 1) : sentence.number + 2])
@@ -56,8 +53,7 @@ def _needed(match: Match) -> set[Sentence]:
         needed.update(
             [ruling.statement, *outline.sentences[ruling.verdict.number - 1 : ruling.verdict.number + 2]]
         )
-    doubting = [s for s in match.ranked if cues.UNTRUE.search(s.text) or cues.DENIAL.search(s.text)]
-    needed.update(doubting[:MOST_DOUBTING])
+    needed.update(match.doubting[:MOST_DOUBTING])
     # So that a name or a number of the claim is missing from the excerpt only if the page lacks it.
     for stem in match.claim.weights.keys() & outline.stems.difference(
         *(sentence.stems for sentence in needed)
@@ -69,11 +65,13 @@ def _needed(match: Match) -> set[Sentence]:
 def _mark(block: Block) -> str:
     if block.kind == "heading":
         return f"{'#' * block.level} " if block.level else _TITLE
-    return _MARKS[block.kind]
+    return _QUOTED if block.kind == "paragraph" and block.level else _MARKS[block.kind]
 
 
 def _block(line: str) -> Block:
     if heading := _HEADING.fullmatch(line):
         return Block(heading[2], "heading", len(heading[1]))
+    if line.startswith(_QUOTED):
+        return Block(line.removeprefix(_QUOTED), level=1)
     kind, mark = next((kind, mark) for kind, mark in _MARKS.items() if line.startswith(mark))
     return Block(line.removeprefix(mark), kind)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property, lru_cache
 
-from claimeval.reading import cues
+from claimeval.reading.assertions import cues
 from claimeval.reading.documents.document import Block, Document
 from claimeval.reading.language import language_of, stems, tidy, tokens
 from claimeval.reading.sentences import sentence_spans
@@ -68,7 +68,7 @@ class Sentence:
 
     @cached_property
     def framed_role(self) -> Role | None:
-        """The role that a label just above gives it, or the title or the lead-in of the list that it is in."""
+        """The role that a label just above gives it, or the title or lead-in of the list that it is in."""
         if cues.FACT_LABEL.match(self.text) or not self.governors:
             return None
         nearest, listed = self.governors[-1], self.block.kind in ("heading", "item")
@@ -89,10 +89,11 @@ class Sentence:
             return Role.DISOWNED
         if cues.QUESTION.search(text) or cues.CLAIM_LABEL.match(text):
             return Role.RAISED
-        return Role.REPORTED if cues.REPORTED.search(text) else Role.ASSERTED
+        quoted = self.block.kind == "paragraph" and self.block.level
+        return Role.REPORTED if quoted or cues.REPORTED.search(text) else Role.ASSERTED
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Outline:
     sentences: tuple[Sentence, ...]
     language: str

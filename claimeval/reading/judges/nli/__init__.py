@@ -1,0 +1,1 @@
+"""The judge that needs no labels and no server."""
