@@ -101,7 +101,7 @@ def _short_of_threshold(claim: Row, breakdown: Breakdown, related: "list[Related
     best, threshold = max(chances, key=chances.__getitem__), breakdown.threshold or 0
     rivals = [other for other in related if other["relation"] == "rival"]
     if rivals and any(source.passages for source in breakdown.sources.values()):
-        return f'In its group "{claim.get("group")}" it is too close to {_named(rivals[0])} to be decided.'
+        return f'In its group "{claim.get("group")}", neither it nor {_named(rivals[0])} is far enough ahead.'
     if chances[best] >= threshold or chances[best] < 0.525:
         return (
             "The sides are too evenly matched."

@@ -1,6 +1,6 @@
 """The words of many texts as 64-bit hashes, without a Python step for each word.
 
-scikit-learn's `HashingVectorizer` takes about four times as long: see `benchmarks.signals`.
+scikit-learn's `HashingVectorizer` takes about four times as long: see `benchmarks.hashing`.
 """
 
 from collections.abc import Sequence

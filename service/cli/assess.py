@@ -71,9 +71,7 @@ def print_label_effects(category: str, claim_id: str) -> None:
     if effects["changes"]:
         among = "" if effects["complete"] else ", and perhaps others"
         click.echo(f"The next evaluation is likely to change these verdicts{among}:")
-        print_table(
-            ["before", "after", "claim"], ([c["before"], c["after"], c["id"]] for c in effects["changes"])
-        )
+        _print_rows([*map(dict, effects["changes"])], ["before", "after", "id", "text"], False, "")
 
 
 def _print_rows(rows: list[dict[str, Any]], columns: list[str], as_json: bool, if_empty: str) -> None:

@@ -12,7 +12,6 @@ from claimeval.models.folds import FOLDS
 
 BUCKETS = 2**20
 LEAST_CLAIMS = 2
-_MAX_STEPS = 100
 _PRECISION = 1e-2
 
 
@@ -31,11 +30,9 @@ class Lexicon:
         buckets = np.flatnonzero(claims >= LEAST_CLAIMS).astype(np.int32)
         rarity = (1 + np.log(len(folds) / claims[buckets])).astype(np.float16)
         features = _unit_rows(counts, buckets, rarity)
-        seen = np.repeat(folds[:, None] != np.arange(FOLDS), targets.shape[1], axis=1)
-        weights = _ridge(features, np.tile(targets, FOLDS), seen, penalty)
-        by_fold = (features @ weights).reshape(len(folds), FOLDS, targets.shape[1])
-        mean = weights.reshape(len(buckets), FOLDS, targets.shape[1]).mean(axis=1)
-        return cls(buckets, rarity, mean.astype(np.float16), by_fold[np.arange(len(folds)), folds])
+        weights = [_ridge(features[folds != fold], targets[folds != fold], penalty) for fold in range(FOLDS)]
+        held_out = np.array([features @ fitted for fitted in weights])[folds, np.arange(len(folds))]
+        return cls(buckets, rarity, np.mean(weights, axis=0).astype(np.float16), held_out.astype(np.float32))
 
     def leans(self, counts: sparse.csr_array) -> Floats:
         leans = _unit_rows(counts, self.buckets, self.rarity) @ self.weights.astype(np.float32)
@@ -50,25 +47,12 @@ def _unit_rows(counts: sparse.csr_array, buckets: NDArray[Any], rarity: NDArray[
     return features
 
 
-def _ridge(
-    features: sparse.csr_array, targets: Floats, seen: NDArray[np.bool_], penalty: float
-) -> NDArray[Any]:
-    """Conjugate gradients on the dual, for every column at once. Each sees only its own rows.
+def _ridge(features: sparse.csr_array, targets: Floats, penalty: float) -> NDArray[Any]:
+    """The weights of each feature for each target, less its mean."""
+    from sklearn.linear_model import ridge_regression
 
-    Five fits of scikit-learn's `Ridge` take over 1.5 times as long: see `benchmarks.signals`.
-    """
-    means = (targets * seen).sum(axis=0) / np.maximum(seen.sum(axis=0), 1)
-    residual = ((targets - means) * seen).astype(np.float32)
-    dual, direction = np.zeros_like(residual), residual.copy()
-    energy = (residual**2).sum(axis=0)
-    goal, tiny = _PRECISION**2 * energy, np.float32(1e-20)
-    for _ in range(_MAX_STEPS):
-        if (energy <= goal).all():
-            break
-        change = (features @ (features.T @ direction)) * seen + penalty * direction
-        length = energy / ((direction * change).sum(axis=0) + tiny)
-        dual += length * direction
-        residual -= length * change
-        previous, energy = energy, (residual**2).sum(axis=0)
-        direction = residual + energy / (previous + tiny) * direction
-    return np.asarray(features.T @ dual)
+    if not features.nnz:
+        return np.zeros((features.shape[1], targets.shape[1]))
+    centred = (targets - targets.mean(axis=0)).astype(np.float32)
+    weights = ridge_regression(features, centred, penalty, solver="sparse_cg", tol=_PRECISION)
+    return np.asarray(weights.reshape(targets.shape[1], -1).T)
