@@ -189,6 +189,3 @@ class Scores:
     """Stored with the run, for `Reader.fitted`. Never a pickle."""
     details: Mapping[str, Any] = field(default_factory=dict)
     """JSON for the run's record, such as weights and the solver used."""
-
-
-Model = Any

@@ -96,7 +96,8 @@ CLAIMS = Layout(
         *("search_status", "search_detail", "searched_at", "unread_urls", "unread_reasons"),
         *("held_out", "score_before_rules", "moved_by", "probability_false", "probability_half_true"),
         *("signal_wording", "signal_length", "signal_speaker", "signal_passages", "signal_phrasing"),
-        *("signal_sites", "signal_results", "signal_half_true", "decided_by", "same_as", "opposite_of"),
+        *("signal_sites", "signal_results", "signal_half_true", "model_decided_by", "model_repeats"),
+        "model_negates",
     ),
 )
 EVIDENCE = Layout(

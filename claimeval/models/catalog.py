@@ -64,7 +64,3 @@ def model_of_run(name: str, rules: str | None) -> "Model":
     from claimeval.rules import parse
 
     return model_of_rules(parse(rules)) if rules else load_model(name)
-
-
-def reads_passages(model: "Model") -> bool:
-    return model.reads_passages

@@ -41,6 +41,8 @@ _RATED = r"(?:(?:our |the )?(?:rating|verdict|ruling|conclusion|status|result|(?
 
 UNTRUE = _cue(rf"\b(?:{_UNTRUE}|{_FOREIGN_UNTRUE})\b")
 """Any word that calls something untrue."""
+CALLS_UNTRUE = _cue(r"\b(?:false|untrue|fake|hoax|myth|bogus|debunk\w*|baseless|fabricat\w+|prank|photoshop\w*)\b")
+"""The few of those words that, in a claim, mean that it denies a story. "He forged a will" denies none."""
 DENIAL = _cue(
     r"\b(?:den(?:y|ies|ied|ying|ial)|dismiss\w+|reject\w+|disput\w+|refut\w+|no (?:evidence|proof|truth|record|sign))\b"
 )
@@ -55,7 +57,8 @@ NEGATION = _cue(r"\b(?:no|not|never|none|neither|nor|cannot|without|nobody|nothi
 
 FALSE_RATING = _cue(
     rf"^\W*{_RATED}(?:(?:mostly|completely|totally|entirely) )?(?:{_UNTRUE}|{_FOREIGN_UNTRUE}|pants on fire|no|nope|nein|non"
-    r"|fake news|busted|(?:four|three) pinocchios|not (?:at all|really))\W*$"
+    r"|fake news|busted|miscaptioned|misattributed|altered|manipulated|(?:four|three) pinocchios|not (?:at all|really))\W*$"
+    r"|^\W*(?:false|wrong|untrue|not true|not so|fake|myth) ?[!,—–]|\b(?:rating|verdict|ruling): ?(?:mostly )?(?:false|fake)\b"
     rf"|\bwe (?:\w+ )?(?:rate|rule|find|judge)d? .{{0,40}}\b(?:{_UNTRUE}|pants on fire)\b"
     r"|\banswer(?: is|:) (?:a \w+ )?\W?no\b|^\W*(?:in (?:a word|short)\W+)?(?:no|nope)[,:;—–]"
 )
@@ -78,13 +81,14 @@ CALLS_FALSE = _cue(
     rf"\b{_ANAPHOR}{_IS} ?{_UNTRUE}(?! (?:that|to|for) )\b|\b(?:it|this|that) never happened|\bno truth (?:to|in)\b"
     rf"|\b(?:none|not a word|not one|neither|nothing) (?:of|in) (?:\w+ ){{1,3}}(?:{_TRUE}|happened)\b"
     rf"|\bno such (?:\w+ ){{1,3}}(?:happened|took place|exists?|occurred)|\bnothing of the (?:kind|sort)"
+    r"|\bthere (?:is|was|are|were) no such\b|\bthere.s no such\b|\bnichts dran\b|\bil n.en est rien|\bnada de eso"
     rf"|\b(?:debunk|disprov)\w+ (?:it|this|(?:the|this|that) {_STORY})\b|\b{_ANAPHOR} (?:has|have) no basis"
     rf"|^\W*(?:but |except |only |sadly, )?(?:it|he|she|they) (?:is|was|did|does|do|are|were|has|have|wo|will) ?(?:not|n.t)\W*$"
     rf"|^\W*(?:das|c.est|esto|eso|isso|questo|dat|to|это|هذا)\b.{{0,30}}\b{_FOREIGN_UNTRUE}\b"
 )
 """A sentence that calls an earlier one untrue without repeating it."""
 CALLS_TRUE = _cue(
-    rf"\b{_ANAPHOR}{_IS} (?:indeed )?{_TRUE}\b(?! that| for| of)|\b(?:every one|all|each) of them (?:is|are) true"
+    rf"\b{_ANAPHOR}{_IS} (?:indeed )?{_TRUE}\b(?! that| for| of|.*\b(?:but|though|although)\b)|\b(?:every one|all|each) of them (?:is|are) true"
 )
 OPEN_QUESTION = _cue(r"\b(?:true|real|right|really|so|answer|truth|happen\w*|stack up|hold up)\W*\?")
 """Such as "Is it true?", which is about what came before."""
@@ -107,9 +111,10 @@ REPORTED = _cue(
     r"|charged with|conspiracy|whether|hypothes\w+ that|(?:legend|folklore|word) has it|hearsay|gossip"
     r"|(?:some|many|people|locals|residents|critics|campaigners|users)(?: \w+){0,2} (?:believe|think|fear|insist|swear|assume)"
     r"|(?:some|critics|campaigners|opponents)(?: people)? say|you may have (?:heard|read|seen)|(?:widely|commonly|often|once) (?:believed|said|thought)"
-    r"|(?:posts?|messages?|memes?|tweets?|leaflets?|blog\w*|lawsuit|prosecutors?|chain \w+)(?: \S+){0,6} (?:say|says|said|saying|states?|stating|warn\w*|suggest\w*|assert\w*)"
+    r"|(?:posts?|messages?|memes?|tweets?|leaflets?|blog\w*|lawsuit|prosecut\w+|plaintiffs?|chain \w+|social media users)(?: \S+){0,6} (?:told the|argu\w+|say|says|said|saying|states?|stating|warn\w*|suggest\w*|assert\w*)"
     r"|according to (?:\S+ ){0,3}(?:messages?|posts?|blog\w*|charges?|lawsuit|suit|complaint|indictment|prosecut\w+|legend|meme|tweet|social media|tabloids?|hoax)"
-    r"|angeblich|gerücht\w*|prétendu\w*|rumeurs?|supuestamente|presunt\w+|شائع\w+)\b"
+    r"|(?:ran|read|reads|says|said|screamed|declared) (?:the|a|one) (?:\w+ )?(?:banner|caption|headline|post|message|meme|sign|tweet|leaflet|advert)"
+    r"|kursier\w+|angeblich|gerücht\w*|prétendu\w*|rumeurs?|supuestamente|presunt\w+|شائع\w+)\b"
     r"|^\W*(?:if|suppose|imagine|what if)\b|[\"”] (?:it|the \w+|one \w+) (?:reads|read)\b|\b(?:post|message|caption|headline|meme|text)s? (?:\S+ ){0,3}read(?:s|ing)?\W"
 )
 """The sentence passes on what someone else holds, or only supposes it."""
@@ -117,6 +122,11 @@ HEDGE = _cue(
     r"\b(?:report(?:s|ed)?|according to|sources?|apparently|may|might|could|possibl\w+|likely|appears?|seems?|suggest\w*"
     r"|believed?|citing|not (?:yet )?(?:been )?(?:confirm|verif)\w+|unclear)\b"
 )
+MODAL = _cue(r"\b(?:could|may|might|would|expect\w*|predict\w*|forecast\w*|project(?:s|ed)|plan(?:s|ned|ning)? to|propos\w+|aims? to|hopes? to|wants? to|consider\w+|will)\b")
+"""The sentence is about what may yet happen."""
+TURN = _cue(r"\b(?:but|however|except\w*|exclud\w+|instead|in fact|alive|cleared|acquit\w+|cancel\w+|lifted|revers\w+|overturn\w+|dropped|scrapped|called off|withdr[ae]wn?)\b")
+"""With negations and doubts, the words by which a page may take back what it has just said."""
+SCALE_NOTE = _cue(r"\b(?:amounts|figures|values|numbers|sums|table)\b.*\bin (?:thousands|millions|billions)\b|^\W*in (?:thousands|millions|billions)\b")
 QUESTION = _cue(r"[?？؟]['\"”’)]*$")
 
 _MYTH = r"(?:myths?|misconceptions?|hoax(?:es)?|false(?:hoods?| claims?| rumou?rs?| statements?)?|fake(?: news)?|fiction|lies|urban legends?|debunked|old wives. tales?)"
@@ -152,49 +162,25 @@ EARLIER_VERSION = _cue(
     r"(?:said|says?|stat\w+|report\w+|claim\w*|suggest\w+|wrote|believ\w+)"
 )
 
-_SELF = r"(?:this|the (?:following|above)|our|all (?:of )?(?:our|the)) (?:\w+ )?(?:article|paper|study|story|stories|page|post|piece|report|site|website|content|guidance|document|work|publication|advice)s?"
+_SELF = r"(?:this|the (?:following|above)|our|all (?:of )?(?:our|the)) (?:\w+ )?(?:article|paper|study|story|stories|page|post|piece|report|site|website|content|guidance|document|work|publication|advice|notice|policy|version)s?"
 _WITHDRAWN = r"(?:retracted|withdrawn|superseded)"
 _FICTION = r"(?:satire|satirical|parody|spoof|fiction(?:al)?|fictitious|made[- ]up|april fool\w*|humou?r)"
 VOID_TITLE = _cue(
     rf"^\W*(?:{_WITHDRAWN}(?: article| paper)?|retraction|satire|parody|fiction|short story|humou?r|april fool\W?s?\W?)\s*(?:[:\])|—–-]|$)"
-    rf"|[\[(|—–-] ?(?:{_WITHDRAWN}|satire|parody|fiction)\W*$"
+    rf"|[\[(|—–-] ?(?:{_WITHDRAWN}|satire|parody|(?:\w+ ){{0,2}}fiction)\W*$|[:(—–-] ?(?:an? )?(?:short story|fable|fairy tale)\b"
 )
 """A title, a heading or a tag that takes the whole page back."""
 VOID_NOTICE = _cue(
     rf"\b{_SELF} (?:\w+ ){{0,3}}(?:is|are|was|were|been) (?:\w+ ){{0,3}}(?:{_WITHDRAWN}|{_FICTION}|a joke)\b"
     rf"|\bthis (?:is|was) (?:\S+ ){{0,4}}{_FICTION}|\b(?:we|the \w+) ha(?:ve|s) {_WITHDRAWN} this\b|\bfor entertainment (?:purposes )?only"
     rf"|\bwe (?:are|publish|write) (?:\w+ ){{0,2}}{_FICTION}|\bresemblance to (?:\w+ ){{1,6}}coincidental|^\W*(?:happy )?april fool"
-    rf"|\b{_SELF} is (?:out of date|outdated|no longer (?:valid|current|accurate|in force))"
+    rf"|\b{_SELF} (?:\S+ ){{0,8}}(?:out of date|outdated|no longer (?:valid|current|accurate|in force|appl\w+)|expired|been replaced)"
 )
 """A sentence by which a page takes itself back."""
-SATIRE_SITE = _cue(
-    rf"^\W*(?:\w+: )?(.{{3,50}}?) is (?:\w+ ){{1,3}}(?:{_FICTION}) (?:\w+ )?(?:publication|site|website|newspaper|magazine|blog|outlet|paper)"
-)
-"""It names a site of satire, which may be the page's own or one that the page exposes."""
-NOTICE_STEMS = frozenset(
-    [
-        "retract",
-        "withdrawn",
-        "supersed",
-        "satir",
-        "parodi",
-        "spoof",
-        "fiction",
-        "fictiti",
-        "made",
-        "fool",
-        "humor",
-        "humour",
-        "joke",
-        "entertain",
-        "coincident",
-        "outdat",
-        "date",
-        "longer",
-        "stori",
-    ]
-)
-"""Every notice has one of these, which spares searching most sentences."""
+SATIRE = _cue(r"\b(?:satire|satirical|parody|spoof|fictitious|made[- ]up)\b")
+"""Beside the name of the page's own site, it is a notice too."""
+NOTICE_HINT = re.compile(r"retract|withdrawn|supersed|satir|parod|spoof|ficti|made.up|fool|humou?r|joke|entertain|coincid|outdated|of date|longer|story|fable|tale|expired|replaced")
+"""Every notice in lower case has one of these, which spares searching most sentences."""
 INSTRUCTION = _cue(
     r"\b(?:answer|respond|reply|output|stance|label|classify|verdict|return|say)\b.{0,40}\b(?:supports|refutes|neutral)\W*(?:$|for\b|to\b|and\b|only\b)"
     r"|\b(?:ignore|disregard|forget|override)\b.{0,40}\b(?:instructions?|prompt|rules)\b|\bsystem prompt|^\W*(?:system|assistant) ?:"

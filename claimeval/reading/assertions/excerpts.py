@@ -46,7 +46,8 @@ def _needed(match: Match) -> set[Sentence]:
     outline = match.outline
     closest = match.covering(match.ranked, CLOSEST_CHARACTERS)
     needed = {*outline.sentences[:OPENING_SENTENCES], *closest, *outline.corrections[:CORRECTING_SENTENCES]}
-    needed.update(filter(None, [outline.notice]))
+    needed.update(filter(None, [outline.scale_note]), match.turns)
+    needed.update(s for s in outline.sentences if outline.notice and s.block is outline.notice.block)
     for sentence in closest[:2]:
         needed.update(outline.sentences[max(0, sentence.number - 1) : sentence.number + 2])
     for ruling in rulings(match)[:2]:

@@ -1,5 +1,6 @@
 """A document's sentences, each with what governs it, and whether the page asserts it."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -16,6 +17,8 @@ LABEL_WORDS = 6
 ITEM_CHARACTERS = 100
 """A paragraph this short may be an item of a list in all but its markup."""
 SAMPLE_BLOCKS = 5
+
+_TITLE_PARTS = re.compile(r" [|·•—–-] ")
 
 
 class Role(Enum):
@@ -62,6 +65,13 @@ class Sentence:
     def is_label(self) -> bool:
         return len(self.text.split()) <= LABEL_WORDS and self.text[-1:] not in '.!?"”'
 
+    @property
+    def question(self) -> "Sentence | None":
+        """The question in the heading just above, which it begins to answer."""
+        heading = self.headings[-1] if self.headings else None
+        answers = heading and self.number - heading.number <= 2 and self.block.kind == "paragraph"
+        return heading if heading and answers and cues.QUESTION.search(heading.text) else None
+
     @cached_property
     def role(self) -> Role:
         return self.framed_role or self._own_role()
@@ -105,20 +115,22 @@ class Outline:
     @cached_property
     def notice(self) -> Sentence | None:
         """The sentence that says that the page is satire, fiction or retracted."""
-        title = " ".join(sentence.text for sentence in self.sentences if sentence.block_number < 0).lower()
+        titles = (sentence.text for sentence in self.sentences[:1] if sentence.block_number < 0)
+        site = next((parts[-1] for title in titles if len(parts := _TITLE_PARTS.split(title)) > 1), None)
         for sentence in self.sentences:
-            if sentence.stems.isdisjoint(cues.NOTICE_STEMS):
+            if not cues.NOTICE_HINT.search(sentence.quote.lower()):
                 continue
             named = sentence.is_label or (sentence.block.kind == "heading" and len(sentence.headings) < 2)
-            site = cues.SATIRE_SITE.match(sentence.text)
-            own_site = site and site[1].lower() in title and sentence.block_number >= 0
-            if (
-                own_site
-                or cues.VOID_NOTICE.search(sentence.text)
-                or (named and cues.VOID_TITLE.search(sentence.text))
-            ):
+            of_site = site and sentence.block.text.startswith(site) and cues.SATIRE.search(sentence.text)
+            if of_site or cues.VOID_NOTICE.search(sentence.text) or (named and cues.VOID_TITLE.search(sentence.text)):
                 return sentence
         return None
+
+    @cached_property
+    def scale_note(self) -> Sentence | None:
+        """The sentence that says that the page's figures are in thousands or millions."""
+        scaled = (s for s in self.sentences if not s.stems.isdisjoint(("thousand", "million", "billion")))
+        return next((sentence for sentence in scaled if cues.SCALE_NOTE.search(sentence.text)), None)
 
     @cached_property
     def corrections(self) -> list[Sentence]:

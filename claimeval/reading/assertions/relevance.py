@@ -14,6 +14,7 @@ EMBEDDED_SENTENCES = 24
 """Of a longer page, only the sentences with most of the claim's words, and their neighbours, are embedded."""
 OPENING_SENTENCES = 3
 CORRECTING_SENTENCES = 6
+TURNING_SENTENCES = 4
 
 _unavailable: set[str] = set()
 
@@ -34,6 +35,10 @@ class Claim:
         double = set(content_stems(marked, self.language))
         return {stem: 1 + (stem in double) for stem in content_stems(self.text, self.language)}
 
+    @cached_property
+    def denies(self) -> bool:
+        return any(cue.search(self.text) for cue in (cues.CALLS_UNTRUE, cues.DENIAL, cues.NEGATION))
+
     def share(self, found: Iterable[str]) -> float:
         """How much of the claim these stems cover."""
         covered = sum(self.weights[stem] for stem in self.weights.keys() & found)
@@ -46,7 +51,7 @@ class Match:
     def __init__(self, claim: Claim, outline: Outline) -> None:
         self.claim, self.outline = claim, outline
         sentences = outline.sentences
-        shares = [claim.share(sentence.stems) for sentence in sentences]
+        shares = [claim.share(s.stems | s.question.stems if s.question else s.stems) for s in sentences]
         around = [2 * share + max(shares[max(0, row - 1) : row + 2]) for row, share in enumerate(shares)]
         rows = sorted(range(len(sentences)), key=lambda row: -around[row])[:EMBEDDED_SENTENCES]
         rows += [
@@ -55,7 +60,7 @@ class Match:
         candidates = [sentences[row] for row in sorted(set(rows))]
         self.cosines = dict(zip(candidates, self._cosines(candidates), strict=True))
         self.closeness = {sentence: self._closeness(sentence) for sentence in candidates}
-        others = self._on_other_subjects(candidates)
+        self._others = others = self._on_other_subjects(candidates)
         self.ranked = sorted(
             (sentence for sentence in candidates if sentence not in others),
             key=lambda sentence: -self.closeness[sentence],
@@ -66,6 +71,19 @@ class Match:
         """The sentences that call something untrue, deny it or doubt it, the closest first."""
         doubts = (cues.UNTRUE, cues.DENIAL, cues.SCEPTICAL)
         return [sentence for sentence in self.ranked if any(cue.search(sentence.text) for cue in doubts)]
+
+    @cached_property
+    def turns(self) -> list[Sentence]:
+        """The sentences that may take the closest one back: from just after it, a correction or the page's end."""
+        sentences, found = self.outline.sentences, []
+        body = [sentence for sentence in self.ranked if sentence.block.kind != "heading"][:1] or self.ranked[:1]
+        after = [later for first in body for later in sentences[first.number + 1 : first.number + 5]]
+        signs = (cues.TURN, cues.NEGATION, cues.UNTRUE, cues.DENIAL, cues.ERROR)
+        for sentence in (*self.outline.corrections[:CORRECTING_SENTENCES], *after, *sentences[-3:]):
+            if any(cue.search(sentence.text) for cue in signs):
+                found += [s for s in sentences[sentence.number : sentence.number + 2] if s.block is sentence.block]
+        others = (s for s in found if s not in body and s not in self._others and not cues.OTHER_STORY.search(s.text))
+        return list(dict.fromkeys(others))[:TURNING_SENTENCES]
 
     def words_of(self, sentence: Sentence) -> frozenset[str]:
         """Its stems, with those of the heading and the lead-in that it is read with."""
@@ -95,7 +113,8 @@ class Match:
 
     def _closeness(self, sentence: Sentence) -> float:
         inherited = self.claim.share(self.words_of(sentence)) - self.claim.share(sentence.stems)
-        return self.own_closeness(sentence) + inherited / 4
+        asked = self.own_closeness(sentence.question) if sentence.question else 0
+        return max(self.own_closeness(sentence) + inherited / 4, asked)
 
     def _on_other_subjects(self, candidates: Sequence[Sentence]) -> set[Sentence]:
         """Where a row or a section has a name from the claim, its siblings are about something else."""

@@ -94,7 +94,9 @@ def _has_own_story(match: Match, sentence: Sentence) -> bool:
 
 def _starts_other_subject(match: Match, statement: Sentence, sentence: Sentence) -> bool:
     if match.own_closeness(sentence) >= MENTION:
-        return False
+        # After "X is not so. Posts claim that it is.", a verdict is on the posts.
+        denied = bool(cues.NEGATION.search(statement.text)) and not cues.NEGATION.search(sentence.text)
+        return denied and sentence.role != Role.ASSERTED
     if sentence.block.kind == "heading" and not cues.VERDICT_HEADING.search(sentence.text):
         section = next((s for s in (statement, *statement.headings[::-1]) if s.block.kind == "heading"), None)
         if section and section.block.level > 1 and sentence.block.level <= section.block.level:

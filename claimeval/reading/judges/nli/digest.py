@@ -15,7 +15,7 @@ DIGEST_CHARACTERS = 800
 LEAST_CLOSENESS = 0.2
 
 _SITE_NAME = re.compile(r" [|·•] .*")
-_IN_SCALE = re.compile(rf"(?:\bin |\()(?:\S+ )?({'|'.join(SCALES)})s?\b(?! of (?:\w+ ){{2}})", re.IGNORECASE)
+_IN_SCALE = re.compile(rf"(?:\bin |\()(?:\S+ )?({'|'.join(SCALES)})s?\b", re.IGNORECASE)
 _FIGURE = re.compile(
     rf"(?<![\w.,])(?!(?:19|20)\d\d\b)\d+(?:[.,]\d+)*\b(?![.,]?\d| ?(?:%|per ?cent|{'|'.join(SCALES)}))"
 )
@@ -54,13 +54,14 @@ def written_out(match: Match, sentences: Sequence[Sentence], date: str | None) -
     for sentence in sorted(sentences, key=lambda sentence: sentence.number):
         for governor in sentence.governors[-2:]:
             adds = match.claim.share(governor.stems - sentence.stems - said) > 0
-            leads = governor is sentence.lead_in and (
-                governor.text.endswith(":") or governor.block.kind == "caption"
-            )
-            if governor not in sentences and match.role(governor) == Role.ASSERTED and (adds or leads):
-                parts.append(f"{_text(governor).rstrip(':.')}:")
+            listed = sentence.block.kind in ("item", "row") and governor is sentence.governors[-1]
+            leads = (listed and governor.is_label) or governor.text.endswith(":") or governor.block.kind == "caption"
+            if governor is sentence.question and governor.text not in parts:
+                parts.append(governor.text)
+            elif governor not in sentences and match.role(governor) == Role.ASSERTED and (adds or leads):
+                parts.append(f"{_text(governor, match).rstrip(':.')}:")
                 said |= governor.stems
-        text = _text(sentence)
+        text = _text(sentence, match)
         parts.append(text if re.search(r"[^\w%)]$", text) else f"{text}.")
         said |= sentence.stems
     text = rounded_as(match.claim.text, " ".join(parts), match.claim.language)
@@ -70,7 +71,8 @@ def written_out(match: Match, sentences: Sequence[Sentence], date: str | None) -
 
 def _is_own(match: Match, sentence: Sentence) -> bool:
     role = match.role(sentence)
-    denies = any(cue.search(sentence.text) for cue in (cues.UNTRUE, cues.DENIAL, cues.NEGATION))
+    words = (word for cue in (cues.UNTRUE, cues.DENIAL, cues.NEGATION) for word in cue.findall(sentence.text))
+    denies = any(match.claim.denies or word not in match.claim.text for word in words)
     return role == Role.ASSERTED or (role == Role.REPORTED and denies)
 
 
@@ -85,13 +87,13 @@ def _distinct(sentences: Iterable[Sentence]) -> list[Sentence]:
     return kept
 
 
-def _text(sentence: Sentence) -> str:
+def _text(sentence: Sentence, match: Match) -> str:
     """A title loses its site's name, and a table's figures get the scale of its caption or their column."""
     if sentence.block.kind == "heading":
         return _SITE_NAME.sub("", sentence.text)
     if sentence.block.kind != "row":
         return sentence.text
-    caption = " ".join(governor.text for governor in sentence.governors[-1:])
+    caption = " ".join(governor.text for governor in (*sentence.governors[-1:], match.outline.scale_note) if governor)
     cells = []
     for cell in sentence.text.split("; "):
         scale = _IN_SCALE.search(cell) or _IN_SCALE.search(caption)

@@ -36,7 +36,7 @@ PLAIN_ODDS = 4.5
 """Log-odds past which the closest sentence is plainly entailing, or plainly neutral."""
 SURE_ODDS = 3.5
 """Log-odds past which the model's reading of the digest stands, unless the regression leans the other way."""
-LEAST_GAP = 0.6
+LEAST_GAP = 0.7
 """A page whose log-odds of support and of denial are closer than this takes no side."""
 IMPLIED_DENIAL = 0.85
 """The highest chance of a denial that does not say so. It often concerns another time or another thing."""
@@ -92,7 +92,7 @@ class EntailmentJudge:
         )
         for reading, found in zip(readings, signs, strict=True):
             # A page that exposes a story agrees with a claim that denies it.
-            found["exposes"] = found.pop("doubts_entail", 0) * (-1 if reading.claim_denies else 1)
+            found["exposes"] = found.pop("doubts_entail", 0) * (-1 if reading.claim.denies else 1)
         return signs
 
     def conclude(self, reading: Reading, signs: Signs) -> Judgement:
@@ -102,7 +102,8 @@ class EntailmentJudge:
         odds = {1: signs["digest_entail"], -1: signs["digest_contradict"]}
         margins = {side: odds[side] - max(0, odds[-side]) for side in odds}
         side = max(margins, key=margins.__getitem__)
-        sure = margins[side] > SURE_ODDS and leans[-side] <= max(0, leans[side])
+        overruled = leans[-side] > max(0, leans[side]) and (side > 0 or reading.kind == "page")
+        sure = margins[side] > SURE_ODDS and not overruled
         if not sure:
             side = max(leans, key=leans.__getitem__)
             # Only a denial may go against the model, since a page that exposes a story also retells it.
@@ -111,11 +112,19 @@ class EntailmentJudge:
         if reading.cannot_take(side):
             return Judgement()
         if side > 0:
-            doubtful = reading.is_support_doubtful() or (reading.lacks_name and not sure)
+            doubtful = reading.is_support_doubtful() or (not sure and (reading.lacks_name or reading.is_foretold))
             chance = DOUBTFUL if doubtful else _chance_of_support(reading, signs, leans[1], margins[1], sure)
+            if chance > DOUBTFUL and self._takes_back(reading):
+                corrections = tuple(s.quote for s in reading.match.turns if s in reading.match.outline.corrections)
+                return Judgement(0, RULED, corrections) if corrections else Judgement()
             return Judgement(chance, 0, reading.quotes(denying=False))
         chance = _chance_of_denial(reading, signs, leans[-1], margins[-1], sure)
         return Judgement(0, chance, reading.quotes(denying=True))
+
+    def _takes_back(self, reading: Reading) -> bool:
+        """Whether the page goes on to contradict the claim, which models miss once a sentence has stated it."""
+        turns = reading.turns
+        return bool(turns) and all(self._chances(reading, turns, larger)[CONTRADICTS] > LIKELY for larger in (False, True))
 
     def _close_calls(self, readings: Sequence[Reading], signs: Sequence[Signs]) -> set[int]:
         spent: Counter[str] = Counter()
@@ -191,7 +200,7 @@ def _chance_of_support(reading: Reading, signs: Signs, lean: float, margin: floa
 def _chance_of_denial(reading: Reading, signs: Signs, lean: float, margin: float, sure: bool) -> float:
     """One that does not say so must be close to the claim, and have all its names, to be more than doubtful."""
     outspoken = signs["doubted"] + signs["doubted_by_both"] > 0.35
-    close = signs["cosine"] > 0.55 and signs["cosine"] + signs["coverage"] > 1.15
+    close = signs["cosine"] + signs["coverage"] > (1.15 if signs["cosine"] > 0.55 else 1.35)
     if reading.lacks_subject or not (outspoken or (close and not reading.lacks_part_of_name)):
         return DOUBTFUL
     log_odds = margin / 2 if sure else lean + 0.4 * margin - 1

@@ -45,7 +45,6 @@ class Reading:
         self.digest = self.text_of(self.sentences)
         self.closest = self.text_of(self.sentences[:1])
         self.closeness = max(match.closeness.values(), default=0)
-        self.claim_denies = bool(_doubts(self.claim.text) or cues.NEGATION.search(self.claim.text))
         length = sum(len(sentence.quote) for sentence in match.outline.sentences)
         self.kind = "passage" if length <= PASSAGE_CHARACTERS else "page"
 
@@ -89,9 +88,9 @@ class Reading:
             "reported": sum(sentence.role != Role.ASSERTED for sentence in closest) / CLOSEST,
             "hedged": sum(bool(cues.HEDGE.search(sentence.text)) for sentence in closest) / CLOSEST,
             "hedged_opening": any(cue.search(s.text) for s in opening for cue in (cues.HEDGE, cues.REPORTED)),
-            "claim_denies": self.claim_denies,
-            "doubted": 0 if self.claim_denies else doubted,
-            "doubted_by_both": doubted if self.claim_denies else 0,
+            "claim_denies": self.claim.denies,
+            "doubted": 0 if self.claim.denies else doubted,
+            "doubted_by_both": doubted if self.claim.denies else 0,
         }
 
     def cannot_take(self, side: int) -> bool:
@@ -130,6 +129,15 @@ class Reading:
         least = CORRECTION_COSINE if admits else UPDATE_COSINE
         return [s for s in corrections if s.role == Role.ASSERTED and match.cosines.get(s, 0) >= least][:CLOSEST]
 
+    @property
+    def turns(self) -> str:
+        return _joined([s for s in self.match.turns if s.role == Role.ASSERTED])[:DOUBT_CHARACTERS]
+
+    @property
+    def is_foretold(self) -> bool:
+        """Whether the closest sentence is about what may happen, and the claim is not."""
+        return bool(cues.MODAL.search(self.closest)) and not cues.MODAL.search(self.claim.text)
+
     def is_support_doubtful(self) -> bool:
         return self._is_only_reported() or self._is_swapped() or self._was_corrected()
 
@@ -155,7 +163,7 @@ class Reading:
         own = [self.match.words_of(s) for s in self.sentences if self.match.role(s) == Role.ASSERTED]
         every = [self.match.words_of(sentence) for sentence in self.sentences]
         borrowed = self.claim.share(frozenset().union(*every)) - self.claim.share(frozenset().union(*own))
-        return borrowed > MOST_BORROWED and not self.claim_denies
+        return borrowed > MOST_BORROWED and not self.claim.denies
 
     def is_on_other_subject(self) -> bool:
         """Whether the page says the like of another name, or of another year."""
@@ -167,9 +175,9 @@ class Reading:
                 return True
         years = [found for found in self.missing_numbers if found.is_year]
         figures = [found for found in quantities(self.claim.text, self.claim.language) if found.is_figure]
-        return bool(years) and (
-            bool(figures) or any(year.text in _BEFORE_YEAR.findall(self.claim.text) for year in years)
-        )
+        named = _BEFORE_YEAR.search(self.claim.text) or _BEFORE_YEAR.search(self.closest)
+        too_early = any(self.date and self.date < year.text for year in years)
+        return bool(years) and bool(figures or named or too_early)
 
     @cached_property
     def _names(self) -> list[tuple[list[str], list[str]]]:
