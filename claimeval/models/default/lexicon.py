@@ -1,58 +1,79 @@
-"""Ridge regression on hashed TF-IDF features, fitted once without each fold."""
+"""Ridge regression on hashed counts, each scaled by how well it tells the classes apart.
+
+The scaling is naive Bayes' log-count ratio, after Wang and Manning (2012).
+"""
 
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
 from claimeval.corpus import Floats, Ints
-from claimeval.models.folds import FOLDS
 
 BUCKETS = 2**20
 LEAST_CLAIMS = 2
+PRIOR_CLAIMS = 10
+"""Each feature starts as if it had been seen in so many claims, of the classes in their usual shares."""
+LEAST_SCALE = 0.1
+"""A feature that tells nothing alone may still help beside others."""
 _PRECISION = 1e-2
 
 
 @dataclass(frozen=True)
 class Lexicon:
     buckets: NDArray[np.int32]
-    rarity: NDArray[np.float16]
+    scales: NDArray[np.float16]
     weights: NDArray[np.float16]
-    """The mean of the folds' weights: a row for each bucket, a column for each target."""
+    """These two have a row for each bucket and a column for each target."""
     held_out: NDArray[np.float32]
-    """For each training claim, the leans given by the fit that left out its fold."""
+    """For each training claim, the leans given by a fit that left out its fold."""
 
     @classmethod
     def fit(cls, counts: sparse.csr_array, targets: Floats, folds: Ints, penalty: float) -> Self:
-        claims = np.bincount(counts.indices, minlength=BUCKETS)
-        buckets = np.flatnonzero(claims >= LEAST_CLAIMS).astype(np.int32)
-        rarity = (1 + np.log(len(folds) / claims[buckets])).astype(np.float16)
-        features = _unit_rows(counts, buckets, rarity)
-        weights = [_ridge(features[folds != fold], targets[folds != fold], penalty) for fold in range(FOLDS)]
-        held_out = np.array([features @ fitted for fitted in weights])[folds, np.arange(len(folds))]
-        return cls(buckets, rarity, np.mean(weights, axis=0).astype(np.float16), held_out.astype(np.float32))
+        buckets = np.flatnonzero(np.bincount(counts.indices, minlength=BUCKETS) >= LEAST_CLAIMS)
+        logs, held_out = counts[:, buckets].log1p(), np.zeros(targets.shape, dtype=np.float32)
+        for fold in np.unique(folds):
+            hidden = folds == fold
+            held_out[hidden] = _leans(logs[hidden], *_fit(logs[~hidden], targets[~hidden], penalty))
+        return cls(buckets.astype(np.int32), *_fit(logs, targets, penalty), held_out)
 
     def leans(self, counts: sparse.csr_array) -> Floats:
-        leans = _unit_rows(counts, self.buckets, self.rarity) @ self.weights.astype(np.float32)
-        return np.asarray(leans, dtype=float)
+        return _leans(counts[:, self.buckets].log1p(), self.scales, self.weights)
 
 
-def _unit_rows(counts: sparse.csr_array, buckets: NDArray[Any], rarity: NDArray[Any]) -> sparse.csr_array:
-    features = counts[:, buckets]
-    features.data = np.log1p(features.data) * rarity.astype(np.float32)[features.indices]
-    lengths = np.sqrt(features.power(2).sum(axis=1))
-    features.data /= np.repeat(lengths, np.diff(features.indptr))
-    return features
-
-
-def _ridge(features: sparse.csr_array, targets: Floats, penalty: float) -> NDArray[Any]:
-    """The weights of each feature for each target, less its mean."""
+def _fit(
+    logs: sparse.csr_array, targets: Floats, penalty: float
+) -> tuple[NDArray[np.float16], NDArray[np.float16]]:
     from sklearn.linear_model import ridge_regression
 
-    if not features.nnz:
-        return np.zeros((features.shape[1], targets.shape[1]))
-    centred = (targets - targets.mean(axis=0)).astype(np.float32)
-    weights = ridge_regression(features, centred, penalty, solver="sparse_cg", tol=_PRECISION)
-    return np.asarray(weights.reshape(targets.shape[1], -1).T)
+    scales, weights = np.zeros((2, logs.shape[1], targets.shape[1]), dtype=np.float16)
+    present = logs.sign().T
+    for column, target in enumerate(targets.T):
+        if logs.nnz and np.ptp(target):
+            inside, outside = (present @ side + PRIOR_CLAIMS * side.mean() for side in (target, 1 - target))
+            scales[:, column] = LEAST_SCALE + np.abs(
+                np.log(inside / inside.sum() / (outside / outside.sum()))
+            )
+            features, centred = (
+                _unit_rows(logs, scales[:, column]),
+                (target - target.mean()).astype(np.float32),
+            )
+            weights[:, column] = ridge_regression(
+                features, centred, penalty, solver="sparse_cg", tol=_PRECISION
+            )
+    return scales, weights
+
+
+def _leans(logs: sparse.csr_array, scales: NDArray[np.float16], weights: NDArray[np.float16]) -> Floats:
+    columns = zip(scales.T, weights.T.astype(np.float32), strict=True)
+    return np.column_stack([_unit_rows(logs, scale) @ weight for scale, weight in columns]).astype(float)
+
+
+def _unit_rows(logs: sparse.csr_array, scales: NDArray[np.float16]) -> sparse.csr_array:
+    features = logs.copy()
+    features.data *= scales.astype(np.float32)[features.indices]
+    lengths = np.sqrt(features.power(2).sum(axis=1))
+    features.data /= np.repeat(np.maximum(lengths, 1e-9), np.diff(features.indptr))
+    return features

@@ -60,7 +60,7 @@ class Lexicons:
     @lru_cache(maxsize=4)
     def from_bytes(data: bytes) -> "Lexicons":
         with np.load(io.BytesIO(data), allow_pickle=False) as arrays:
-            names = [name for name in SIGNALS if f"{name}.buckets" in arrays]
+            names = [name for name in SIGNALS if f"{name}.scales" in arrays]
             parts = {name: Lexicon(*(arrays[f"{name}.{f.name}"] for f in fields(Lexicon))) for name in names}
             return Lexicons(arrays["examples"], parts)
 
