@@ -18,7 +18,7 @@ _STORY = (
 )
 _UNTRUE = (
     r"(?:false|untrue|fake[d]?|hoax(?:es)?|myths?|bogus|baseless|unfounded|groundless|fabricat\w+|debunk\w*"
-    r"|incorrect|inaccurate|wrong|mistaken|misconceptions?|nonsense|made[- ]up|invented|fiction(?:al)?|fictitious"
+    r"|incorrect|inaccurate|wrong|mistaken|misconceptions?|nonsense|bunk|made[- ]up|invented|fiction(?:al)?|fictitious"
     r"|(?:a )?lies|a lie|prank|doctored|forge(?:d|ry)|photoshopped|staged|scam|disprove[dn]|refuted|discredited"
     r"|urban legend|old wives. tale|misinformation|disinformation|phony|satire|a joke|false alarm"
     r"|(?:not|n.t|never) (?:\w+ )?(?:true|real|correct|accurate|right|genuine|the case|so|happen(?:ed)?)"
@@ -114,8 +114,10 @@ REPORTED = _cue(
     r"|(?:posts?|messages?|memes?|tweets?|leaflets?|blog\w*|lawsuit|prosecut\w+|plaintiffs?|chain \w+|social media users)(?: \S+){0,6} (?:told the|argu\w+|say|says|said|saying|states?|stating|warn\w*|suggest\w*|assert\w*)"
     r"|according to (?:\S+ ){0,3}(?:messages?|posts?|blog\w*|charges?|lawsuit|suit|complaint|indictment|prosecut\w+|legend|meme|tweet|social media|tabloids?|hoax)"
     r"|(?:ran|read|reads|says|said|screamed|declared) (?:the|a|one) (?:\w+ )?(?:banner|caption|headline|post|message|meme|sign|tweet|leaflet|advert)"
+    r"|or so (?:it|they|we|the)|taken as read|set out to|(?:idea|belief|notion|theory|assumption|impression|suggestion|fears?|hopes?) that|(?:was|were) (?:supposed|meant|due|expected) to"
+    r"|(?:articles?|websites?|stor(?:y|ies)|videos?|brochures?|adverts?|organi[sz]ers|promoters|supporters|activists|sellers?)(?: \S+){0,2} (?:says?|said) that|widely shared"
     r"|kursier\w+|angeblich|gerücht\w*|prétendu\w*|rumeurs?|supuestamente|presunt\w+|شائع\w+)\b"
-    r"|^\W*(?:if|suppose|imagine|what if)\b|[\"”] (?:it|the \w+|one \w+) (?:reads|read)\b|\b(?:post|message|caption|headline|meme|text)s? (?:\S+ ){0,3}read(?:s|ing)?\W"
+    r"|^\W*(?:if|suppose|imagine|what if|should (?:the|a|an|it|they)|unless|in the event)\b|[\"”] (?:it|the \w+|one \w+) (?:reads|read)\b|\b(?:post|message|caption|headline|meme|text)s? (?:\S+ ){0,3}read(?:s|ing)?\W"
 )
 """The sentence passes on what someone else holds, or only supposes it."""
 HEDGE = _cue(
@@ -124,9 +126,9 @@ HEDGE = _cue(
 )
 MODAL = _cue(r"\b(?:could|may|might|would|expect\w*|predict\w*|forecast\w*|project(?:s|ed)|plan(?:s|ned|ning)? to|propos\w+|aims? to|hopes? to|wants? to|consider\w+|will)\b")
 """The sentence is about what may yet happen."""
-TURN = _cue(r"\b(?:but|however|except\w*|exclud\w+|instead|in fact|alive|cleared|acquit\w+|cancel\w+|lifted|revers\w+|overturn\w+|dropped|scrapped|called off|withdr[ae]wn?)\b")
+TURN = _cue(r"\b(?:but|however|except\w*|exclud\w+|instead|in fact|turn(?:s|ed) out|other than|apart from|collapsed?|broke (?:up|down)|alive|cleared|acquit\w+|cancel\w+|lifted|revers\w+|overturn\w+|dropped|scrapped|called off|withdr[ae]wn?)\b")
 """With negations and doubts, the words by which a page may take back what it has just said."""
-SCALE_NOTE = _cue(r"\b(?:amounts|figures|values|numbers|sums|table)\b.*\bin (?:thousands|millions|billions)\b|^\W*in (?:thousands|millions|billions)\b")
+SCALE_NOTE = _cue(r"\b(?:amounts|figures|values|numbers|sums|table)\b.*\bin (?:thousands|millions|billions)\b|^(?:\S+ ){0,6}\W?in (?:thousands|millions|billions)(?: of \w+(?: \w+)?)?\W*$")
 QUESTION = _cue(r"[?？؟]['\"”’)]*$")
 
 _MYTH = r"(?:myths?|misconceptions?|hoax(?:es)?|false(?:hoods?| claims?| rumou?rs?| statements?)?|fake(?: news)?|fiction|lies|urban legends?|debunked|old wives. tales?)"

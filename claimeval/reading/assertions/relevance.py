@@ -14,7 +14,7 @@ EMBEDDED_SENTENCES = 24
 """Of a longer page, only the sentences with most of the claim's words, and their neighbours, are embedded."""
 OPENING_SENTENCES = 3
 CORRECTING_SENTENCES = 6
-TURNING_SENTENCES = 4
+TURNING_SENTENCES = 5
 
 _unavailable: set[str] = set()
 
@@ -79,10 +79,12 @@ class Match:
         body = [sentence for sentence in self.ranked if sentence.block.kind != "heading"][:1] or self.ranked[:1]
         after = [later for first in body for later in sentences[first.number + 1 : first.number + 5]]
         signs = (cues.TURN, cues.NEGATION, cues.UNTRUE, cues.DENIAL, cues.ERROR)
-        for sentence in (*self.outline.corrections[:CORRECTING_SENTENCES], *after, *sentences[-3:]):
-            if any(cue.search(sentence.text) for cue in signs):
-                found += [s for s in sentences[sentence.number : sentence.number + 2] if s.block is sentence.block]
-        others = (s for s in found if s not in body and s not in self._others and not cues.OTHER_STORY.search(s.text))
+        closing = (s for s in (*after[2:], *sentences[-6:]) if any(cue.search(s.text) for cue in signs))
+        for sentence in (*self.outline.corrections[:CORRECTING_SENTENCES], *closing, *after[:2]):
+            found += [s for s in sentences[sentence.number : sentence.number + 2] if s.block is sentence.block]
+        others = (
+            s for s in found if s not in body and s not in self._others and not cues.OTHER_STORY.search(s.text)
+        )
         return list(dict.fromkeys(others))[:TURNING_SENTENCES]
 
     def words_of(self, sentence: Sentence) -> frozenset[str]:
@@ -130,8 +132,10 @@ class Match:
                 p for p in parts.values() if p.governors == part.governors and p.block.kind == part.block.kind
             }
             own = names & (self.words_of(sentence) | part.stems)
-            named_elsewhere = any(own < names & (p.stems | self.words_of(p)) for p in siblings)
-            if named_elsewhere and (part is sentence or self._names(part.text.partition(" ")[2]) - names):
+            named = [p for p in siblings if own < names & (p.stems | self.words_of(p))]
+            # A heading of one word is a name if its sibling's is.
+            is_name = self._names(part.text.partition(" ")[2]) - names or any(p.stems <= names for p in named)
+            if named and (part is sentence or is_name):
                 others.add(sentence)
         return others
 

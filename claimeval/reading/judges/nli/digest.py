@@ -19,8 +19,9 @@ _IN_SCALE = re.compile(rf"(?:\bin |\()(?:\S+ )?({'|'.join(SCALES)})s?\b", re.IGN
 _FIGURE = re.compile(
     rf"(?<![\w.,])(?!(?:19|20)\d\d\b)\d+(?:[.,]\d+)*\b(?![.,]?\d| ?(?:%|per ?cent|{'|'.join(SCALES)}))"
 )
-_RELATIVE = re.compile(
-    r"\b(?:(last|this|next) (year|month)|(yesterday|today|tomorrow)|(\w+) years ago)\b(?!['’]s)",
+_MONTHS = [datetime.date(2000, month, 1).strftime("%B").lower() for month in range(1, 13)]
+RELATIVE_DATE = re.compile(
+    rf"\b(?:(last|this|next) (year|month|{'|'.join(_MONTHS)})|(yesterday|today|tomorrow)|(\w+) years ago)\b(?!['’]s)",
     re.IGNORECASE,
 )
 _STEPS = {"last": -1, "this": 0, "next": 1, "yesterday": -1, "today": 0, "tomorrow": 1}
@@ -111,8 +112,13 @@ def _dated(text: str, date: str) -> str:
             -int(quantity.value) for quantity in quantities(found[4] or "") if quantity.value < published.year
         ]
         steps = ago if found[4] else [_STEPS[(found[1] or found[3]).lower()]]
+        if unit in _MONTHS:
+            # "Last May" is the latest May before the page's month, and "next May" the first one after it.
+            month = _MONTHS.index(unit) + 1
+            crosses = steps[0] * (month - published.month) <= 0
+            return f"in {unit.title()} {published.year + steps[0] * crosses}"
         if not steps or (unit != "year" and len(date) < len("2000-01-01")):
             return found[0]
         return _FORMS[unit].format(published + relativedelta(**{f"{unit}s": steps[0]}))  # type: ignore[arg-type]
 
-    return _RELATIVE.sub(spelled, text)
+    return RELATIVE_DATE.sub(spelled, text)

@@ -122,9 +122,13 @@ class EntailmentJudge:
         return Judgement(0, chance, reading.quotes(denying=True))
 
     def _takes_back(self, reading: Reading) -> bool:
-        """Whether the page goes on to contradict the claim, which models miss once a sentence has stated it."""
-        turns = reading.turns
-        return bool(turns) and all(self._chances(reading, turns, larger)[CONTRADICTS] > LIKELY for larger in (False, True))
+        """Whether the page goes on to contradict the claim, which models miss once a sentence has stated it.
+
+        A long claim has so many parts that some other sentence often seems to contradict one.
+        """
+        turns = "" if reading.is_long else reading.turns
+        bars = ((False, 0.9), (True, 0.3))
+        return bool(turns) and all(self._chances(reading, turns, larger)[CONTRADICTS] > bar for larger, bar in bars)
 
     def _close_calls(self, readings: Sequence[Reading], signs: Sequence[Signs]) -> set[int]:
         spent: Counter[str] = Counter()
@@ -179,7 +183,7 @@ class EntailmentJudge:
         same_sign = bool(cues.NEGATION.search(statement)) == bool(cues.NEGATION.search(claim.text))
         # Models doubt that a question entails anything, so there its words decide.
         retold = claim.share(ruling.statement.stems) >= (1 if ruling.side > 0 else 0.7)
-        if chances[ENTAILS] > 0.5 or (retold and same_sign and chances[CONTRADICTS] < 1 - LIKELY):
+        if same_sign and (chances[ENTAILS] > 0.5 or (retold and chances[CONTRADICTS] < 1 - LIKELY)):
             side = ruling.side
         elif chances[CONTRADICTS] > LIKELY and retold and not same_sign:
             side = -ruling.side
@@ -192,7 +196,9 @@ class EntailmentJudge:
 
 
 def _chance_of_support(reading: Reading, signs: Signs, lean: float, margin: float, sure: bool) -> float:
-    """A whole page spreads its support over sentences that the model underrates, unless it also doubts them."""
+    """A page spreads its support of a long claim over sentences, and the model underrates that."""
+    if margin < 0 and not reading.is_long:
+        return DOUBTFUL
     base = 2 - 5 * (signs["doubted"] + signs["reported"]) if reading.kind == "page" else -0.7
     return float(np.clip(expit(base + 1.5 * lean + 0.3 * margin + sure), DOUBTFUL, 0.99))
 

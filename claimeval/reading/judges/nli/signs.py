@@ -9,13 +9,14 @@ from claimeval.reading.assertions import cues
 from claimeval.reading.assertions.outline import Role, Sentence, outline_of
 from claimeval.reading.assertions.relevance import Claim, Match
 from claimeval.reading.documents.document import Document
-from claimeval.reading.judges.nli.digest import asserted, written_out
+from claimeval.reading.judges.nli.digest import RELATIVE_DATE, asserted, written_out
 from claimeval.reading.judges.nli.names import missing_words, names_in
 from claimeval.reading.judges.nli.quantities import Quantity, quantities, unstated
 from claimeval.reading.language import ENGLISH, content_stems
 
 PASSAGE_CHARACTERS = 700
 """A text up to this long is a lone passage. It has no opening to read, and its signs weigh differently."""
+SHORT_CLAIM_WORDS = 8
 LEAST_COSINE = 0.2
 """Entailment models learn from pairs on one subject, and often call any other a contradiction."""
 OPENING_CHARACTERS = 400
@@ -45,6 +46,7 @@ class Reading:
         self.digest = self.text_of(self.sentences)
         self.closest = self.text_of(self.sentences[:1])
         self.closeness = max(match.closeness.values(), default=0)
+        self.is_long = len(self.claim.weights) > SHORT_CLAIM_WORDS
         length = sum(len(sentence.quote) for sentence in match.outline.sentences)
         self.kind = "passage" if length <= PASSAGE_CHARACTERS else "page"
 
@@ -95,6 +97,9 @@ class Reading:
 
     def cannot_take(self, side: int) -> bool:
         """Support needs every number of the claim, and a denial must be about the same thing."""
+        years = any(found.is_year for found in quantities(self.claim.text, self.claim.language))
+        if years and not self.date and RELATIVE_DATE.search(self.closest) and not re.search(r"\d{4}", self.closest):
+            return True  # "Last year", on a page with no date
         return bool(self.missing_numbers) if side > 0 else self.is_on_other_subject()
 
     @property
@@ -145,8 +150,11 @@ class Reading:
         """Whether the page admits an error on much of the claim, elsewhere than where it states it."""
         corrections = self.match.outline.corrections
         admits = any(cues.ERROR.search(sentence.text) for sentence in corrections)
-        touched = self.claim.share(frozenset().union(*(sentence.stems for sentence in corrections)))
-        return admits and touched > MOST_BORROWED and self.sentences[0] not in corrections
+        stems = frozenset().union(*(sentence.stems for sentence in corrections))
+        figures = {found.value for found in quantities(self.claim.text) if found.is_figure}
+        repeats = any(found.value in figures for found in quantities(_joined(corrections)))
+        touched = repeats or self.claim.share(stems) > MOST_BORROWED
+        return admits and touched and self.sentences[0] not in corrections
 
     def _is_swapped(self) -> bool:
         """Whether the two sides of "divided by", "than" and the like have changed places."""
