@@ -60,7 +60,10 @@ def arabic(sample):
 @click.option("--sample", default=300)
 def runtime(sample):
     """Our 8-bit conversion of the embedding model against its published ONNX files, on one thread."""
-    settings, texts = TextSettings.load(model_runtime="onnx", model_threads=1), rows_of("averitec/evidence.csv")
+    settings, texts = (
+        TextSettings.load(model_runtime="onnx", model_threads=1),
+        rows_of("averitec/evidence.csv"),
+    )
     ours = load_network(Checkpoint.named(settings.embedding_model), 256, settings)
     published = Checkpoint.named("Xenova/all-MiniLM-L6-v2")
     networks = {

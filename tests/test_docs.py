@@ -11,9 +11,12 @@ from pathlib import Path
 import pytest
 
 import claimeval
+from claimeval.reading.judges.judge import Judgement
+from claimeval.reading.stance import Passage, predict
 from claimeval.rules import parse
 from claimeval.service.cli import main
 from claimeval.settings import Section
+from claimeval.store.snapshot import read_corpus
 
 ROOT = Path(__file__).parents[1]
 PAGES = {path.name: path for path in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]}
@@ -77,3 +80,25 @@ def test_every_command_and_function_is_documented():
     assert {name for name in main.commands if not re.search(rf"(claimeval |`){name}\b", MANUAL)} == set()
     python = PAGES["python.md"].read_text()
     assert {name for name in claimeval.__all__ if name.islower() and name not in python} == set()
+
+
+def test_the_readmes_checks(neo4j_server, category, default_models):
+    _, checks, text, _ = blocks("README.md", "sh")
+    script = checks.replace(" --documents", f" --category {category} --documents") + text
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    printed = subprocess.check_output(
+        ["bash", "-ec", script], cwd=ROOT, env=os.environ | {"PATH": path}, text=True
+    )
+    assert re.findall(r"Verdict: (\w+)", printed)[:2] == ["true", "false"]
+    assert "This is false." in printed
+    assert "2 claims: 1 true, 1 false" in printed
+
+
+def test_the_examples_of_a_model_and_a_judge(store, category):
+    names = {"Judgement": Judgement}
+    for block in blocks("architecture.md", "python"):
+        exec(block, names)
+    assert predict([Passage("Owls nest here", "Owls nest here.")], names["QuotingJudge"]())[0].side == 1
+    evidence = [{"claim_id": "owls", "url": "a.example", "stance": "refutes"}]
+    claimeval.import_rows(store, category, [{"id": "owls", "text": "Owls nest here"}], evidence)
+    assert names["BALANCE"].fit(read_corpus(store, category)).verdict.tolist() == ["false"]

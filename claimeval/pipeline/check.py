@@ -6,7 +6,7 @@ from typing import Any
 
 from claimeval import progress
 from claimeval.corpus import CLAIM, Scores
-from claimeval.errors import InputError, LimitError, UnavailableError
+from claimeval.errors import InputError, LimitError
 from claimeval.files.identity import claim_id, plain
 from claimeval.models.catalog import model_of_run
 from claimeval.pipeline.explain import STALE, explain
@@ -16,7 +16,6 @@ from claimeval.pipeline.importing import import_rows
 from claimeval.pipeline.similar import Match, close_matches
 from claimeval.pipeline.stance import Method, check_method, judge_claims
 from claimeval.reading.checkable import MAX_CLAIM_CHARACTERS
-from claimeval.store.categories import read_category
 from claimeval.store.excerpts import Excerpt, read_excerpt, write_excerpt
 from claimeval.store.gathering import claim_with_text, read_claims
 from claimeval.store.locking import category_lock
@@ -106,7 +105,7 @@ def decide(
     """
     evaluated = read_last_run(store, category) is not None
     if evaluated or stance is not None:
-        _judge(store, category, claim_ids, stance)
+        judge_claims(store, category, claim_ids, stance)
     if not (evaluated and _weigh_and_store(store, category, list(dict.fromkeys(claim_ids)), similar)):
         _evaluate(store, category)
     explanations = [explain(store, category, key) for key in claim_ids]
@@ -119,15 +118,6 @@ def _evaluate(store: Store, category: str) -> None:
     from claimeval.pipeline.evaluate import evaluate
 
     evaluate(store, category)
-
-
-def _judge(store: Store, category: str, claim_ids: Sequence[str], stance: Method | None) -> None:
-    try:
-        judge_claims(store, category, claim_ids, stance)
-    except UnavailableError as error:
-        if (stance or read_category(store, category).get("stance") or "auto") != "auto":
-            raise
-        progress.note(f"No new stances were judged. {error}")
 
 
 def _weigh_and_store(store: Store, category: str, claim_ids: list[str], similar: Sequence[str]) -> bool:

@@ -14,7 +14,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pydantic_core import CoreSchema, PydanticCustomError, core_schema, to_jsonable_python
 
 import claimeval
-from claimeval.errors import InputError, UnavailableError
+from claimeval.errors import InputError
 
 if TYPE_CHECKING:
     from claimeval.store.store import Row, Store
@@ -318,14 +318,8 @@ class Evaluation(Solving):
 
     def run_piece(self, store: "Store", categories: Sequence[str], items: list[str]) -> "Row":
         from claimeval.pipeline.stance import judge_claims
-        from claimeval.store.categories import read_category
 
-        try:
-            judge_claims(store, categories[0], items, self.stance)
-        except UnavailableError:
-            # Under `auto`, the evaluation goes on without a judge that cannot be loaded, and says so.
-            if (self.stance or read_category(store, categories[0]).get("stance") or "auto") != "auto":
-                raise
+        judge_claims(store, categories[0], items, self.stance)
         return {}
 
 

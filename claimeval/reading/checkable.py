@@ -15,7 +15,8 @@ _QUESTION = re.compile(r"[^.!]*[?？؟]['\"”’)]*")
 _PERSONAL = re.compile(
     r"(?:i (?:do ?n.?t know|think|feel|hope|wish|love|like|hate|wonder|guess|am not sure)"
     r"|i.m (?:sorry|not sure)"
-    r"|thanks|thank you|hello|hi|good (?:morning|afternoon|evening|luck)|what an?|please|let.?s|let us|click|sorry)\b",
+    r"|thanks|thank you|hello|hi|good (?:morning|afternoon|evening|luck)"
+    r"|what an?|please|let.?s|let us|click|sorry)\b",
     re.IGNORECASE,
 )
 # "It is illegal to ..." has no subject to name.

@@ -23,7 +23,12 @@ RETRIES = Retry(
 )
 CONNECT_SECONDS = 10
 REASON_CHARACTERS = 300
-_OPTIONS = {"temperature": 0, "logprobs": True, "top_logprobs": 10, "reasoning_effort": "none"}
+_OPTIONS: dict[str, Any] = {
+    "temperature": 0,
+    "logprobs": True,
+    "top_logprobs": 10,
+    "reasoning_effort": "none",
+}
 """Some servers and models refuse one of these, which is then left out."""
 
 

@@ -79,7 +79,9 @@ def _around(outline: Outline, sentence: Sentence, taken: set[Sentence]) -> Seque
     first = last = sentence.number
     for step in (1, -1, 1, -1):
         run = outline.sentences[max(0, first + min(step, 0)) : last + max(step, 0) + 1]
-        fits = run[0].block_number == run[-1].block_number and run[-1].end - run[0].start <= PASSAGE_CHARACTERS
+        fits = (
+            run[0].block_number == run[-1].block_number and run[-1].end - run[0].start <= PASSAGE_CHARACTERS
+        )
         if fits and taken.isdisjoint(run):
             first, last = run[0].number, run[-1].number
     return outline.sentences[first : last + 1]

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
-from importlib import import_module
+from pkgutil import resolve_name
 
 from claimeval.errors import InputError
 from claimeval.reading.assertions.excerpts import read_excerpt
@@ -34,8 +34,7 @@ def load_judge(judge: str | Function | Judge) -> Judge:
         raise InputError(
             f"There is no judge {judge!r} that needs no labels. Choose from {', '.join(JUDGES)}."
         )
-    module, name = JUDGES[judge].rsplit(".", 1)
-    return getattr(import_module(f"claimeval.reading.judges.{module}"), name)()
+    return resolve_name(f"claimeval.reading.judges.{JUDGES[judge]}")()
 
 
 def predict(passages: Sequence[Passage], judge: str | Function | Judge = "nli") -> list[Prediction]:

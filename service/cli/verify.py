@@ -71,7 +71,8 @@ def verify(
         html.exists() and path.exists() and html.samefile(path) for path in (file, *paths, *more_paths)
     ):
         raise click.UsageError(f"--html would overwrite {html}, which is being read.")
-    against, options = [*paths, *more_paths] or None, request.options() | {"category": category}
+    against = [*paths, *more_paths] or None
+    options: dict[str, Any] = request.options() | {"category": category}
     results: Sequence[Mapping[str, Any]]
     if is_batch:
         results = claimeval.verify_batch(file, against, output=output, **options)

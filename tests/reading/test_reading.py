@@ -56,7 +56,8 @@ def test_a_long_imported_passage_is_read_where_it_speaks_of_the_claim():
 @pytest.mark.usefixtures("models")
 def test_the_end_of_a_long_claim_is_read():
     opening = " and ".join(
-        f"the {thing} of Orrel was painted" for thing in ["hall", "mill", "inn", "bridge", "tower", "gate"] * 4
+        f"the {thing} of Orrel was painted"
+        for thing in ["hall", "mill", "inn", "bridge", "tower", "gate"] * 4
     )
     claim = f"{opening}, at a cost of 48,000 crowns."
     assert len(claim) > 600

@@ -41,7 +41,9 @@ _RATED = r"(?:(?:our |the )?(?:rating|verdict|ruling|conclusion|status|result|(?
 
 UNTRUE = _cue(rf"\b(?:{_UNTRUE}|{_FOREIGN_UNTRUE})\b")
 """Any word that calls something untrue."""
-CALLS_UNTRUE = _cue(r"\b(?:false|untrue|fake|hoax|myth|bogus|debunk\w*|baseless|fabricat\w+|prank|photoshop\w*)\b")
+CALLS_UNTRUE = _cue(
+    r"\b(?:false|untrue|fake|hoax|myth|bogus|debunk\w*|baseless|fabricat\w+|prank|photoshop\w*)\b"
+)
 """The few of those words that, in a claim, mean that it denies a story. "He forged a will" denies none."""
 DENIAL = _cue(
     r"\b(?:den(?:y|ies|ied|ying|ial)|dismiss\w+|reject\w+|disput\w+|refut\w+|no (?:evidence|proof|truth|record|sign))\b"
@@ -124,11 +126,17 @@ HEDGE = _cue(
     r"\b(?:report(?:s|ed)?|according to|sources?|apparently|may|might|could|possibl\w+|likely|appears?|seems?|suggest\w*"
     r"|believed?|citing|not (?:yet )?(?:been )?(?:confirm|verif)\w+|unclear)\b"
 )
-MODAL = _cue(r"\b(?:could|may|might|would|expect\w*|predict\w*|forecast\w*|project(?:s|ed)|plan(?:s|ned|ning)? to|propos\w+|aims? to|hopes? to|wants? to|consider\w+|will)\b")
+MODAL = _cue(
+    r"\b(?:could|may|might|would|expect\w*|predict\w*|forecast\w*|project(?:s|ed)|plan(?:s|ned|ning)? to|propos\w+|aims? to|hopes? to|wants? to|consider\w+|will)\b"
+)
 """The sentence is about what may yet happen."""
-TURN = _cue(r"\b(?:but|however|except\w*|exclud\w+|instead|in fact|turn(?:s|ed) out|other than|apart from|collapsed?|broke (?:up|down)|alive|cleared|acquit\w+|cancel\w+|lifted|revers\w+|overturn\w+|dropped|scrapped|called off|withdr[ae]wn?)\b")
+TURN = _cue(
+    r"\b(?:but|however|except\w*|exclud\w+|instead|in fact|turn(?:s|ed) out|other than|apart from|collapsed?|broke (?:up|down)|alive|cleared|acquit\w+|cancel\w+|lifted|revers\w+|overturn\w+|dropped|scrapped|called off|withdr[ae]wn?)\b"
+)
 """With negations and doubts, the words by which a page may take back what it has just said."""
-SCALE_NOTE = _cue(r"\b(?:amounts|figures|values|numbers|sums|table)\b.*\bin (?:thousands|millions|billions)\b|^(?:\S+ ){0,6}\W?in (?:thousands|millions|billions)(?: of \w+(?: \w+)?)?\W*$")
+SCALE_NOTE = _cue(
+    r"\b(?:amounts|figures|values|numbers|sums|table)\b.*\bin (?:thousands|millions|billions)\b|^(?:\S+ ){0,6}\W?in (?:thousands|millions|billions)(?: of \w+(?: \w+)?)?\W*$"
+)
 QUESTION = _cue(r"[?？؟]['\"”’)]*$")
 
 _MYTH = r"(?:myths?|misconceptions?|hoax(?:es)?|false(?:hoods?| claims?| rumou?rs?| statements?)?|fake(?: news)?|fiction|lies|urban legends?|debunked|old wives. tales?)"
@@ -181,7 +189,9 @@ VOID_NOTICE = _cue(
 """A sentence by which a page takes itself back."""
 SATIRE = _cue(r"\b(?:satire|satirical|parody|spoof|fictitious|made[- ]up)\b")
 """Beside the name of the page's own site, it is a notice too."""
-NOTICE_HINT = re.compile(r"retract|withdrawn|supersed|satir|parod|spoof|ficti|made.up|fool|humou?r|joke|entertain|coincid|outdated|of date|longer|story|fable|tale|expired|replaced")
+NOTICE_HINT = re.compile(
+    r"retract|withdrawn|supersed|satir|parod|spoof|ficti|made.up|fool|humou?r|joke|entertain|coincid|outdated|of date|longer|story|fable|tale|expired|replaced"
+)
 """Every notice in lower case has one of these, which spares searching most sentences."""
 INSTRUCTION = _cue(
     r"\b(?:answer|respond|reply|output|stance|label|classify|verdict|return|say)\b.{0,40}\b(?:supports|refutes|neutral)\W*(?:$|for\b|to\b|and\b|only\b)"

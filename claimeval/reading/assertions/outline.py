@@ -122,7 +122,11 @@ class Outline:
                 continue
             named = sentence.is_label or (sentence.block.kind == "heading" and len(sentence.headings) < 2)
             of_site = site and sentence.block.text.startswith(site) and cues.SATIRE.search(sentence.text)
-            if of_site or cues.VOID_NOTICE.search(sentence.text) or (named and cues.VOID_TITLE.search(sentence.text)):
+            if (
+                of_site
+                or cues.VOID_NOTICE.search(sentence.text)
+                or (named and cues.VOID_TITLE.search(sentence.text))
+            ):
                 return sentence
         return None
 

@@ -74,16 +74,22 @@ class Match:
 
     @cached_property
     def turns(self) -> list[Sentence]:
-        """The sentences that may take the closest one back: from just after it, a correction or the page's end."""
+        """The sentences that may take the closest one back: just after it, in a correction or at the end."""
         sentences, found = self.outline.sentences, []
-        body = [sentence for sentence in self.ranked if sentence.block.kind != "heading"][:1] or self.ranked[:1]
+        body = [sentence for sentence in self.ranked if sentence.block.kind != "heading"][:1] or self.ranked[
+            :1
+        ]
         after = [later for first in body for later in sentences[first.number + 1 : first.number + 5]]
         signs = (cues.TURN, cues.NEGATION, cues.UNTRUE, cues.DENIAL, cues.ERROR)
         closing = (s for s in (*after[2:], *sentences[-6:]) if any(cue.search(s.text) for cue in signs))
         for sentence in (*self.outline.corrections[:CORRECTING_SENTENCES], *closing, *after[:2]):
-            found += [s for s in sentences[sentence.number : sentence.number + 2] if s.block is sentence.block]
+            found += [
+                s for s in sentences[sentence.number : sentence.number + 2] if s.block is sentence.block
+            ]
         others = (
-            s for s in found if s not in body and s not in self._others and not cues.OTHER_STORY.search(s.text)
+            s
+            for s in found
+            if s not in body and s not in self._others and not cues.OTHER_STORY.search(s.text)
         )
         return list(dict.fromkeys(others))[:TURNING_SENTENCES]
 

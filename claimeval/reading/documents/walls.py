@@ -74,14 +74,16 @@ _NOT_FOUND = _Wall(
 )
 _SEARCH = _Wall(
     "the page is a search, not an article",
-    r"search(?: results)?(?::.*)?|(?:search )?results for .*[\"”].*|search results for.*|you searched for.*|no results(?: found)?(?: for.*)?"
+    r"search(?: results)?(?::.*)?|(?:search )?results for .*[\"”].*|search results for.*"
+    r"|you searched for.*|no results(?: found)?(?: for.*)?"
     r"|nothing found",
     r"^(?:sorry\W+(?:but )?)?(?:(?:there (?:are|were)|we found|found|showing) )?(?:no|0|zero) (?:search )?"
     r"(?:results?|matches|articles|hits)(?: (?:were |was )?found)?(?:\W*$"
     r"| (?:for|matching|match(?:ed)? your)\b)"
     r"|^you searched for|^search results for"
     r"|\byour (?:search|query)\b.{0,200}\b(?:did ?n[o’']t (?:match|return)|(?:no|0) "
-    r"(?:results|matches))|nothing (?:matched|matches) your|^(?:sorry\W+)?nothing (?:matched|matches|was found)"
+    r"(?:results|matches))|nothing (?:matched|matches) your"
+    r"|^(?:sorry\W+)?nothing (?:matched|matches|was found)"
     r"|\bwe (?:could ?n[o’']t|did ?n[o’']t) find any(?:thing| results)"
     r" (?:for|matching)|^keine (?:ergebnisse|treffer)|^aucun résultat|^no se encontraron resultados"
     r"|^لا توجد نتائج",

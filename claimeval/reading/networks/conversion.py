@@ -1,6 +1,7 @@
 """Turns a BERT, RoBERTa or DeBERTa-v3 checkpoint into an 8-bit ONNX model, with no need for PyTorch.
 
 The model takes a tokenizer's three arrays. A classifier gives logits; any other gives each token's vector.
+It runs about twice as fast as a published 32-bit file (`python -m benchmarks.stance runtime`).
 """
 
 from collections.abc import Mapping

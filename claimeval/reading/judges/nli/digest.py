@@ -1,5 +1,6 @@
 """What a page itself asserts on a claim, written out as a short text for an entailment model."""
 
+import calendar
 import datetime
 import re
 from collections.abc import Iterable, Sequence
@@ -19,9 +20,10 @@ _IN_SCALE = re.compile(rf"(?:\bin |\()(?:\S+ )?({'|'.join(SCALES)})s?\b", re.IGN
 _FIGURE = re.compile(
     rf"(?<![\w.,])(?!(?:19|20)\d\d\b)\d+(?:[.,]\d+)*\b(?![.,]?\d| ?(?:%|per ?cent|{'|'.join(SCALES)}))"
 )
-_MONTHS = [datetime.date(2000, month, 1).strftime("%B").lower() for month in range(1, 13)]
+_MONTHS = [name.lower() for name in calendar.month_name[1:]]
 RELATIVE_DATE = re.compile(
-    rf"\b(?:(last|this|next) (year|month|{'|'.join(_MONTHS)})|(yesterday|today|tomorrow)|(\w+) years ago)\b(?!['’]s)",
+    rf"\b(?:(last|this|next) (year|month|{'|'.join(_MONTHS)})"
+    r"|(yesterday|today|tomorrow)|(\w+) years ago)\b(?!['’]s)",
     re.IGNORECASE,
 )
 _STEPS = {"last": -1, "this": 0, "next": 1, "yesterday": -1, "today": 0, "tomorrow": 1}
@@ -56,7 +58,11 @@ def written_out(match: Match, sentences: Sequence[Sentence], date: str | None) -
         for governor in sentence.governors[-2:]:
             adds = match.claim.share(governor.stems - sentence.stems - said) > 0
             listed = sentence.block.kind in ("item", "row") and governor is sentence.governors[-1]
-            leads = (listed and governor.is_label) or governor.text.endswith(":") or governor.block.kind == "caption"
+            leads = (
+                (listed and governor.is_label)
+                or governor.text.endswith(":")
+                or governor.block.kind == "caption"
+            )
             if governor is sentence.question and governor.text not in parts:
                 parts.append(governor.text)
             elif governor not in sentences and match.role(governor) == Role.ASSERTED and (adds or leads):
@@ -94,7 +100,9 @@ def _text(sentence: Sentence, match: Match) -> str:
         return _SITE_NAME.sub("", sentence.text)
     if sentence.block.kind != "row":
         return sentence.text
-    caption = " ".join(governor.text for governor in (*sentence.governors[-1:], match.outline.scale_note) if governor)
+    caption = " ".join(
+        governor.text for governor in (*sentence.governors[-1:], match.outline.scale_note) if governor
+    )
     cells = []
     for cell in sentence.text.split("; "):
         scale = _IN_SCALE.search(cell) or _IN_SCALE.search(caption)
@@ -119,6 +127,6 @@ def _dated(text: str, date: str) -> str:
             return f"in {unit.title()} {published.year + steps[0] * crosses}"
         if not steps or (unit != "year" and len(date) < len("2000-01-01")):
             return found[0]
-        return _FORMS[unit].format(published + relativedelta(**{f"{unit}s": steps[0]}))  # type: ignore[arg-type]
+        return _FORMS[unit].format(published + relativedelta(**{f"{unit}s": steps[0]}))
 
     return RELATIVE_DATE.sub(spelled, text)

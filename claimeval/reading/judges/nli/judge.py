@@ -112,10 +112,14 @@ class EntailmentJudge:
         if reading.cannot_take(side):
             return Judgement()
         if side > 0:
-            doubtful = reading.is_support_doubtful() or (not sure and (reading.lacks_name or reading.is_foretold))
+            doubtful = reading.is_support_doubtful() or (
+                not sure and (reading.lacks_name or reading.is_foretold)
+            )
             chance = DOUBTFUL if doubtful else _chance_of_support(reading, signs, leans[1], margins[1], sure)
             if chance > DOUBTFUL and self._takes_back(reading):
-                corrections = tuple(s.quote for s in reading.match.turns if s in reading.match.outline.corrections)
+                corrections = tuple(
+                    s.quote for s in reading.match.turns if s in reading.match.outline.corrections
+                )
                 return Judgement(0, RULED, corrections) if corrections else Judgement()
             return Judgement(chance, 0, reading.quotes(denying=False))
         chance = _chance_of_denial(reading, signs, leans[-1], margins[-1], sure)
@@ -128,7 +132,9 @@ class EntailmentJudge:
         """
         turns = "" if reading.is_long else reading.turns
         bars = ((False, 0.9), (True, 0.3))
-        return bool(turns) and all(self._chances(reading, turns, larger)[CONTRADICTS] > bar for larger, bar in bars)
+        return bool(turns) and all(
+            self._chances(reading, turns, larger)[CONTRADICTS] > bar for larger, bar in bars
+        )
 
     def _close_calls(self, readings: Sequence[Reading], signs: Sequence[Signs]) -> set[int]:
         spent: Counter[str] = Counter()
@@ -204,7 +210,7 @@ def _chance_of_support(reading: Reading, signs: Signs, lean: float, margin: floa
 
 
 def _chance_of_denial(reading: Reading, signs: Signs, lean: float, margin: float, sure: bool) -> float:
-    """One that does not say so must be close to the claim, and have all its names, to be more than doubtful."""
+    """One that does not say so is doubtful, unless it is close to the claim and has all its names."""
     outspoken = signs["doubted"] + signs["doubted_by_both"] > 0.35
     close = signs["cosine"] + signs["coverage"] > (1.15 if signs["cosine"] > 0.55 else 1.35)
     if reading.lacks_subject or not (outspoken or (close and not reading.lacks_part_of_name)):

@@ -98,7 +98,12 @@ class Reading:
     def cannot_take(self, side: int) -> bool:
         """Support needs every number of the claim, and a denial must be about the same thing."""
         years = any(found.is_year for found in quantities(self.claim.text, self.claim.language))
-        if years and not self.date and RELATIVE_DATE.search(self.closest) and not re.search(r"\d{4}", self.closest):
+        if (
+            years
+            and not self.date
+            and RELATIVE_DATE.search(self.closest)
+            and not re.search(r"\d{4}", self.closest)
+        ):
             return True  # "Last year", on a page with no date
         return bool(self.missing_numbers) if side > 0 else self.is_on_other_subject()
 
@@ -130,9 +135,13 @@ class Reading:
     def corrections(self) -> list[Sentence]:
         """What the page's corrections and updates assert near the claim's subject."""
         match, corrections = self.match, self.match.outline.corrections
-        admits = any(cue.search(s.text) for s in corrections for cue in (cues.ERROR, cues.UNTRUE, cues.DENIAL))
+        admits = any(
+            cue.search(s.text) for s in corrections for cue in (cues.ERROR, cues.UNTRUE, cues.DENIAL)
+        )
         least = CORRECTION_COSINE if admits else UPDATE_COSINE
-        return [s for s in corrections if s.role == Role.ASSERTED and match.cosines.get(s, 0) >= least][:CLOSEST]
+        return [s for s in corrections if s.role == Role.ASSERTED and match.cosines.get(s, 0) >= least][
+            :CLOSEST
+        ]
 
     @property
     def turns(self) -> str:
@@ -189,7 +198,7 @@ class Reading:
 
     @cached_property
     def _names(self) -> list[tuple[list[str], list[str]]]:
-        """Each name of the claim, with its words that the page lacks. Only English marks names by capitals."""
+        """Each name of the claim, with its words that the page lacks. Names are found only in English."""
         names = names_in(self.claim.text, self._is_name) if self.english else []
         return [(name, missing_words(name, self.match.outline)) for name in names]
 
