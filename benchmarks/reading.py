@@ -247,7 +247,7 @@ def read_pairs():
     judge, read = nli.EntailmentJudge(), []
     for pair in labelled_pairs():
         reading = judge.read(pair.passage.claim, document_of(pair.passage))
-        if reading.is_worth_reading():
+        if reading.is_worth_reading:
             read.append((pair, reading, judge.signs([reading])[0]))
     return read
 

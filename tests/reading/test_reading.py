@@ -53,15 +53,11 @@ def test_a_long_imported_passage_is_read_where_it_speaks_of_the_claim():
     assert (found.side, found.quote) == (-1, "The bridge is open as usual.")
 
 
-@pytest.mark.usefixtures("models")
-def test_the_end_of_a_long_claim_is_read():
-    opening = " and ".join(
-        f"the {thing} of Orrel was painted"
-        for thing in ["hall", "mill", "inn", "bridge", "tower", "gate"] * 4
-    )
-    claim = f"{opening}, at a cost of 48,000 crowns."
-    assert len(claim) > 600
-    assert predict([Passage(claim, f"{opening}.")])[0].side == 0
+def test_the_end_of_a_long_claim_is_read(models):
+    opening = " ".join(f"The ferry of pier {number} in Orrel was painted blue." for number in range(30, 60))
+    claim = f"{opening} The bridge is closed."
+    assert predict([Passage(claim, f"{opening} The bridge is open as usual.")])[0].side == -1
+    assert max(len(read[1]) for read in models if isinstance(read, tuple)) < len(opening)
 
 
 def test_an_old_page_yields_only_on_a_claim_about_the_present():

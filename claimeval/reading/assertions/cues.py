@@ -147,11 +147,12 @@ CLAIM_LABEL = _cue(rf"^\W*(?:the |viral )?{_CLAIM}(?: (?:#?\d+|reviewed|checked)
 FACT_LABEL = _cue(r"^\W*(?:the |in )?(?:facts?|truth|reality|actually|true)\b")
 MYTHS = _cue(
     r"\b(?:myths|misconceptions|hoaxes|falsehoods|urban legends|old wives. tales|(?:false|fake|debunked|untrue) \w+s"
-    r"|(?:biggest|common|\d+) lies|(?:aren|isn).t true|not true|gets? wrong|true or false|rumou?rs|allegations|theories)\b"
+    r"|(?:biggest|common|\d+) lies|(?:aren|isn).t true|not true|gets? wrong|true or false|rumou?rs|allegations|theories|folklore|superstitions)\b"
 )
 """In a title or a heading: what is listed under it may be untrue."""
 ALL_FALSE = _cue(
     r"\b(?:(?:all|these|following|below|they|them|each|every one)\b(?: \w+){0,4} (?:are|is|were) (?:all |simply )?(?:false|untrue|wrong|not true|myths?)"
+    rf"|(?:below|following|these)\b(?: \w+){{0,3}}{_IS} {_UNTRUE}"
     r"|(?:none|not one) (?:of )?(?:\w+ ){1,3}true)\b"
     r"|^\W*(?:\w+ ){0,4}(?:myths|misconceptions|hoaxes|(?:false|debunked) \w+s)\b(?: (?!and|vs|or)\w+){0,6}:$"
 )
@@ -162,10 +163,10 @@ VERDICT_HEADING = _cue(
     r"|background|origins?|summary|happened|know|check\w*)\b"
 )
 CORRECTION = _cue(
-    r"^\W*(?:correction|corrected|update[d]?|clarification|erratum|editor.?s.? note|note from the editor)\b[^:.—–]{0,40}[:.—–]|^correction\W*$"
+    r"^\W*(?:correction|corrected|update[d]?|clarification|erratum|editor.?s.? note|note from the editor)\b[^:.—–]{0,40}[:.—–]|^correction\W*$|^\W*this (?:story|article|report|page|post) (?:was|has been) (?:amended|corrected)"
 )
 ERROR = _cue(
-    r"\b(?:mis(?:report|stat|identif|quot)\w+|incorrect\w*|wrong\w*|errors?|erroneous\w*|mistake\w*)\b"
+    r"\b(?:mis(?:report|stat|identif|quot)\w+|incorrect\w*|wrong\w*|errors?|erroneous\w*|mistake\w*|amended|corrected|typo)\b"
 )
 EARLIER_VERSION = _cue(
     r"\b(?:earlier|previous|original|first) version\b|\b(?:incorrectly|wrongly|mistakenly|erroneously|falsely) "

@@ -25,9 +25,8 @@ _HEADING = re.compile(r"(#+) (.*)")
 
 def excerpt_sentences(match: Match) -> Sequence[Sentence]:
     """The sentences that bear on the claim, in the page's order, with all that governs them."""
-    sentences = match.outline.sentences
-    if sum(len(sentence.quote) for sentence in sentences) <= WHOLE_PAGE_CHARACTERS:
-        return sentences
+    if match.outline.characters <= WHOLE_PAGE_CHARACTERS:
+        return match.outline.sentences
     return sorted(_needed(match), key=lambda sentence: sentence.number)
 
 

@@ -90,7 +90,9 @@ class Sentence:
             if cues.CLAIM_LABEL.fullmatch(nearest.text):
                 return Role.RAISED
         alone = self.quote == self.block.text and not cues.NEGATION.search(self.text)
-        doubted = cues.MYTHS.search(nearest.text) or (self.lead_in and cues.CLAIMS.search(nearest.text))
+        above = (self.headings[-1], nearest) if self.headings and listed else (nearest,)
+        leads_to_doubt = self.lead_in and any(cue.search(nearest.text) for cue in (cues.CLAIMS, cues.UNTRUE))
+        doubted = leads_to_doubt or any(cues.MYTHS.search(governor.text) for governor in above)
         return Role.RAISED if doubted and (listed or (alone and len(self.text) < ITEM_CHARACTERS)) else None
 
     def _own_role(self) -> Role:
@@ -111,6 +113,10 @@ class Outline:
     @cached_property
     def stems(self) -> frozenset[str]:
         return frozenset().union(*(sentence.stems for sentence in self.sentences))
+
+    @cached_property
+    def characters(self) -> int:
+        return sum(sentence.end - sentence.start for sentence in self.sentences)
 
     @cached_property
     def notice(self) -> Sentence | None:

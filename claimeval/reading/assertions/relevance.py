@@ -7,7 +7,7 @@ from functools import cached_property
 from claimeval.errors import UnavailableError
 from claimeval.reading.assertions import cues
 from claimeval.reading.assertions.outline import Outline, Role, Sentence
-from claimeval.reading.language import ENGLISH, content_stems, content_words, language_of, stems, tidy
+from claimeval.reading.language import ENGLISH, content_stems, language_of, tidy
 from claimeval.reading.settings import TextSettings
 
 EMBEDDED_SENTENCES = 24
@@ -50,6 +50,7 @@ class Match:
 
     def __init__(self, claim: Claim, outline: Outline) -> None:
         self.claim, self.outline = claim, outline
+        self.english = claim.language == outline.language == ENGLISH
         sentences = outline.sentences
         shares = [claim.share(s.stems | s.question.stems if s.question else s.stems) for s in sentences]
         around = [2 * share + max(shares[max(0, row - 1) : row + 2]) for row, share in enumerate(shares)]
@@ -60,7 +61,7 @@ class Match:
         candidates = [sentences[row] for row in sorted(set(rows))]
         self.cosines = dict(zip(candidates, self._cosines(candidates), strict=True))
         self.closeness = {sentence: self._closeness(sentence) for sentence in candidates}
-        self._others = others = self._on_other_subjects(candidates)
+        others = self._on_other_subjects(candidates)
         self.ranked = sorted(
             (sentence for sentence in candidates if sentence not in others),
             key=lambda sentence: -self.closeness[sentence],
@@ -75,21 +76,22 @@ class Match:
     @cached_property
     def turns(self) -> list[Sentence]:
         """The sentences that may take the closest one back: just after it, in a correction or at the end."""
-        sentences, found = self.outline.sentences, []
-        body = [sentence for sentence in self.ranked if sentence.block.kind != "heading"][:1] or self.ranked[
-            :1
-        ]
-        after = [later for first in body for later in sentences[first.number + 1 : first.number + 5]]
+        sentences, corrections = self.outline.sentences, self.outline.corrections[:CORRECTING_SENTENCES]
+        closest = next((sentence for sentence in self.ranked if sentence.block.kind != "heading"), None)
+        if not closest:
+            return corrections
+        after = sentences[closest.number + 1 : closest.number + 5]
         signs = (cues.TURN, cues.NEGATION, cues.UNTRUE, cues.DENIAL, cues.ERROR)
-        closing = (s for s in (*after[2:], *sentences[-6:]) if any(cue.search(s.text) for cue in signs))
-        for sentence in (*self.outline.corrections[:CORRECTING_SENTENCES], *closing, *after[:2]):
-            found += [
-                s for s in sentences[sentence.number : sentence.number + 2] if s.block is sentence.block
-            ]
+        marked = [s for s in (*after[2:], *sentences[-6:]) if any(cue.search(s.text) for cue in signs)]
+        # Another section, row or item speaks of something else.
+        own = [
+            s for s in (*marked, *after[:2]) if s.block.kind == "paragraph" and s.headings == closest.headings
+        ]
+        found = [
+            s for first in own for s in sentences[first.number : first.number + 2] if s.block is first.block
+        ]
         others = (
-            s
-            for s in found
-            if s not in body and s not in self._others and not cues.OTHER_STORY.search(s.text)
+            s for s in (*corrections, *found) if s is not closest and not cues.OTHER_STORY.search(s.text)
         )
         return list(dict.fromkeys(others))[:TURNING_SENTENCES]
 
@@ -126,38 +128,33 @@ class Match:
 
     def _on_other_subjects(self, candidates: Sequence[Sentence]) -> set[Sentence]:
         """Where a row or a section has a name from the claim, its siblings are about something else."""
-        parts = {
-            s: s if s.block.kind == "row" else s.headings[-1]
-            for s in candidates
-            if s.block.kind == "row" or len(s.headings) > 1
-        }
-        names = self._names(self.claim.text) & self.claim.weights.keys()
-        others = set()
+        parts = {sentence: part for sentence in candidates if (part := _part_of(sentence))}
+        names, others = self._names(self.claim.text.split()), set()
         for sentence, part in parts.items():
-            siblings = {
-                p for p in parts.values() if p.governors == part.governors and p.block.kind == part.block.kind
-            }
-            own = names & (self.words_of(sentence) | part.stems)
-            named = [p for p in siblings if own < names & (p.stems | self.words_of(p))]
-            # A heading of one word is a name if its sibling's is.
-            is_name = self._names(part.text.partition(" ")[2]) - names or any(p.stems <= names for p in named)
-            if named and (part is sentence or is_name):
+            own = names & self.words_of(part)
+            named = [
+                sibling
+                for sibling in parts.values()
+                if (sibling.governors, sibling.block.kind) == (part.governors, part.block.kind)
+                and own < names & self.words_of(sibling)
+                and names & sibling.stems - sentence.stems
+            ]
+            # Every heading starts with a capital, so its first word is a name only if its sibling's is.
+            first_is_name = any(self._names(sibling.text.split()[:1]) & names - own for sibling in named)
+            has_name = first_is_name or self._names(part.text.split()[1:]) - names
+            if named and (part.block.kind == "row" or has_name):
                 others.add(sentence)
         return others
 
-    def _names(self, text: str) -> set[str]:
-        language = self.claim.language
-        return set(
-            stems(content_words(" ".join(w for w in text.split() if w[0].isupper()), language), language)
-        )
+    def _names(self, words: Sequence[str]) -> set[str]:
+        return set(content_stems(" ".join(word for word in words if word[0].isupper()), self.claim.language))
 
     def _cosines(self, sentences: Sequence[Sentence]) -> list[float]:
         """Without the embedding model, shared words stand in for meaning."""
         from claimeval.reading.embeddings import embed
 
         settings = TextSettings.load()
-        english = self.claim.language == self.outline.language == ENGLISH
-        model = settings.embedding_model if english else settings.multilingual_embedding_model
+        model = settings.embedding_model if self.english else settings.multilingual_embedding_model
         if model not in _unavailable:
             try:
                 vectors = embed([self.claim.text, *(sentence.text for sentence in sentences)], model)
@@ -165,3 +162,11 @@ class Match:
             except UnavailableError:
                 _unavailable.add(model)
         return [self.claim.share(sentence.stems) for sentence in sentences]
+
+
+def _part_of(sentence: Sentence) -> Sentence | None:
+    """The row that it is, or the heading of its section. The page's headline starts no section."""
+    if sentence.block.kind == "row":
+        return sentence
+    heading = sentence if sentence.block.kind == "heading" else next(reversed(sentence.headings), None)
+    return heading if heading and heading.block.level > 1 else None

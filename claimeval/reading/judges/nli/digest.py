@@ -4,6 +4,7 @@ import calendar
 import datetime
 import re
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from dateutil.relativedelta import relativedelta
 
@@ -30,7 +31,20 @@ _STEPS = {"last": -1, "this": 0, "next": 1, "yesterday": -1, "today": 0, "tomorr
 _FORMS = {"year": "in {:%Y}", "month": "in {:%B %Y}", "day": "on {0.day} {0:%B %Y}"}
 
 
-def asserted(match: Match) -> list[Sentence]:
+class Digest(NamedTuple):
+    sentences: list[Sentence]
+    """The best first."""
+    text: str
+    closest: str
+    """The best sentence alone, written out in the same way."""
+
+
+def digest_of(match: Match, date: str | None) -> Digest:
+    sentences = _asserted(match)
+    return Digest(sentences, _written_out(match, sentences, date), _written_out(match, sentences[:1], date))
+
+
+def _asserted(match: Match) -> list[Sentence]:
     """The sentences to read, the best first. A rumour stays only where the sentence denies something."""
     usable = _distinct(sentence for sentence in match.ranked if _is_own(match, sentence))
     close = [sentence for sentence in usable if match.closeness[sentence] >= LEAST_CLOSENESS] or usable[:1]
@@ -50,7 +64,7 @@ def asserted(match: Match) -> list[Sentence]:
     return chosen
 
 
-def written_out(match: Match, sentences: Sequence[Sentence], date: str | None) -> str:
+def _written_out(match: Match, sentences: Sequence[Sentence], date: str | None) -> str:
     """The sentences in the page's order, each after its lead-in and the headings that name its subject."""
     said: set[str] = set()
     parts = []
@@ -58,11 +72,7 @@ def written_out(match: Match, sentences: Sequence[Sentence], date: str | None) -
         for governor in sentence.governors[-2:]:
             adds = match.claim.share(governor.stems - sentence.stems - said) > 0
             listed = sentence.block.kind in ("item", "row") and governor is sentence.governors[-1]
-            leads = (
-                (listed and governor.is_label)
-                or governor.text.endswith(":")
-                or governor.block.kind == "caption"
-            )
+            leads = listed or governor.text.endswith(":") or governor.block.kind == "caption"
             if governor is sentence.question and governor.text not in parts:
                 parts.append(governor.text)
             elif governor not in sentences and match.role(governor) == Role.ASSERTED and (adds or leads):
