@@ -1,4 +1,9 @@
-"""The connection to Neo4j: statements, transactions and the translation of the driver's errors."""
+"""The connection to Neo4j: statements and transactions.
+
+The driver is slow to import, so it is imported on use. Work that needs no database then never loads it.
+"""
+
+from __future__ import annotations
 
 import logging
 import time
@@ -6,22 +11,12 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
-from typing import Any, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
-import neo4j
-from neo4j.exceptions import (
-    AuthError,
-    ClientError,
-    ConfigurationError,
-    DriverError,
-    ForbiddenOnReadOnlyDatabase,
-    Neo4jError,
-    NotALeader,
-    SessionExpired,
-    TransientError,
-)
+from claimeval.errors import InputError, QueryError, UnavailableError
 
-from claimeval.errors import ClaimEvalError, InputError, LimitError, QueryError, UnavailableError
+if TYPE_CHECKING:
+    import neo4j
 
 Row = dict[str, Any]
 T = TypeVar("T")
@@ -29,9 +24,7 @@ T = TypeVar("T")
 THREADS = 2
 TRIES = 20
 ELECTION_SECONDS = 0.5
-_NEW_LEADER = (NotALeader, ForbiddenOnReadOnlyDatabase, SessionExpired)
-_UNAVAILABLE = ("Transaction.Terminated", "LockClientStopped")
-"""Neo4j blames the client for these, though the statement was sound."""
+_READ, _WRITE = "READ", "WRITE"
 
 # The driver logs what it then raises. With no handler, Python would print that beside our own message.
 logging.getLogger("neo4j").addHandler(logging.NullHandler())
@@ -52,6 +45,8 @@ class Store:
 
     def __init__(self, uri: str, username: str, password: str, database: str | None = None) -> None:
         """With no `database`, the user's home database is used."""
+        import neo4j
+
         self.uri = uri
         self.generations: dict[str, int] = {}
         """The last publish counter seen for each category; see `locking.whole_read`."""
@@ -68,7 +63,7 @@ class Store:
                 notifications_min_severity="OFF",
                 telemetry_disabled=True,
             )
-        except (ConfigurationError, ValueError) as error:
+        except (neo4j.exceptions.ConfigurationError, ValueError) as error:
             raise InputError(f"NEO4J_URI should look like bolt://host:7687. {error}") from error
 
     def __enter__(self) -> Self:
@@ -82,11 +77,12 @@ class Store:
 
     def read(self, query: str, /, *, timeout: float | None = None, **parameters: Any) -> list[Row]:
         """Run a statement in a mode in which the server refuses to write."""
+        import neo4j
 
         def attempt(session: neo4j.Session) -> list[Row]:
             return [dict(record) for record in session.run(neo4j.Query(query, timeout=timeout), parameters)]
 
-        return self._retrying(neo4j.READ_ACCESS, attempt)
+        return self._retrying(_READ, attempt)
 
     def write(self, query: str, /, **parameters: Any) -> list[Row]:
         return self.transact(lambda transaction: transaction.run(query, **parameters))
@@ -98,7 +94,7 @@ class Store:
             with session.begin_transaction() as transaction:
                 return work(Transaction(transaction))
 
-        return self._retrying(neo4j.WRITE_ACCESS, attempt)
+        return self._retrying(_WRITE, attempt)
 
     def define(self, definition: str) -> None:
         """Create a constraint or index, which another process may be creating too."""
@@ -111,7 +107,7 @@ class Store:
     @contextmanager
     def uncommitted(self) -> Iterator[Transaction]:
         """A transaction that is always rolled back, for the locks that it holds meanwhile."""
-        with self._session(neo4j.WRITE_ACCESS) as session:
+        with self._session(_WRITE) as session:
             transaction = session.begin_transaction(timeout=0)
             self._locks.add(transaction)
             try:
@@ -129,13 +125,17 @@ class Store:
         return _overlapped(lambda batch: self.write(query, **batch), batches)
 
     def _retrying(self, mode: str, attempt: Callable[[neo4j.Session], T]) -> T:
+        from neo4j.exceptions import TransientError
+
+        from claimeval.store.failures import NEW_LEADER
+
         for tries in range(TRIES):
             with self._session(mode) as session:
                 try:
                     return attempt(session)
-                except _NEW_LEADER:
+                except NEW_LEADER:
                     # A category's lock is lost with the leader, so what it guarded must not go on.
-                    locked = mode == neo4j.WRITE_ACCESS and self._locks
+                    locked = mode == _WRITE and self._locks
                     if self._bookmarks is None or locked or tries == TRIES - 1:
                         raise
                     pause = ELECTION_SECONDS
@@ -149,6 +149,11 @@ class Store:
     @contextmanager
     def _session(self, mode: str) -> Iterator[neo4j.Session]:
         """Turns the driver's errors into ours."""
+        import neo4j
+        from neo4j.exceptions import AuthError, DriverError, Neo4jError
+
+        from claimeval.store.failures import explained
+
         try:
             with self._driver.session(
                 database=self._database, default_access_mode=mode, bookmark_manager=self._bookmarks
@@ -164,31 +169,7 @@ class Store:
             if self._bookmarks and "Bookmark" in getattr(error, "code", ""):
                 # They are ahead of a database that was restored from a backup.
                 self._bookmarks = neo4j.GraphDatabase.bookmark_manager()
-            raise self._explained(error) from error
-
-    def _explained(self, error: DriverError | Neo4jError) -> ClaimEvalError:
-        server = f"Neo4j at {self.uri}"
-        if isinstance(error, _NEW_LEADER) and self._bookmarks:
-            return UnavailableError(f"{server} changed its leader or lost a server meanwhile. Try again.")
-        if isinstance(error, DriverError):
-            return UnavailableError(f"{server} does not answer. Is it running?")
-        if isinstance(error, _NEW_LEADER):
-            return UnavailableError(
-                f"{server} takes no writes: it is read-only, or not its cluster's leader. "
-                "For a cluster, start NEO4J_URI with neo4j://."
-            )
-        code = error.code or ""
-        if code.endswith("DatabaseNotFound"):
-            return UnavailableError(f"{server} lacks that database. Check NEO4J_DATABASE. {error.message}")
-        if code.endswith(_UNAVAILABLE) or "Bookmark" in code:
-            return UnavailableError(f"{server} cannot serve this: {error.message}")
-        if isinstance(error, ClientError):
-            return QueryError(error.message)
-        if "Memory" in code:
-            return LimitError(f"Neo4j has too little memory for this: {error.message}")
-        return UnavailableError(
-            f"{server} failed: {error.message} If its disk is full, free space and restart it."
-        )
+            raise explained(error, self.uri, in_cluster=self._bookmarks is not None) from error
 
 
 def _overlapped(run: Callable[[Mapping[str, Any]], T], batches: Iterable[Mapping[str, Any]]) -> Iterator[T]:
