@@ -41,3 +41,10 @@ def _print_differences(title: str, sides: list[str], differences: list["Differen
         click.echo(f"\n{title}")
         rows = ([d.kind, d.id, d.field, shortened(d.stored), shortened(d.given)] for d in differences)
         print_table(["kind", "id", "field", *sides], rows)
+
+
+def note_undo(category: str, report: "Report") -> None:
+    if report.action:
+        progress.note(
+            f"`claimeval undo {category} {report.action}` brings back what was replaced or removed."
+        )
