@@ -15,11 +15,11 @@ from claimeval.errors import InputError, LimitError, NotFoundError
 from claimeval.files.problems import shown
 from claimeval.pipeline.sources import merged_sources, source_name
 from claimeval.store import browse
+from claimeval.store.categories import require_finished
 from claimeval.store.edges import EDGE_OF_SIDE
 from claimeval.store.runs import read_run
 from claimeval.store.search import WordIndex, matching_claims
 from claimeval.store.store import Row, Store
-from claimeval.store.unfinished import require_finished
 
 PAGE_SIZE = 50
 MAX_PAGE_SIZE = 500

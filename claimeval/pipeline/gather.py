@@ -18,12 +18,11 @@ from claimeval.gathering.due import DueSearch, due_search, finished_search
 from claimeval.gathering.finder import Finder, Findings
 from claimeval.gathering.outcomes import ANSWERED, Status
 from claimeval.gathering.plan import Plan, Search
-from claimeval.store.categories import read_category, remember
+from claimeval.store.categories import read_category, remember, require_finished
 from claimeval.store.corrections import missing
 from claimeval.store.gathering import FinishedSearch, read_claims, store_searches
 from claimeval.store.locking import category_lock
 from claimeval.store.store import Store
-from claimeval.store.unfinished import require_finished
 from claimeval.store.writer import Writer, atomically, indivisibly
 
 CLAIMS_UNDER_WAY = 48

@@ -25,12 +25,12 @@ from claimeval.store.categories import (
     mark_changed,
     read_category,
     remember,
+    require_finished,
 )
 from claimeval.store.locking import category_lock, close_commit, open_commit
 from claimeval.store.removal import prune_all
 from claimeval.store.report import Report
 from claimeval.store.store import Row, Store
-from claimeval.store.unfinished import require_finished
 from claimeval.store.writer import BatchWriter, Writer, indivisibly
 
 File = str | Path | None

@@ -1,8 +1,8 @@
-"""The `Category` node: what it remembers and whether its scores are current."""
+"""The `Category` node: what it remembers, whether it is whole and whether its scores are current."""
 
 from typing import Any
 
-from claimeval.errors import InputError, NotFoundError
+from claimeval.errors import InputError, NotFoundError, StateError
 from claimeval.store.statements import statement
 from claimeval.store.store import Row, Store, Transaction
 
@@ -17,6 +17,19 @@ def read_category(store: Store, category: str) -> Row:
     if not rows:
         raise missing_category(category)
     return dict(rows[0]["properties"])
+
+
+def require_finished(category: Row) -> None:
+    """Raise if an import or a drop is under way, or was interrupted. Takes the category's properties."""
+    name = category["name"]
+    if category.get("unfinished") == "drop":
+        raise StateError(f"Category {name!r} is partly dropped. `claimeval drop {name}` finishes that.")
+    if category.get("unfinished"):
+        files = " ".join(category.get("unfinished_files", []))
+        raise StateError(
+            f"An import into category {name!r} is under way or was interrupted ({files}). "
+            "The same command finishes it, and so does one that replaces those files' rows (--replace)."
+        )
 
 
 def check_new_category(store: Store, category: str) -> None:

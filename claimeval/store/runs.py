@@ -5,10 +5,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from claimeval.store.categories import missing_category
+from claimeval.store.categories import missing_category, require_finished
 from claimeval.store.statements import statement
 from claimeval.store.store import Row, Store
-from claimeval.store.unfinished import require_finished
 
 FORMAT = 2
 """Of what a run leaves on claims and sources for its model to read back."""

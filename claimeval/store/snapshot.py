@@ -26,7 +26,7 @@ from claimeval.corpus import (
     Query,
 )
 from claimeval.errors import InputError, StateError
-from claimeval.store.categories import read_category, read_fitted
+from claimeval.store.categories import read_category, read_fitted, require_finished
 from claimeval.store.queries import (
     CLAIM_PROPERTIES,
     DOMAIN_PROPERTIES,
@@ -36,7 +36,6 @@ from claimeval.store.queries import (
     properties_query,
 )
 from claimeval.store.store import Store
-from claimeval.store.unfinished import require_finished
 
 PATTERN_SECONDS = 60
 _CHUNKS = 8

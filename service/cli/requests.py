@@ -9,7 +9,7 @@ import click
 if TYPE_CHECKING:
     from pydantic.fields import FieldInfo
 
-    from claimeval.pipeline.requests import Flag, Request
+    from claimeval.pipeline.request_base import Flag, Request
 
 
 class RequestCommand(click.Command):
@@ -42,7 +42,7 @@ class RequestCommand(click.Command):
 
     @cached_property
     def _options(self) -> list[click.Parameter]:
-        from claimeval.pipeline.requests import Flag
+        from claimeval.pipeline.request_base import Flag
 
         fields = self._request.model_fields.items()
         return [_Option(name, f, flag) for name, f in fields for flag in f.metadata if isinstance(flag, Flag)]

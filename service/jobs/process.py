@@ -18,7 +18,7 @@ from pydantic_core import to_jsonable_python
 from claimeval import progress
 from claimeval.errors import ClaimEvalError
 from claimeval.pipeline.connect import connect
-from claimeval.pipeline.requests import Request
+from claimeval.pipeline.request_base import Request
 from claimeval.service.jobs.kinds import REQUESTS
 from claimeval.service.problems import failure, problem_of
 from claimeval.settings import Settings

@@ -15,7 +15,8 @@ import pytest
 
 import claimeval
 from claimeval.pipeline.browsing import MAX_PAGE_SIZE, page_claims
-from claimeval.pipeline.requests import Evaluation, Gathering, Request
+from claimeval.pipeline.request_base import Request
+from claimeval.pipeline.requests import Evaluation, Gathering
 from claimeval.pipeline.sources import merge_sources
 from tests.loopback import Reply, Web, article
 from tests.pipeline.data.graph import Graph

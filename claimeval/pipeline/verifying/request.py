@@ -8,7 +8,8 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from claimeval import progress
 from claimeval.errors import InputError
-from claimeval.pipeline.requests import Flag, Judging, Name, Names
+from claimeval.pipeline.request_base import Flag
+from claimeval.pipeline.requests import Judging, Name, Names
 
 if TYPE_CHECKING:
     from claimeval.store.store import Row, Store

@@ -9,11 +9,10 @@ from claimeval.pipeline.stance import Method, predict_in
 from claimeval.pipeline.verifying.report import Case, CheckedClaim, Evidence, checked_claim, set_stances
 from claimeval.pipeline.verifying.sources import Source, page_of
 from claimeval.reading.judges.judge import Passage
-from claimeval.store.categories import create_category, read_category
+from claimeval.store.categories import create_category, read_category, require_finished
 from claimeval.store.documents import ENGINE, StoredPassage, read_passages, write_document
 from claimeval.store.locking import category_lock
 from claimeval.store.store import Row, Store
-from claimeval.store.unfinished import require_finished
 from claimeval.store.writer import Writer, indivisibly
 
 
