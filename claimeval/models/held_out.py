@@ -10,7 +10,7 @@ from claimeval.corpus import CLAIM, EVIDENCE, Corpus, Floats, Mask, Reader, Scor
 from claimeval.models.calibration import Calibration, can_calibrate
 from claimeval.models.folds import stratified_folds
 from claimeval.models.verdicts import THRESHOLD_KEY
-from claimeval.rules.pattern import OUTCOMES
+from claimeval.rules.pattern import outcomes_of
 
 MANY_PASSAGES = 100_000
 ENOUGH_HELD_OUT = 400
@@ -54,7 +54,7 @@ class _Unevaluated:
 
     def column(self, kind: str, name: str) -> Sequence[Any]:
         values = self.reader.column(kind, name)
-        return [None] * len(values) if name in OUTCOMES else values
+        return [None] * len(values) if name in outcomes_of(kind) else values
 
     def fitted(self, name: str) -> bytes | None:
         # No label went into the threshold.

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 from lark import Token
 
+from claimeval.corpus import DOMAIN
 from claimeval.errors import LimitError
 from claimeval.rules.formulas import Formulas, Node
-from claimeval.rules.pattern import OUTCOME_LABELS, parse_pattern, refuse_outcome
+from claimeval.rules.pattern import OUTCOME_LABELS, outcomes_of, parse_pattern, refuse_outcome
 from claimeval.rules.predicates import (
     VALUE,
     File,
@@ -151,6 +152,8 @@ class _Reader:
                 raise place.error("a relationship backs a predicate with two terms: its start and its end.")
             for label in labels:
                 refuse_outcome(label, place, OUTCOME_LABELS)
+            if kinds == (DOMAIN, DOMAIN):
+                refuse_outcome(name, place, frozenset({"FOLLOWS"}))
             return Relationship(name, labels)
         has_text_term = kinds[1:] == (VALUE,) and not inferred
         if kinds[0] == VALUE or (len(kinds) > 1 and not has_text_term):
@@ -158,7 +161,7 @@ class _Reader:
                 "a property backs a predicate on one Claim, Evidence, Webpage or Domain. "
                 "If observed, a second term may stand for the property's text."
             )
-        refuse_outcome(name, place)
+        refuse_outcome(name, place, outcomes_of(kinds[0]))
         return Property(name)
 
     def _pattern(self, token: Token, kinds: Kinds) -> Origin:

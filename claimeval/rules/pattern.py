@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 from lark import Token, Tree
 
-from claimeval.corpus import KEY_OF_KIND
+from claimeval.corpus import DOMAIN, KEY_OF_KIND
 from claimeval.rules.source import Hint, Source, unquoted
 from claimeval.rules.syntax import Place
 
@@ -20,7 +20,17 @@ FUNCTIONS = frozenset(
 # Reading these would feed a run its own results, and show cross-validation the labels that it hides.
 OUTCOMES = frozenset(
     {"label", "verdict", "model_verdict", "score", "score_before_rules", "held_out", "credibility"}
-    | {"probability", "probability_half_true", "probability_false"}
+    | {"probability", "probability_half_true", "probability_false", "moved_by"}
+    | {"model_decided_by", "model_repeats", "model_negates"}
+    | {
+        f"signal_{name}"
+        for name in ("passages", "phrasing", "sites", "results", "wording", "length", "speaker", "half_true")
+    }
+)
+# Kept apart, since a user's own column on a claim or a passage may have such a name.
+DOMAIN_OUTCOMES = OUTCOMES.union(
+    ("credibility_low", "credibility_high", "labelled_claims", "standing", "weight_for", "weight_against"),
+    ("record", "experienced", "follows", "follow_rates", "class_factors"),
 )
 # The first four mirror a claim's verdict, and so its label. The others record labels and results.
 OUTCOME_LABELS = frozenset({"True", "False", "HalfTrue", "Conflicting", "Change", "Run", "Atom"})
@@ -37,7 +47,11 @@ class Pattern:
     parameters: Mapping[str, str] = field(default_factory=dict)
 
 
-def refuse_outcome(name: str, place: Place, outcomes: frozenset[str] = OUTCOMES) -> None:
+def outcomes_of(kind: str) -> frozenset[str]:
+    return DOMAIN_OUTCOMES if kind == DOMAIN else OUTCOMES
+
+
+def refuse_outcome(name: str, place: Place, outcomes: frozenset[str]) -> None:
     if name in outcomes:
         raise place.error(f"a rule cannot read `{name}`. Use PosClaim, NegClaim, Correct or Credible.")
 
@@ -68,7 +82,7 @@ class _Writer:
                 )
             return name
         if part.data == "key":
-            refuse_outcome(name, self.source.place_of(part))
+            refuse_outcome(name, self.source.place_of(part), DOMAIN_OUTCOMES)
         if part.data == "label":
             refuse_outcome(str(part.children[1]), self.source.place_of(part), OUTCOME_LABELS)
         if part.data == "node":

@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 
 from claimeval.corpus import DOMAIN, EVIDENCE, WEBPAGE
+from claimeval.models.catalog import load_model
+from claimeval.rules.pattern import outcomes_of
 from tests.models.worlds import World, prose, random_world, with_echoes, with_records
 
 
@@ -137,3 +139,10 @@ def test_a_crowd_with_no_record_cannot_overrule_a_good_site(crowd, good, planted
             world.say(f"crowd-{number}.example", planted, claim)
     verdict = world.score().verdict
     assert {verdict[claim] for claim in "abc"} <= {right, "conflicting"}
+
+
+def test_no_rule_can_read_what_the_model_stores():
+    scores = load_model("with-priors").fit(with_records().corpus())
+    assert all(scores.properties.values())
+    for kind, properties in scores.properties.items():
+        assert properties.keys() <= outcomes_of(kind)

@@ -61,6 +61,8 @@ def test_spellings_of_one_rule_agree(spelling):
         ("1: PosClaim(C) | NegClaim(C) -> Correct(C) ^2", 4, "one rule for each case"),
         ("1: Correct(+C) <= 1 ^2 {C: Correct(C)}", 28, "observed predicates only"),
         ("1: PosClaim(C) -> NegClaim(C) ^2", 1, "can change nothing"),
+        ("observed Peek(Domain) from property standing", 23, "cannot read `standing`"),
+        ("observed Peek(Domain, Domain) from relationship FOLLOWS", 31, "cannot read `FOLLOWS`"),
         ("observed Peek(Claim) from property label", 22, "cannot read `label`"),
         ("observed Peek(Claim) from property probability_false", 22, "cannot read `probability_false`"),
         ("observed Peek(Claim) from cypher `MATCH (c:True) RETURN c`", 43, "cannot read `True`"),
