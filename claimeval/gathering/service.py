@@ -50,9 +50,10 @@ class Service:
 
     @classmethod
     def missing_setting(cls, settings: WebSettings) -> str | None:
-        if cls.needs and not getattr(service_settings(cls.prefix), cls.needs):
+        given = service_settings(cls.prefix)
+        if cls.needs and not getattr(given, cls.needs):
             return f"CLAIMEVAL_{cls.prefix}_{cls.needs}".upper()
-        return None
+        return None if given.url or cls.url else f"CLAIMEVAL_{cls.prefix}_URL".upper()
 
     def failure(self, reply: Reply, body: Json) -> WebError | None:
         """What is wrong with a reply, if anything. `body` is empty unless it was a JSON object."""

@@ -25,7 +25,11 @@ BASELINES = {
 _IN_PYTHON = {
     "checkthat": "checkthat:CHECKTHAT",
     **BASELINES,
-    **{f"{name}:pages": f"{place}.on_pages" for name, place in BASELINES.items() if "baselines:" in place},
+    **{
+        f"{name}:pages": f"{place}.on_pages"
+        for name, place in BASELINES.items()
+        if place.startswith("baselines:")
+    },
 }
 MODELS = (*RULE_MODELS, *_IN_PYTHON)
 

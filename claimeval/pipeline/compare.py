@@ -48,7 +48,7 @@ def compare(
 ) -> Row:
     """Each model's accuracy on each category, and on average: the paper's Table 1.
 
-    With no `models` or `rules`, that is `default`, `paper` and the six baselines. `learn` adds each model
+    With no `models` or `rules`, that is `default`, `paper` and every baseline. `learn` adds each model
     that has rules again, with weights learned inside each fold. `curve` repeats it all with less evidence.
     """
     names = list(dict.fromkeys([categories] if isinstance(categories, str) else categories))

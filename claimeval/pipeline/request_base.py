@@ -26,6 +26,8 @@ class Flag:
     metavar: str | None = None
     name: str | None = None
     """Where it is not the field's own, as in `--claim` or `--snippets/--pages`."""
+    choices: str | None = None
+    """The library's table of names to list in the help, where the field also takes other spellings."""
 
 
 @dataclass(frozen=True)

@@ -48,8 +48,8 @@ class Solving(Judging):
 
 
 class Searching(Request):
-    search: Annotated[Names | None, Flag("PROVIDER")] = Field(
-        None, description="A search provider, such as searxng, serper, tavily, wikipedia or fact-checks."
+    search: Annotated[Names | None, Flag("PROVIDER", choices="claimeval.gathering.search:PROVIDERS")] = Field(
+        None, description="A search provider."
     )
     query: Annotated[Name | None, Flag("TEMPLATE")] = Field(
         None, description="What to search for, as in '{claim} healthy food'."

@@ -42,7 +42,7 @@ def compare(
 ) -> None:
     """Cross-validate models on the labels of each CATEGORY. Nothing is stored.
 
-    With no --model or --rules, it compares default, paper and the paper's six baselines.
+    With no --model or --rules, it compares default, paper and every baseline.
     """
     comparison = request.run(open_store(), *categories, rules=files, curve=plots is not None)
     (print_json if as_json else print_comparison)(comparison)

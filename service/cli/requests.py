@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, get_args, get_origin
 
 import click
@@ -51,6 +52,7 @@ class RequestCommand(click.Command):
 class _Option(click.Option):
     def __init__(self, name: str, field: "FieldInfo", flag: "Flag") -> None:
         self._description, self._parts = field.description, list(_parts(field.annotation))
+        self._table = flag.choices
         super().__init__(
             [flag.name or f"--{name.replace('_', '-')}", name],
             type=next((kind for kind in (bool, int, float) if kind in self._parts), str),
@@ -62,6 +64,8 @@ class _Option(click.Option):
 
     def get_help_record(self, ctx: click.Context) -> tuple[str, str] | None:
         choices = [f"One of {', '.join(part.choices)}." for part in self._parts if hasattr(part, "choices")]
+        if self._table:
+            choices.append(f"One of {', '.join(resolve_name(self._table))}.")
         repeat = ["Repeat it for several."] if self.multiple else []
         self.help = " ".join([self._description or "", *choices, *repeat])
         return super().get_help_record(ctx)

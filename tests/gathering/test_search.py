@@ -10,6 +10,7 @@ from claimeval.gathering.outcomes import Status, WebError
 from claimeval.gathering.plan import Plan
 from claimeval.gathering.search import choose_providers, provider_class
 from claimeval.gathering.search.provider import Query, search
+from claimeval.gathering.search.serper import Serper
 from claimeval.gathering.session import Session
 from claimeval.gathering.settings import WebSettings, service_settings
 from claimeval.gathering.sites import sites_of
@@ -375,3 +376,11 @@ def test_a_service_that_never_answers_is_given_up(web, monkeypatch):
         with pytest.raises(WebError, match="in time"):
             search(serper, Query("tea", "en", 10))
     assert len(sent(web, "serper")) <= service.TRIES
+
+
+def test_a_service_with_no_address_of_its_own_asks_for_one(monkeypatch):
+    monkeypatch.setattr(Serper, "url", "")
+    monkeypatch.setenv("CLAIMEVAL_SERPER_KEY", "key")
+    monkeypatch.delenv("CLAIMEVAL_SERPER_URL", raising=False)
+    with pytest.raises(InputError, match="set CLAIMEVAL_SERPER_URL"):
+        choose_providers(["serper"], WebSettings.load())

@@ -12,11 +12,12 @@ import claimeval
 from claimeval.corpus import CLAIM, DOMAIN, WEBPAGE
 from claimeval.models import fact_finders
 from claimeval.models.assertions import Assertions
-from claimeval.models.catalog import BASELINES, load_model
+from claimeval.models.catalog import load_model
 from tests.corpora import random_corpus
 from tests.validation import graphs
 from tests.validation.graphs import corpus_of
 
+BASELINES = ("vote", "sums", "truthfinder", "average-log", "investment", "pooled-investment")
 EVERY = [*BASELINES, *(f"{name}:pages" for name in BASELINES)]
 # Source 0 backs both claims, 1 backs the first, and 2 denies the first and backs the second.
 THREE = Assertions.of(corpus_of([(0, 0, 1), (0, 1, 1), (1, 0, 1), (2, 0, -1), (2, 1, 1)]), DOMAIN)

@@ -33,7 +33,7 @@ class BatchResult(Verification, total=False):
 
 
 def verify_batch(
-    texts: Path | Iterable[Mapping[str, Any]],
+    texts: Path | Iterable[Mapping[str, Any]] | Any,
     against: Sequence[Given] | None = None,
     *,
     output: Path | None = None,
