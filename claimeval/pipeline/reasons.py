@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from textwrap import shorten
 from typing import TYPE_CHECKING
 
-from claimeval.models.model import Breakdown
+from claimeval.models.model import MAIN_SOURCES, Breakdown
+from claimeval.models.verdicts import FALSE_BELOW, TRUE_ABOVE
 from claimeval.reading.checkable import uncheckable
 from claimeval.store.excerpts import word
 from claimeval.store.store import Row
@@ -33,7 +34,7 @@ def reason(claim: Row, breakdown: Breakdown, sides: Sides, related: "list[Relate
     tally = f"{_count(len(sides['supports']), 'source')} for, {len(sides['refutes']):,} against."
     negation = next((other for other in related if other["relation"] == "negates"), None)
     pooled = f" What sources say of its negation, {_named(negation)}, counts here too." if negation else ""
-    return f"{tally} {_by_sources(claim, breakdown, sides, related)}{pooled}"
+    return f"{tally} {_by_sources(claim, breakdown, sides, related)}{_both_sides(claim, sides)}{pooled}"
 
 
 def _by_other_claims(claim: Row, breakdown: Breakdown, related: "list[Related]") -> str | None:
@@ -77,12 +78,22 @@ def _by_sources(claim: Row, breakdown: Breakdown, sides: Sides, related: "list[R
             return f"{sides['neutral'][0]['domain']} takes both sides."
         case "threshold":
             return _short_of_threshold(claim, breakdown, related)
+    if verdict in ("conflicting", "insufficient"):
+        tied = FALSE_BELOW <= score <= TRUE_ABOVE
+        return "The score is a tie." if tied else "The model was not sure enough for a verdict."
     return _why_ahead(verdict, ahead, behind)
 
 
+def _both_sides(claim: Row, sides: Sides) -> str:
+    """Names a source that is counted on one side although it also takes the other."""
+    for source in (*sides["supports"], *sides["refutes"])[:MAIN_SOURCES]:
+        taken = {one["stance"] for one in source["passages"] if one["claim_id"] == claim.get("id")}
+        if {"supports", "refutes"} <= taken:
+            return f" {source['domain']} has passages on both sides, which partly cancel."
+    return ""
+
+
 def _why_ahead(verdict: str | None, ahead: "list[Source]", behind: "list[Source]") -> str:
-    if verdict in ("conflicting", "insufficient"):
-        return "The score is a tie."
     if verdict == "half-true":
         return "Claims with evidence like this were most often labelled half-true."
     if not ahead or not ahead[0]["pull"]:

@@ -15,6 +15,11 @@ SHOWN_SOURCES = 8
 SHOWN_QUOTES = 2
 QUOTE_CHARACTERS = 400
 HEADINGS = {"supports": "For", "refutes": "Against", "neutral": "Neither"}
+OTHER_SIDE = {
+    "supports": "This passage is for the claim:",
+    "refutes": "This passage is against the claim:",
+    "neutral": "This passage takes no side:",
+}
 
 
 def print_explanation(explanation: Row, arithmetic: bool = False) -> None:
@@ -65,19 +70,21 @@ def _side(claim: Row, stance: str, arithmetic: bool) -> Iterator[str]:
     shown = [source for source in claim["sources"] if source["stance"] == stance][:SHOWN_SOURCES]
     for source in shown:
         yield heading(source["pull"], source["domain"] + _credibility(source))
-        yield from (" " * (8 if arithmetic else 2) + line for line in _about(source, arithmetic))
+        yield from (" " * (8 if arithmetic else 2) + line for line in _about(source, claim["id"], arithmetic))
     side = claim["sides"][stance]
     if others := side["sources"] - len(shown):
         yield heading(side["pull"] - sum(source["pull"] or 0 for source in shown), f"{others:,} more")
 
 
-def _about(source: Row, arithmetic: bool) -> Iterator[str]:
+def _about(source: Row, claim_id: str | None, arithmetic: bool) -> Iterator[str]:
     if arithmetic and source["voice"] is not None:
         factors = ("voice", "share", "credibility", "weight")
         yield "= " + " * ".join(f"{name} {source[name]:.3f}" for name in factors)
     if source["note"]:
         yield source["note"]
     for passage in source["passages"][:SHOWN_QUOTES]:
+        if passage["claim_id"] == claim_id and passage["stance"] != source["stance"]:
+            yield OTHER_SIDE[passage["stance"]]
         if words := passage["quote"] or passage["text"] or passage["title"]:
             yield f'"{textwrap.shorten(words, QUOTE_CHARACTERS, placeholder=" ...")}"'
         if passage["url"] != source["domain"]:

@@ -12,7 +12,7 @@ from claimeval.pipeline.weigh import weigh_unstored
 from claimeval.reading.checkable import uncheckable
 from claimeval.rules import parse
 from tests.conftest import fresh_category
-from tests.models.worlds import prose, talked_about, with_echoes, with_records
+from tests.models.worlds import World, prose, talked_about, with_echoes, with_records
 
 
 def story():
@@ -283,3 +283,12 @@ def test_a_confirmed_label_is_no_longer_disputed(store, imported):
     assert len(claimeval.disputed_labels(store, imported)) == 1
     claimeval.confirm_label(store, imported, "mislabelled")
     assert claimeval.disputed_labels(store, imported) == []
+
+
+def test_a_source_on_both_sides_is_said_to_be(cli, store, category):
+    world = World().say("torn.example", "supports", "open", "It opened.")
+    world.say("torn.example", "refutes", "open", "It did not.", strength=0.8).import_into(store, category)
+    claimeval.evaluate(store, category)
+    printed = cli("explain", category, "open").stdout
+    assert "torn.example has passages on both sides" in printed
+    assert 'This passage is against the claim:\n    "It did not."' in printed

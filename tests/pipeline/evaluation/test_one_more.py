@@ -85,4 +85,9 @@ def test_a_run_of_the_earlier_format_is_explained_and_asks_for_another(store, ev
     said = claimeval.explain(store, evaluated, "lone")
     assert (said["verdict"], said["sources"][0]["domain"]) == ("true", "new.example")
     assert "Evaluate again" in said["notes"][-1]
+    store.write(
+        "MATCH (c:Claim {category: $category, id: 'lone'}) SET c.verdict = 'insufficient', c.score = 0.55",
+        category=evaluated,
+    )
+    assert claimeval.explain(store, evaluated, "lone")["reason"].endswith("not sure enough for a verdict.")
     assert decide(store, evaluated, ["lone"])[0]["run"] == 2
