@@ -7,6 +7,7 @@ from contextlib import suppress
 from datetime import UTC, date, datetime
 
 MAX_DATE_CHARACTERS = 60
+DATELINE_LINES = 4
 
 _YEAR_FIRST = re.compile(
     r"([12]\d{3})(?:[-/.](\d\d?)(?:[-/.](\d\d?)(?!\d)|$)|(\d\d)(\d\d)(?:\d{4,6})?(?!\d)|$)"

@@ -9,7 +9,7 @@ from typing import Any
 from lxml.html import HtmlElement
 
 from claimeval.reading.documents.article import article_of
-from claimeval.reading.documents.dates import dateline, read_date
+from claimeval.reading.documents.dates import DATELINE_LINES, dateline, read_date
 from claimeval.reading.documents.document import Document, Review, one_line
 from claimeval.reading.documents.hidden import remove_unsaid
 from claimeval.reading.documents.markup import lines_of, parse
@@ -17,7 +17,6 @@ from claimeval.reading.documents.walls import is_request, refuse_walls
 from claimeval.reading.language import language_of
 
 MAX_DATES_TRIED = 5
-DATELINE_LINES = 4
 
 # In order of preference. A page that gives only its last change was published no later than that.
 _PUBLISHED = [

@@ -5,11 +5,9 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import reduce
 from itertools import islice, pairwise
 
-from claimeval.reading.documents.dates import dateline
+from claimeval.reading.documents.dates import DATELINE_LINES, dateline
 from claimeval.reading.documents.document import Block, Document, one_line
 from claimeval.reading.language import ENGLISH, language_of, stop_words
-
-DATELINE_LINES = 4
 
 _MARKDOWN = re.compile(r"^#{1,6} \S|^(?:={3,}|-{3,})$|^\|? ?:?-{2,}:? ?\||~~\S|\]\(http", re.MULTILINE)
 _FRONT_MATTER = re.compile(r"\A---\n((?:[\w -].*\n){1,50}?)---\n")
