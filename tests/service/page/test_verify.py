@@ -6,8 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.loopback.web import pdf
+from tests.pipeline.verifying.conftest import BRIDGE, ELSEWHERE, OPENED, RESIDENTS, TOO_LONG, TOWN, verdicts
 from tests.service.page.conftest import follow, press, region
-from tests.verifying.conftest import BRIDGE, ELSEWHERE, OPENED, RESIDENTS, TOO_LONG, TOWN, verdicts
 
 pytestmark = pytest.mark.usefixtures("hub_models")
 MARKUP = "<img src=x onerror=alert(1)>?"

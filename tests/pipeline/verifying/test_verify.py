@@ -11,7 +11,16 @@ from claimeval.errors import InputError, UnavailableError
 from tests.conftest import run_command
 from tests.loopback.server import Reply
 from tests.loopback.web import article, pdf
-from tests.verifying.conftest import BRIDGE, ELSEWHERE, OPENED, RESIDENTS, TOO_LONG, TOWN, by_words, verdicts
+from tests.pipeline.verifying.conftest import (
+    BRIDGE,
+    ELSEWHERE,
+    OPENED,
+    RESIDENTS,
+    TOO_LONG,
+    TOWN,
+    by_words,
+    verdicts,
+)
 
 pytestmark = pytest.mark.usefixtures("hub_models")
 ANSWER = f"Good question! {OPENED} It is 1,200 metres long. {ELSEWHERE}"
@@ -268,3 +277,12 @@ def test_a_web_pages_links_are_its_citations(tmp_path):
     against = [{"url": town, "text": TOWN}, {"url": bridge, "text": BRIDGE}]
     result = verify(tmp_path / "a.html", against, stance=by_words, links=False)
     assert statuses(result) == [(town, "supported"), (bridge, "supported")]
+
+
+def test_without_a_category_the_driver_is_not_imported(hub_models):
+    code = (
+        "import sys, claimeval.service.cli;"
+        f"result = claimeval.verify({OPENED!r}, [{OPENED!r}], stance=lambda claim, text: 'supports');"
+        "print(result['verdict'], 'neo4j' in sys.modules)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "true False\n"

@@ -6,7 +6,7 @@ import sys
 
 from mcp import Client, StdioServerParameters
 
-from tests.verifying.conftest import OPENED, RESIDENTS, TOO_LONG, TOWN, verdicts
+from tests.pipeline.verifying.conftest import OPENED, RESIDENTS, TOO_LONG, TOWN, verdicts
 
 
 def test_an_agent_can_use_every_tool_and_read_nothing_else(sources, tmp_path, category):
