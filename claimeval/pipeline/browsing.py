@@ -13,6 +13,7 @@ import idna
 from claimeval.corpus import CLAIM, DOMAIN, EVIDENCE
 from claimeval.errors import InputError, LimitError, NotFoundError
 from claimeval.files.problems import shown
+from claimeval.pipeline.paging import PAGE_SIZE, check_window, page_of
 from claimeval.pipeline.sources import merged_sources, source_name
 from claimeval.store import browse
 from claimeval.store.categories import require_finished
@@ -21,9 +22,6 @@ from claimeval.store.runs import read_run
 from claimeval.store.search import WordIndex, matching_claims
 from claimeval.store.store import Row, Store
 
-PAGE_SIZE = 50
-MAX_PAGE_SIZE = 500
-MAX_OFFSET = 1_000_000_000
 CLAIM_SORTS = (*(sign + name for name in browse.SORTS[CLAIM] for sign in ("", "-")), "match")
 DOMAIN_SORTS = tuple(sign + name for name in browse.SORTS[DOMAIN] for sign in ("", "-"))
 VERDICT_FILTERS = ("true", "false", "half-true", "conflicting", "insufficient", "none")
@@ -211,17 +209,6 @@ def page_runs(store: Store, category: str, *, limit: int = PAGE_SIZE, offset: in
     total = browse.read_state(store, category)["runs"]
     newest = total - offset
     return page_of(browse.read_runs(store, category, newest - limit + 1, newest), total, limit, offset)
-
-
-def check_window(limit: int, offset: int) -> None:
-    if not 1 <= limit <= MAX_PAGE_SIZE:
-        raise LimitError(f"limit must be from 1 to {MAX_PAGE_SIZE}.")
-    if not 0 <= offset <= MAX_OFFSET:
-        raise LimitError(f"offset must be from 0 to {MAX_OFFSET:,}.")
-
-
-def page_of(items: list[Row], total: int, limit: int, offset: int) -> Row:
-    return {"items": items, "total": total, "limit": limit, "offset": offset}
 
 
 def _page(

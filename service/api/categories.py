@@ -5,6 +5,7 @@ from pydantic import Field
 
 import claimeval
 from claimeval.pipeline import browsing
+from claimeval.pipeline.paging import MAX_PAGE_SIZE, PAGE_SIZE
 from claimeval.service.api.conflicts import IF_MATCH, Editable, Tagged
 from claimeval.service.api.reports import Run
 from claimeval.service.api.shapes import Body, Omittable, Page, Query, Reply, Window, linked, this_path
@@ -62,7 +63,7 @@ class HistoryQuery(Query):
     claim_id: Omittable[str] = Field(None, description="Only this claim and its passages.")
     domain: Omittable[str] = Field(None, description="Only this source.")
     before: Omittable[str] = Field(None, description="Only changes before this time.")
-    limit: int = Field(browsing.PAGE_SIZE, ge=1, le=browsing.MAX_PAGE_SIZE)
+    limit: int = Field(PAGE_SIZE, ge=1, le=MAX_PAGE_SIZE)
 
 
 class Change(Reply):

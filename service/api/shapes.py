@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, GetPydanticSchema
 from pydantic.json_schema import SkipJsonSchema
 from pydantic_core import core_schema
 
-from claimeval.pipeline.browsing import MAX_OFFSET, MAX_PAGE_SIZE, PAGE_SIZE
+from claimeval.pipeline.paging import MAX_OFFSET, MAX_PAGE_SIZE, PAGE_SIZE
 from claimeval.store.store import Row
 
 T = TypeVar("T")

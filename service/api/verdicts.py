@@ -8,9 +8,10 @@ from apiflask import APIBlueprint
 from flask import Response, jsonify, request, url_for
 from pydantic import Field, HttpUrl
 
-from claimeval.pipeline.browsing import MAX_OFFSET, page_answers
+from claimeval.pipeline.browsing import page_answers
 from claimeval.pipeline.claim_review import claim_review
 from claimeval.pipeline.explain import explain
+from claimeval.pipeline.paging import MAX_OFFSET
 from claimeval.pipeline.review import disputed_labels, label_effects, next_to_label
 from claimeval.pipeline.weigh import weigh
 from claimeval.service.api.evidence import Stance

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from claimeval.errors import ClaimEvalError, NotFoundError, StateError
 from claimeval.files.problems import shown
-from claimeval.pipeline.browsing import PAGE_SIZE, check_window, page_of
+from claimeval.pipeline.paging import PAGE_SIZE, check_window, page_of
 from claimeval.pipeline.request_base import Request
 from claimeval.service.jobs.kinds import REQUESTS
 from claimeval.store import jobs as records

@@ -5,7 +5,7 @@ from flask.typing import ResponseReturnValue
 
 import claimeval
 from claimeval.errors import ConflictError, StateError
-from claimeval.pipeline.browsing import PAGE_SIZE
+from claimeval.pipeline.paging import PAGE_SIZE
 from claimeval.service.context import current_store, noting, slow_request
 from claimeval.service.page.blueprint import page
 from claimeval.service.page.claims import save_label

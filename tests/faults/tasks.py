@@ -14,7 +14,8 @@ from urllib.parse import urlsplit
 import pytest
 
 import claimeval
-from claimeval.pipeline.browsing import MAX_PAGE_SIZE, page_claims
+from claimeval.pipeline.browsing import page_claims
+from claimeval.pipeline.paging import MAX_PAGE_SIZE
 from claimeval.pipeline.request_base import Request
 from claimeval.pipeline.requests import Evaluation, Gathering
 from claimeval.pipeline.sources import merge_sources

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 import claimeval
-from claimeval.pipeline.browsing import PAGE_SIZE
+from claimeval.pipeline.paging import PAGE_SIZE
 from claimeval.service.app import create_app
 from claimeval.settings import Settings
 from claimeval.store.categories import remember
