@@ -1,4 +1,4 @@
-"""How hard each ground rule pushes on each claim."""
+"""The slope of each ground rule's loss in each claim's score, which explanations show as its pull."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Where the user's attention pays: claims worth labelling, labels worth a second look, and the threshold."""
+"""What to review: the claims to label next, the disputed labels, a label's effects, and the threshold."""
 
 from dataclasses import replace
 from hashlib import blake2b
