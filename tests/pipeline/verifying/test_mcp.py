@@ -3,6 +3,7 @@
 import asyncio
 import os
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 from mcp import Client, StdioServerParameters
 
@@ -50,4 +51,6 @@ def test_an_agent_can_use_every_tool_and_read_nothing_else(sources, tmp_path, ca
                 assert "outside" in await refusal("verify", file=path, against=[TOWN])
                 assert "outside" in await refusal("check", text=OPENED, category=category, folder=path)
 
-    asyncio.run(talk())
+    # Playwright may have left its event loop running in this thread.
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(asyncio.run, talk()).result()
