@@ -71,7 +71,9 @@ def test_every_setting_is_documented():
         for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
             if module.name != "claimeval.__main__":
                 import_module(module.name)
-    names = {name.upper() for section in Section.__subclasses__() for name in section.model_fields}
+    # Each search service gets a section when it is first used, and the manual gives those names' pattern.
+    sections = [section for section in Section.__subclasses__() if section.__name__.endswith("Settings")]
+    names = {name.upper() for section in sections for name in section.model_fields}
     assert "GROUNDING_BUDGET" in names
     assert {name for name in names if not re.search(rf"`(CLAIMEVAL_)?{name}`", MANUAL)} == set()
 

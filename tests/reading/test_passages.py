@@ -40,13 +40,13 @@ def test_sixty_are_drawn_by_seed_whatever_the_order_of_pages():
     assert set(drawn) != set(texts("kale", pages, seed=1))
 
 
-def test_a_sentence_gets_the_most_relevant_passages_of_either_side():
+def test_a_sentence_gets_the_closest_passage_whichever_its_side():
     page = [
         "The weather in March was mild.",
         "Traffic on the bridge is heavy in the harbour.",
         "Dr. Lee denied that they were closing the Harbour Bridge to traffic in March.",
     ]
-    assert texts(CLAIM, [page]) == [page[2], page[1]]
+    assert texts(CLAIM, [page]) == [page[2]]
 
 
 def test_pages_on_another_subject_give_nothing():

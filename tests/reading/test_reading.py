@@ -34,16 +34,19 @@ def test_a_debunking_page_makes_the_claim_false_and_is_quoted(cli, category, tmp
 
 
 @pytest.mark.usefixtures("models")
-@pytest.mark.parametrize(("rating", "side"), [("Pants on Fire", -1), ("True", 1), ("Half True", 0)])
-def test_a_pages_own_review_counts_only_for_the_claim_that_it_reviews(tmp_path, rating, side):
+@pytest.mark.parametrize(
+    ("rating", "verdict"), [("Pants on Fire", "false"), ("True", "true"), ("Half True", "insufficient")]
+)
+def test_a_pages_own_review_counts_only_for_the_claim_that_it_reviews(tmp_path, rating, verdict):
     review = {"@type": "ClaimReview", "claimReviewed": HOAX, "reviewRating": {"alternateName": rating}}
     page = (
         f'<script type="application/ld+json">{json.dumps(review)}</script><p>We rang Orrel Zoo on Sunday.</p>'
     )
     claims = [HOAX, "Orrel Zoo has bought a tiger for 9,000 crowns"]
-    own, other = gathered(claims, write_pages(tmp_path, {"a.html": page}))
-    assert {found.side for found in predict([passage for _, passage in own])} | {0} == {side, 0}
-    assert not any(found.side for found in predict([passage for _, passage in other]))
+    assert verdicts(claims, gathered(claims, write_pages(tmp_path, {"a.html": page}))) == [
+        verdict,
+        "insufficient",
+    ]
 
 
 @pytest.mark.usefixtures("models")

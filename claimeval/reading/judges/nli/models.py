@@ -38,7 +38,7 @@ class Models:
 
     def answer_all(self, questions: Sequence[Question]) -> list[Answer]:
         models = [self._model_for(question) for question in questions]
-        answers = {}
+        answers: dict[int, Answer] = {}
         for model in set(models):
             rows = [row for row, chosen in enumerate(models) if chosen == model]
             logs = entailment([questions[row][:2] for row in rows], model)

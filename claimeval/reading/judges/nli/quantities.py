@@ -77,7 +77,7 @@ _UNITS = {
 _UNIT = re.compile(rf"[ -]?(?:{'|'.join(f'({unit})' for unit in _UNITS)})(?![a-z])")
 _NUMBER = re.compile(
     rf"(?P<sign>[$€£] ?)?(?:(?<![\w^])(?<![a-z]-)(?P<minus>(?<![^\s(])[-−]|minus )?"
-    rf"(?P<digits>\d+(?:[,.]\d+| \d{{3}}\b)*)(?:\^(?P<power>[-−]?\d+))?"
+    rf"(?P<digits>\d{{1,20}}(?:[,.]\d{{1,20}}| \d{{3}}\b){{0,6}})(?:\^(?P<power>[-−]?\d\d?))?"
     rf"|\b(?P<word>{'|'.join(sorted(_WORDS, key=len, reverse=True))})"
     rf"(?:[- ](?P<ones>{'|'.join(_ONES.split()[1:])}))?\b)"
     rf"(?P<scales>(?:[ -]?(?:{'|'.join(SCALES)}))+|(?:{'|'.join(_SHORT_SCALES)})\b)?"
