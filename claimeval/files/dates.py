@@ -84,3 +84,8 @@ def _parse(text: str, day_first: bool) -> str:
 def _zone(_name: str | None, offset: int | None) -> int | None:
     """Names such as CST mean several zones, so only offsets count."""
     return offset
+
+
+def first_day(stored: str) -> date:
+    """The first day of a stored date, which may be a bare year or month."""
+    return date.fromisoformat(f"{stored}-01-01"[:10])

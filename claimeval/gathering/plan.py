@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from claimeval.errors import InputError
+from claimeval.files.dates import first_day
 from claimeval.gathering.search import DOCUMENTS, choose_providers, listed, provider_names
 from claimeval.gathering.search.folder import Folder
 from claimeval.gathering.settings import WebSettings
@@ -60,8 +61,7 @@ class Plan:
 
     def cut_off(self, claim_date: str | None) -> datetime.date | None:
         day = claim_date if self.before == OWN_DATE else self.before
-        # A claim's date may be a bare year or month.
-        return datetime.date.fromisoformat(f"{day}-01-01"[:10]) if day else None
+        return first_day(day) if day else None
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,8 @@ from functools import cache
 from pkgutil import resolve_name
 
 from claimeval.errors import InputError
+from claimeval.files.dates import first_day
+from claimeval.reading.assertions import cues
 from claimeval.reading.assertions.excerpts import read_excerpt
 from claimeval.reading.checkable import uncheckable
 from claimeval.reading.documents.document import Document
@@ -17,14 +19,19 @@ from claimeval.reading.judges import JUDGES
 from claimeval.reading.judges.function import Function, FunctionJudge
 from claimeval.reading.judges.judge import Judge, Judgement, Passage, Prediction
 
-LEAST_CONFIDENCE = 0.05
 __all__ = ["Passage", "Prediction", "load_judge", "predict"]
+
+LEAST_CONFIDENCE = 0.05
 OUTDATED_DAYS = 365
+OUTDATING_CHANCE = 0.75
 QUOTED_FROM = 500
 """Of a passage with more characters than this, the deciding words are kept as its quote."""
 
 _PRESENT = re.compile(r"\b(?:is|are|has|have|does|do|can|cannot|still|now|currently|[a-z]+[^s\W]s)\b")
-_PAST = re.compile(r"\b(?:was|were|had|did|1\d{3}|20\d\d)\b|^(?:\S+ ){1,4}(?<!is )(?<!are )[a-z]+ed\b")
+_PAST = re.compile(
+    r"\b(?:was|were|had|did|won|lost|sold|bought|took|gave|said|went|1\d{3}|20\d\d)\b"
+    r"|^(?:\S+ ){1,4}(?<!is )(?<!are )[a-z]+ed\b"
+)
 
 
 def load_judge(judge: str | Function | Judge) -> Judge:
@@ -48,12 +55,10 @@ def predict(passages: Sequence[Passage], judge: str | Function | Judge = "nli") 
     judgements = dict(zip(pages, chosen.judge(list(pages)) if pages else [], strict=True))
     predictions = [Prediction()] * len(passages)
     for page, judgement in _current(judgements).items():
-        quoted = [
-            row for row in pages[page] if any(_overlap(passages[row].text, q) for q in judgement.quotes)
-        ]
-        for row in (
-            quoted or pages[page][: 1 if judgement.quotes and passages[pages[page][0]].context else None]
-        ):
+        rows = pages[page]
+        quoted = [row for row in rows if any(_overlap(passages[row].text, q) for q in judgement.quotes)]
+        # If no stored passage holds the deciding words, the page's first shows them.
+        for row in quoted or (rows[:1] if judgement.quotes and passages[rows[0]].context else rows):
             predictions[row] = _prediction(judgement, passages[row].text, row in quoted)
     return predictions
 
@@ -83,18 +88,16 @@ def _current(judgements: dict[tuple[str, Document], Judgement]) -> dict[tuple[st
     """Without the pages that a much newer one contradicts, on a claim about the present."""
     newest: dict[tuple[str, int], datetime.date] = {}
     for (claim, document), judgement in judgements.items():
-        if document.date and judgement.chance >= 0.75:
-            day = _day(document.date)
+        if document.date and judgement.chance >= OUTDATING_CHANCE:
+            day = first_day(document.date)
             newest[claim, judgement.side] = max(day, newest.get((claim, judgement.side), day))
 
-    def outdated(claim: str, document: Document, side: int) -> bool:
-        opposed = newest.get((claim, -side))
+    def outdated(claim: str, document: Document, judgement: Judgement) -> bool:
+        opposed = newest.get((claim, -judgement.side))
         if not (opposed and document.date) or not _PRESENT.search(claim) or _PAST.search(claim):
             return False
-        return (opposed - _day(document.date)).days > OUTDATED_DAYS
+        # A hoax that comes round again does not outdate its debunking.
+        debunks = judgement.side < 0 and any(map(cues.UNTRUE.search, judgement.quotes))
+        return (opposed - first_day(document.date)).days > OUTDATED_DAYS and not debunks
 
-    return {page: judgement for page, judgement in judgements.items() if not outdated(*page, judgement.side)}
-
-
-def _day(date: str) -> datetime.date:
-    return datetime.date.fromisoformat(f"{date}-01-01"[:10])
+    return {page: judgement for page, judgement in judgements.items() if not outdated(*page, judgement)}

@@ -1,13 +1,13 @@
 """What a page itself asserts on a claim, written out as a short text for an entailment model."""
 
 import calendar
-import datetime
 import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from dateutil.relativedelta import relativedelta
 
+from claimeval.files.dates import first_day
 from claimeval.reading.assertions import cues
 from claimeval.reading.assertions.outline import Role, Sentence
 from claimeval.reading.assertions.relevance import Match
@@ -122,7 +122,7 @@ def _text(sentence: Sentence, match: Match) -> str:
 
 def _dated(text: str, date: str) -> str:
     """With "last year" and the like as dates."""
-    published = datetime.date.fromisoformat(f"{date}-01-01"[:10])
+    published = first_day(date)
 
     def spelled(found: re.Match[str]) -> str:
         unit = "year" if found[4] else (found[2] or "day").lower()
