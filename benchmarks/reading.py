@@ -1,4 +1,4 @@
-"""Reading with no labels: `python -m benchmarks.reading stances | verdicts | speed`.
+"""Reading with no labels: `python -m benchmarks.reading stances | verdicts | llm | speed`.
 
 A set that the judge's weights are fitted to is scored fold by fold, with weights fitted on the other folds.
 """
@@ -102,6 +102,13 @@ def verdict_figures(names, show):
 
 
 @main.command()
+def llm():
+    """The shared hard cases, judged by the server in CLAIMEVAL_LLM_URL."""
+    with TemporaryDirectory() as folder:
+        click.echo(summary("cases", shared_cases(Path(folder), judge="llm")))
+
+
+@main.command()
 @click.option("--claims", "count", default=10)
 def speed(count):
     """New claims against ten pages each, from HTML to the verdict. Give it an empty CLAIMEVAL_CACHE."""
@@ -154,10 +161,10 @@ def summary(name, results):
     )
 
 
-def shared_cases(folder, path=DATA.parent / "cases" / "reading.json"):
+def shared_cases(folder, path=DATA.parent / "cases" / "reading.json", judge="nli"):
     cases = json.loads(path.read_text(encoding="utf-8"))
     return [
-        checked(case["name"], case["claim"], case["expected"].split("|"), case["docs"], folder)
+        checked(case["name"], case["claim"], case["expected"].split("|"), case["docs"], folder, judge)
         for case in cases
     ]
 
@@ -168,8 +175,8 @@ def own_cases(folder):
     ]
 
 
-def checked(name, claim, allowed, pages, folder):
-    return name, allowed, verdicts([claim], gathered([claim], write_pages(folder / name, pages)))[0]
+def checked(name, claim, allowed, pages, folder, judge="nli"):
+    return name, allowed, verdicts([claim], gathered([claim], write_pages(folder / name, pages)), judge)[0]
 
 
 def real_pages(folder):

@@ -78,7 +78,8 @@ def speed(data: Path, limit: int) -> None:
     answer, long_answer = (answer_about(own, ANSWER_WORDS * times) for times in (1, limit))
     with TemporaryDirectory() as cache, TemporaryDirectory() as folder:
         os.environ["CLAIMEVAL_CACHE"] = cache
-        claimeval.verify("The bridge opened in 1932.", ["The bridge opened in May 1932."])
+        # Another answer on other pages, long enough to load every model.
+        claimeval.verify(answer_about(others[-PAGES:], ANSWER_WORDS), others[-PAGES:], links=False)
 
         def timed(name: str, text: str, sources: list[str]) -> None:
             forget_results(cache)

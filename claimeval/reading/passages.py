@@ -64,7 +64,7 @@ def _passages(page: int, match: Match) -> list[Selected]:
     outline, context = match.outline, written(excerpt_sentences(match))
     close = [s for s in match.ranked if match.closeness[s] >= NEARLY_AS_CLOSE * best]
     # A title mostly repeats the text, which makes the better quote.
-    close.sort(key=lambda sentence: sentence.block.kind == "heading")
+    close = [sentence for sentence in close if sentence.block.kind != "heading"] or close[:1]
     verdicts = [ruling.verdict for ruling in rulings(match)[:1]]
     runs: list[Sequence[Sentence]] = []
     for sentence in [*verdicts, *close[:1], *outline.corrections[:1], *close[1:]]:
