@@ -88,10 +88,11 @@ def stances(write):
 def verdict_figures(names, show):
     """Verdicts of the default model.
 
-    NAMES: cases, own-cases, pages, cited-pages, averitec, llm-answers, or a .json file of cases.
+    NAMES: cases, own-cases, held-out-cases, pages, cited-pages, averitec and llm-answers. The cases are
+    fictional and model-labelled. Change nothing on account of the held-out ones, or they no longer are.
     """
     sets = {"cases": shared_cases, "own-cases": own_cases, "pages": real_pages, "cited-pages": cited_pages}
-    sets |= {name: partial(shared_cases, path=Path(name)) for name in names if name.endswith(".json")}
+    sets["held-out-cases"] = partial(shared_cases, path=Path(__file__).with_name("held_out_cases.json"))
     for name in names or (*sets, "averitec", "llm-answers"):
         with TemporaryDirectory() as folder:
             results = sets[name](Path(folder)) if name in sets else balanced(name)

@@ -11,7 +11,6 @@ from pathlib import Path
 import pytest
 
 import claimeval
-from claimeval.reading.judges.judge import Judgement
 from claimeval.reading.stance import Passage, predict
 from claimeval.rules import parse
 from claimeval.service.cli import main
@@ -97,7 +96,7 @@ def test_the_readmes_checks(neo4j_server, category, default_models):
 
 
 def test_the_examples_of_a_model_and_a_judge(store, category):
-    names = {"Judgement": Judgement}
+    names = {}
     for block in blocks("architecture.md", "python"):
         exec(block, names)
     assert predict([Passage("Owls nest here", "Owls nest here.")], names["QuotingJudge"]())[0].side == 1
