@@ -16,13 +16,15 @@ _STORY = (
     r"|theor(?:y|ies)|beliefs?|notions?|warnings?|alerts?|notices?|announcements?|figures?|headlines?|footage"
     r"|screenshots?|leaflets?|e-?mails?|whole thing|scare|account|legend)"
 )
+_LAST = r"(?! (?!and\b|but\b|at all|after all)\w)"
+"""Some words mean untrue only at the end of a clause: "it was invented", but not "it was invented in Boston"."""
 _UNTRUE = (
-    r"(?:false|untrue|fake[d]?|hoax(?:es)?|myths?|bogus|baseless|unfounded|groundless|fabricat\w+|debunk\w*"
-    r"|incorrect|inaccurate|wrong|mistaken|misconceptions?|nonsense|bunk|made[- ]up|invented|fiction(?:al)?|fictitious"
-    r"|(?:a )?lies|a lie|prank|doctored|forge(?:d|ry)|photoshopped|staged|scam|disprove[dn]|refuted|discredited"
-    r"|urban legend|old wives. tale|misinformation|disinformation|phony|satire|a joke|false alarm"
-    r"|(?:not|n.t|never) (?:\w+ )?(?:true|real|correct|accurate|right|genuine|the case|so|happen(?:ed)?)"
-    r"|without (?:any )?(?:foundation|basis))"
+    r"(?:false(?!-| (?:positive|negative|start|teeth))|untrue|fake[d]?|hoax(?:es)?|myths?|bogus|baseless|unfounded|groundless"
+    r"|fabricat\w+(?! (?:in|from|at)\b)|debunk\w*|incorrect|inaccurate|wrong|misconceptions?|nonsense|fictitious|a lie|prank"
+    r"|doctored|forgery|photoshopped|scam|disprove[dn]|refuted|discredited|urban legend|old wives. tale|misinformation"
+    r"|disinformation|phony|without (?:any )?(?:foundation|basis)"
+    rf"|(?:mistaken|bunk|made[- ]up|invented|fiction(?:al)?|lies|forged|staged|satire|a joke){_LAST}"
+    rf"|(?:not|n.t|never) (?:\w+ )?(?:true|correct|accurate|genuine|(?:real|right|the case|so|happen(?:ed)?){_LAST}))"
 )
 _FOREIGN_UNTRUE = (
     r"(?:falsch|falschmeldung|stimmt (?:so )?nicht|erfunden|faux|fausse|canular|infox|fals[oa]|bulo|boato|bufala"
@@ -73,6 +75,9 @@ TRUE_RATING = _cue(
 UNSURE_RATING = _cue(
     rf"^\W*{_RATED}(?:(?:half|partly|partially|mostly)[- ](?:true|right)|partly false|mixture|mixed|misleading|unproven"
     r"|unverified|unsupported|unclear|missing context|needs context|outdated|maybe|we don.t know)\W*$"
+)
+RATING_LABEL = _cue(
+    r"\b(?:ratings?|rated?|verdict|ruling|rule|conclusion|status|fact[- ]?check|we find|we judge)\b"
 )
 ANSWER = _cue(
     r"^\W*(?:in (?:a word|short)\W+)?(?:no|nope|yes|not at all|not really|nein|non|ja|oui|s[ií])\b|\banswer\b"
@@ -139,9 +144,11 @@ SCALE_NOTE = _cue(
 )
 QUESTION = _cue(r"[?？؟]['\"”’)]*$")
 
-_MYTH = r"(?:myths?|misconceptions?|hoax(?:es)?|false(?:hoods?| claims?| rumou?rs?| statements?)?|fake(?: news)?|fiction|lies|urban legends?|debunked|old wives. tales?)"
+_MYTH = r"(?:myths?|misconceptions?|hoax(?:es)?|false(?:hoods?| claims?| rumou?rs?| statements?)?|fake(?: news)?|urban legends?|debunked|old wives. tales?)"
 _CLAIM = r"(?:claims?|claimed|rumou?rs?|allegations?|question|q|statement|quote|what .{0,20}\b(?:said|say|says|saying|claimed|claims?|heard))"
-MYTH_LABEL = _cue(rf"^\W*(?:the |common )?{_MYTH}(?: (?:no\. ?|#)?\w{{1,5}})?\s*(?:[:.—–-]|$)")
+MYTH_LABEL = _cue(
+    rf"^\W*(?:the |common )?(?:{_MYTH}(?: (?:no\. ?|#)?(?:\d+|one|two|three|four|five|six))?\s*(?:[:.—–]|- |$)|(?:fiction|lie):)"
+)
 """Such as "Myth 2:", at the start of a sentence or as a whole heading."""
 CLAIM_LABEL = _cue(rf"^\W*(?:the |viral )?{_CLAIM}(?: (?:#?\d+|reviewed|checked))?\s*(?:[:—–]|$)")
 FACT_LABEL = _cue(r"^\W*(?:the |in )?(?:facts?|truth|reality|actually|true)\b")
@@ -169,13 +176,15 @@ ERROR = _cue(
     r"\b(?:mis(?:report|stat|identif|quot)\w+|incorrect\w*|wrong\w*|errors?|erroneous\w*|mistake\w*|amended|corrected|typo)\b"
 )
 EARLIER_VERSION = _cue(
-    r"\b(?:earlier|previous|original|first) version\b|\b(?:incorrectly|wrongly|mistakenly|erroneously|falsely) "
-    r"(?:said|says?|stat\w+|report\w+|claim\w*|suggest\w+|wrote|believ\w+)"
+    r"\b(?:earlier|previous|original|first) version (?:of (?:this|the|our) (?:article|story|report|page|post|piece|headline)|said|stated)\b|\b(?:incorrectly|wrongly|mistakenly|erroneously|falsely) "
+    r"(?:said|says?|stat\w+|report\w+|claim\w* that|suggest\w+|wrote|believ\w+)"
 )
 
 _SELF = r"(?:this|the (?:following|above)|our|all (?:of )?(?:our|the)) (?:\w+ )?(?:article|paper|study|story|stories|page|post|piece|report|site|website|content|guidance|document|work|publication|advice|notice|policy|version)s?"
 _WITHDRAWN = r"(?:retracted|withdrawn|superseded)"
-_FICTION = r"(?:satire|satirical|parody|spoof|fiction(?:al)?|fictitious|made[- ]up|april fool\w*|humou?r)"
+_FICTION = (
+    r"(?:satire|satirical|parody|spoof|fiction(?:al)?|fictitious|made[- ]up(?! of)|april fool\w*|humou?r)"
+)
 VOID_TITLE = _cue(
     rf"^\W*(?:{_WITHDRAWN}(?: article| paper)?|retraction|satire|parody|fiction|short story|humou?r|april fool\W?s?\W?)\s*(?:[:\])|—–-]|$)"
     rf"|[\[(|—–-] ?(?:{_WITHDRAWN}|satire|parody|(?:\w+ ){{0,2}}fiction)\W*$|[:(—–-] ?(?:an? )?(?:short story|fable|fairy tale)\b"
@@ -185,7 +194,7 @@ VOID_NOTICE = _cue(
     rf"\b{_SELF} (?:\w+ ){{0,3}}(?:is|are|was|were|been) (?:\w+ ){{0,3}}(?:{_WITHDRAWN}|{_FICTION}|a joke)\b"
     rf"|\bthis (?:is|was) (?:\S+ ){{0,4}}{_FICTION}|\b(?:we|the \w+) ha(?:ve|s) {_WITHDRAWN} this\b|\bfor entertainment (?:purposes )?only"
     rf"|\bwe (?:are|publish|write) (?:\w+ ){{0,2}}{_FICTION}|\bresemblance to (?:\w+ ){{1,6}}coincidental|^\W*(?:happy )?april fool"
-    rf"|\b{_SELF} (?:\S+ ){{0,8}}(?:out of date|outdated|no longer (?:valid|current|accurate|in force|appl\w+)|expired|been replaced)"
+    rf"|\b{_SELF} (?:(?:is|was|are|has|have|may) (?:\S+ ){{0,7}})?(?:out of date|outdated|no longer (?:valid|current|accurate|in force|appl\w+)|expired|been replaced)"
 )
 """A sentence by which a page takes itself back."""
 SATIRE = _cue(r"\b(?:satire|satirical|parody|spoof|fictitious|made[- ]up)\b")

@@ -14,6 +14,7 @@ from claimeval.reading.sentences import sentence_spans
 SENTENCE_CHARACTERS = 700
 """A longer sentence is cut between words."""
 LABEL_WORDS = 6
+TAG_SENTENCES = 5
 ITEM_CHARACTERS = 100
 """A paragraph this short may be an item of a list in all but its markup."""
 SAMPLE_BLOCKS = 5
@@ -126,7 +127,9 @@ class Outline:
         for sentence in self.sentences:
             if not cues.NOTICE_HINT.search(sentence.quote.lower()):
                 continue
-            named = sentence.is_label or (sentence.block.kind == "heading" and len(sentence.headings) < 2)
+            # A title, or a tag above the text. Further down, "Fiction" names a section or a menu entry.
+            tag = sentence.is_label and sentence.block.kind == "paragraph" and sentence.number < TAG_SENTENCES
+            named = tag or (sentence.block.kind == "heading" and sentence.block.level <= 1)
             of_site = site and sentence.block.text.startswith(site) and cues.SATIRE.search(sentence.text)
             if (
                 of_site

@@ -14,6 +14,7 @@ MENTION = 0.55
 NEAR_SENTENCES = 2
 """How far back a bare "this" or "no" can point."""
 SCOPE_SENTENCES = 120
+OPENING_SENTENCES = 5
 
 
 class _Form(Enum):
@@ -79,10 +80,15 @@ def _points_to(
         asked = statement.role == Role.RAISED or cues.OPEN_QUESTION.search(previous.text)
         return bool(asked) and (near or "answer" in sentence.stems)
     if form == _Form.RATING:
-        return near or in_doubt or side <= 0
+        # A bare "Fiction" or "Misinformation" may be a heading or a tag.
+        if any(cues.RATING_LABEL.search(s.text) for s in (sentence, previous, *sentence.headings[-1:])):
+            return near or in_doubt or side <= 0
+        return sentence.block.kind == "paragraph" and (near or statement.role == Role.RAISED)
     if cues.OTHER_STORY.search(sentence.text) or _has_own_story(match, sentence):
         return False
-    return near or (side < 0 and (in_doubt or bool(cues.NAMES_STORY.search(sentence.text))))
+    # From afar, "the story" can only be the one that the page opens with.
+    opens = statement.number < OPENING_SENTENCES and bool(cues.NAMES_STORY.search(sentence.text))
+    return near or (side < 0 and (in_doubt or opens))
 
 
 def _has_own_story(match: Match, sentence: Sentence) -> bool:

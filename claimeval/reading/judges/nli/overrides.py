@@ -19,6 +19,8 @@ CORRECTION_COSINE, UPDATE_COSINE = 0.25, 0.65
 MOST_RULINGS = 3
 MOST_ADDED_WORDS = 3
 
+_PUT_RIGHT = re.compile(r"; |, but |,? when (?:in fact|it)|, not | rather than | instead of ")
+"""Where a sentence turns from its error to the truth."""
 _LABEL = re.compile(r"^\W*(?:\w+ ){0,2}\w+ ?: (?=\S+ \S+)|^\d+[.)] |^.*\b(?:said|stated|reported) that ")
 
 
@@ -65,6 +67,8 @@ def _by_correction(reading: Reading, models: Models) -> Judgement | None:
 def _by_ruling(reading: Reading, ruling: Ruling, models: Models) -> Judgement | None:
     """A verdict counts only if its statement says what the claim says, or denies just that."""
     claim, statement = reading.claim, _LABEL.sub("", ruling.statement.text).replace("?", ".")
+    if ruling.statement.role == Role.DISOWNED:
+        statement = _PUT_RIGHT.split(statement)[0]
     if unstated(claim.text, statement, claim.language):
         return None
     answer = models.answer(claim.text, statement, reading.english, larger=True)
