@@ -1,7 +1,7 @@
 """The stance stage of an evaluation. Where every stance is given, it reads and imports next to nothing."""
 
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
 
 from claimeval import progress
 from claimeval.corpus import EVIDENCE, STANCES, Corpus
@@ -31,7 +31,7 @@ def judge_stances(
     With no `method`, the category's last is used, or else `auto`. A function is not remembered.
     """
     state = read_category(store, corpus.category)
-    chosen, last = check_method(method or state.get("stance") or "auto"), state.get("stance_taken")
+    chosen, last = _chosen(state, method), state.get("stance_taken")
     # Until a prediction has been stored, only a passage that takes no side can lack a stance.
     if last or (not corpus.side.all() and stances.any_unjudged(store, corpus.category)):
         from claimeval.reading.judging import Judged, Judging, with_predictions
@@ -56,7 +56,8 @@ def judge_claims(store: Store, category: str, claim_ids: Sequence[str], method: 
     """Judge and store these claims' passages alone. It needs no lock, and does not remember the method."""
     from claimeval.reading.judging import is_current, signature_of, statement_of
 
-    judge = _judge_in_use(store, category, method)
+    state = read_category(store, category)
+    judge = _judge_in_use(state, method)
     if judge == "given":
         return
     signature = "svm" if judge == "svm" else signature_of(judge)
@@ -72,7 +73,7 @@ def judge_claims(store: Store, category: str, claim_ids: Sequence[str], method: 
     try:
         predictions = predict_in(store, category, passages, judge)
     except UnavailableError as error:
-        if (method or read_category(store, category).get("stance") or "auto") != "auto":
+        if _chosen(state, method) != "auto":
             raise
         progress.note(f"No new stances were judged. {error}")
         return
@@ -91,8 +92,8 @@ def claims_to_judge(store: Store, category: str, method: str | None = None) -> l
     state = read_category(store, category)
     if not (state.get("stance_taken") or stances.any_unjudged(store, category)):
         return []
-    judge = _judge_in_use(store, category, method)
-    undecided = (method or state.get("stance") or "auto") == "auto" and not state.get("stance_taken")
+    judge = _judge_in_use(state, method)
+    undecided = _chosen(state, method) == "auto" and not state.get("stance_taken")
     if judge not in JUDGES or (undecided and stances.has_both_labels(store, category)):
         return []
     signature, stored = signature_of(judge), stances.read_signatures(store, category)
@@ -107,7 +108,7 @@ def predict_in(
     store: Store, category: str, passages: Sequence[Passage], method: Method | None = None
 ) -> list[Prediction]:
     """What the category's judge makes of passages that need not be its own. Nothing is stored."""
-    judge = _judge_in_use(store, category, method)
+    judge = _judge_in_use(read_category(store, category), method)
     if judge == "given" or not passages:
         return [Prediction()] * len(passages)
     if judge != "svm":
@@ -134,10 +135,14 @@ def check_method(method: Method) -> Method:
     return method
 
 
-def _judge_in_use(store: Store, category: str, method: Method | None) -> Method:
+def _chosen(state: Mapping[str, Any], method: Method | None) -> Method:
+    """The method asked for, or else the category's last, or else `auto`."""
+    return check_method(method or state.get("stance") or "auto")
+
+
+def _judge_in_use(state: Mapping[str, Any], method: Method | None) -> Method:
     """The method, with `auto` settled as the last evaluation settled it."""
-    state = read_category(store, category)
-    chosen = check_method(method or state.get("stance") or "auto")
+    chosen = _chosen(state, method)
     if chosen != "auto":
         return chosen
     return "svm" if state.get("stance_taken") == "svm" else "nli"

@@ -57,6 +57,7 @@ SCEPTICAL = _cue(
     r"|appear(?:s|ed|ing)? to show|the (?:only )?problem|(?:story|tale) (?:went|goes)|spoof|parody|satirical|stunt)\b"
 )
 """The usual words of a page that exposes a story, none of which says so alone."""
+DOUBTS = (UNTRUE, DENIAL, SCEPTICAL)
 NEGATION = _cue(r"\b(?:no|not|never|none|neither|nor|cannot|without|nobody|nothing)\b|n['’]t\b")
 
 FALSE_RATING = _cue(

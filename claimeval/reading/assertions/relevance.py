@@ -70,8 +70,7 @@ class Match:
     @cached_property
     def doubting(self) -> list[Sentence]:
         """The sentences that call something untrue, deny it or doubt it, the closest first."""
-        doubts = (cues.UNTRUE, cues.DENIAL, cues.SCEPTICAL)
-        return [sentence for sentence in self.ranked if any(cue.search(sentence.text) for cue in doubts)]
+        return [sentence for sentence in self.ranked if any(cue.search(sentence.text) for cue in cues.DOUBTS)]
 
     @cached_property
     def turns(self) -> list[Sentence]:

@@ -55,9 +55,8 @@ class Reading:
     def signs(self) -> Signs:
         match, claim = self.match, self.claim
         closest, opening = match.ranked[:CLOSEST], match.outline.sentences[:2]
-        doubts = (cues.UNTRUE, cues.DENIAL, cues.SCEPTICAL)
         doubted = math.log1p(
-            sum(max(0, match.cosines[s]) for s in match.ranked for cue in doubts if cue.search(s.text))
+            sum(max(0, match.cosines[s]) for s in match.doubting for cue in cues.DOUBTS if cue.search(s.text))
         )
         return {
             "cosine": max(match.cosines.values()),
