@@ -11,7 +11,7 @@ import claimeval
 from claimeval.pipeline.verifying.request import Verification
 from claimeval.service.jobs.lifecycle import get_job, submit_job
 from tests.loopback import Reply, Web
-from tests.service.running import eventually, redis_server, running
+from tests.service.running import PATIENCE_SECONDS, eventually, redis_server, running
 
 pytestmark = pytest.mark.skipif(not shutil.which("redis-server"), reason="Redis is not installed.")
 
@@ -154,11 +154,18 @@ def test_a_split_gathering_sums_its_pieces_and_searches_for_each_claim_once(clus
 
 
 def test_a_search_services_rate_limit_holds_across_workers(cluster, store, category, texts):
+    # No search is answered until four are open. A piece has two, so both workers must have searched.
+    four_open = threading.Barrier(4, timeout=PATIENCE_SECONDS)
+
+    def answer(_):
+        four_open.wait()
+        return Reply({})
+
+    cluster.web.trouble |= dict.fromkeys(texts, answer)
     job_id = submit(cluster, category, "gatherings", search="serper", snippets=True)
-    eventually(lambda: len(cluster.web.searches("serper")) >= 4)
-    eventually(lambda: all(piece["attempts"] for piece in pieces(store, job_id)))
     once(store, job_id, progress={"task": "Gathering", "done": 4, "total": 6})
-    assert len({piece["worker"] for piece in pieces(store, job_id)}) == 2
+    eventually(lambda: all(piece["attempts"] for piece in pieces(store, job_id)))
+    assert len({piece["worker"] for piece in pieces(store, job_id) if piece["status"] == "succeeded"}) == 2
     cluster.client.delete(f"/api/jobs/{job_id}")
     once(store, job_id, status="cancelled")
     assert len(cluster.web.searches("serper")) == 4
