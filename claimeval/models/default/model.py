@@ -15,7 +15,7 @@ from claimeval.models.default.features import count_features
 from claimeval.models.default.fitting import Fitting
 from claimeval.models.default.groups import Groups
 from claimeval.models.default.prediction import calibrate, emphasis, sum_votes
-from claimeval.models.default.records import NewSource
+from claimeval.models.default.rates import NewSource
 from claimeval.models.default.repeats import Repeats
 from claimeval.models.default.result import Result
 from claimeval.models.default.signals import FITTED, SIGNALS, Lexicons

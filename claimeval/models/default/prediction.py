@@ -8,7 +8,8 @@ from claimeval.corpus import CLAIM, DOMAIN, EVIDENCE, Corpus, Floats, Ints, Mask
 from claimeval.grounding.facts import Facts
 from claimeval.models.calibration import logit
 from claimeval.models.default.chances import Calibration, class_chances, expected_truth
-from claimeval.models.default.records import LOG_ODDS_PER_TRUST, experienced_share
+from claimeval.models.default.rates import LOG_ODDS_PER_TRUST
+from claimeval.models.default.records import experienced_share
 from claimeval.models.default.sources import Sources
 from claimeval.models.default.stages import Solved, Stages
 from claimeval.models.default.votes import Inputs, Votes, crowd_shares, originals

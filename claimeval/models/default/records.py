@@ -5,7 +5,6 @@ maximisation, and sets only the rate from which a source's labelled record start
 """
 
 from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
 
@@ -14,18 +13,12 @@ from claimeval.models.calibration import LEAST_LABELS, logit, sigmoid
 from claimeval.models.default.confusion import Confusion
 from claimeval.models.default.dependence import Comparison, Follows
 from claimeval.models.default.groups import Groups
+from claimeval.models.default.rates import (LOG_ODDS_PER_TRUST, PRIOR_ACCURACY, PRIOR_CLAIMS, NewSource, Rates, VoteCounter, wilson_interval)
 from claimeval.models.default.votes import Votes, even_shares
 
-LOG_ODDS_PER_TRUST = 4.0
-MOST_TRUST = 1.5
-PRIOR_ACCURACY = 0.7
-"""How often a source that was never seen is taken to be right, until labels on such sources say otherwise."""
-PRIOR_CLAIMS = 4
-"""A record starts with this many claims' worth of the source's rating, or of a new source's rate."""
 NEW_SOURCE_PRIOR_CLAIMS = 8
 MOST_UNLABELLED = 16
 """Against a source's labels, its agreement on unlabelled claims counts as at most so many claims."""
-BEST_PRIOR_ACCURACY = 0.95
 PROVEN_CLAIMS = 3
 GOOD_ACCURACY = 0.75
 EXPERIENCE = 10
@@ -44,79 +37,6 @@ LEAST_MEAN_SAY = 0.5
 CONVERGED = 2e-4
 
 UNPROVEN, PROVEN, GOOD = "unproven", "proven", "good"
-
-
-@dataclass(frozen=True)
-class NewSource:
-    """What is expected of a source before it has a record."""
-
-    backs_true: float = PRIOR_ACCURACY
-    denies_false: float = PRIOR_ACCURACY
-    accuracy: float = PRIOR_ACCURACY
-
-
-@dataclass(frozen=True)
-class Rates:
-    """For each source, prior included. Each has the claims on which it was right, and then all of them."""
-
-    true: Floats
-    false: Floats
-    overall: Floats
-
-    @classmethod
-    def starting(cls, new: NewSource, rating: Floats, false_spread: Floats | float = 1.0) -> Self:
-        """`false_spread` is the chance that a wrong vote lands on a given false claim."""
-        # A source rated 0 says nothing. It does not say the opposite.
-        rated = 0.5 + (BEST_PRIOR_ACCURACY - 0.5) * rating
-        true, false = (np.where(np.isnan(rating), rate, rated) for rate in (new.backs_true, new.denies_false))
-        rates = (true, 1 - (1 - false) * false_spread, np.where(np.isnan(rating), new.accuracy, rating))
-        return cls(*(PRIOR_CLAIMS * np.stack([rate, np.ones(len(rating))]) for rate in rates))
-
-    @classmethod
-    def count(
-        cls, votes: Votes, groups: Groups, truth: Floats, mass: Floats, spread: float, sources: int
-    ) -> Self:
-        """Backing one claim of a group also passes over the others: the true one, if the choice was wrong."""
-        cell = votes.domain + sources * np.where(
-            groups.competes[votes.claim] & (votes.amount > 0), 2, votes.amount < 0
-        )
-        on_true, everything = (
-            np.bincount(cell, weights, 3 * sources).reshape(3, -1)
-            for weights in (mass * truth[votes.claim], mass)
-        )
-        (backed, denied, picked), (backed_false, denied_false, missed) = on_true, everything - on_true
-        return cls(
-            np.array([backed + picked, backed + denied + picked + missed]),
-            np.array(
-                [denied_false + picked + (1 - spread) * missed, backed_false + denied_false + picked + missed]
-            ),
-            np.array([backed + denied_false + picked, everything.sum(axis=0)]),
-        )
-
-    def plus(self, counts: "Rates", most: float = np.inf) -> "Rates":
-        """The rates after more claims, which raise their certainty by at most `most` claims."""
-        pairs = zip(vars(self).values(), vars(counts).values(), strict=True)
-        return Rates(*((a + b) * np.minimum(1, (a[1] + most) / (a[1] + b[1])) for a, b in pairs))
-
-    @property
-    def reputation(self) -> Floats:
-        return np.asarray(self.overall[0] / self.overall[1])
-
-    @property
-    def error_rates(self) -> tuple[Floats, Floats]:
-        """How often it backs a false claim, and how often it denies a true one."""
-        return 1 - self.false[0] / self.false[1], 1 - self.true[0] / self.true[1]
-
-    @property
-    def worth(self) -> Floats:
-        """The trust that its support has earned, and its denial."""
-        backs_false, denies_true = self.error_rates
-        log_odds = np.log([(1 - denies_true) / backs_false, (1 - backs_false) / denies_true])
-        # A vote is multiplied by credibility, which must not reward a good record a second time.
-        # It does lower a poor one, unless the source chooses among so many answers that luck would do worse.
-        poor = PRIOR_ACCURACY * np.minimum(1, backs_false / (1 - PRIOR_ACCURACY))
-        trust = log_odds / LOG_ODDS_PER_TRUST / np.maximum(self.reputation, poor)
-        return np.asarray(trust.clip(0, MOST_TRUST))
 
 
 @dataclass(frozen=True)
@@ -169,13 +89,14 @@ class RecordKeeper:
         on_label = decided[votes.claim] & (votes.amount != 0)
         agrees = on_label & ((votes.amount > 0) == (label[votes.claim] == 1))
         labelled, right = (self._by_source(self._copy_shares * rows) for rows in (on_label, agrees))
-        rare = self._mass_for_new_sources(on_label, self._compared & np.isnan(label)[votes.claim])
+        unlabelled = self._compared & np.isnan(label)[votes.claim]
         few_labels, new_source = decided.sum() < LEAST_LABELS, NewSource()
         # A claim is learned from as it would be met: without its own label in the record.
         unproven = _unproven(labelled[votes.domain] - on_label, self._rating[votes.domain])
-        unlabelled_mass = self._unlabelled_mass(label, labelled, right)
-
-        labelled_mass = self._mass * on_label * ~self._held[votes.domain]
+        of_new_sources = self._counter(self._mass_for_new_sources(on_label, unlabelled))
+        of_unlabelled = self._counter(self._unlabelled_mass(unlabelled))
+        labelled_mass, ceiling = self._mass * on_label * ~self._held[votes.domain], _ceiling(labelled, right)
+        of_labelled, base_weights = self._counter(labelled_mass), self._base_weights(label)
 
         # The start is wary, since a ring that wins the first rounds looks accurate ever after: sources that
         # seldom part count as one, and all without a labelled record as a crowd.
@@ -189,11 +110,11 @@ class RecordKeeper:
             for _ in range(rounds):
                 prior = np.where(groups.competes, HEAD_START * self._backed, base_share * logit(base_rate))
                 before, truth = truth, np.where(decided, label, self._truth(rates, shares, prior, label))
-                base_rate = self._base_rate(truth, label)
-                new_source = self._new_source(truth, rare, PRIOR_ACCURACY * few_labels)
+                base_rate = float((base_weights @ truth + 1) / (base_weights.sum() + 2))
+                new_source = _new_source(of_new_sources.count(truth, 1.0), PRIOR_ACCURACY * few_labels)
                 rates = Rates.starting(new_source, self._rating, mean_spread)
-                rates = rates.plus(self._count(truth, unlabelled_mass, spread), MOST_UNLABELLED)
-                rates = rates.plus(self._count(truth, labelled_mass, spread))
+                rates = rates.plus(of_unlabelled.count(truth, spread, ceiling), MOST_UNLABELLED)
+                rates = rates.plus(of_labelled.count(truth, spread))
                 if np.abs(truth - before).sum() <= CONVERGED * len(truth):
                     break
             experienced = self._seasoned & (rates.worth.max(axis=0) > 0)
@@ -228,19 +149,16 @@ class RecordKeeper:
             self._groups.log_odds(prior + np.bincount(votes.claim, log_odds, len(prior)), label == 0)
         )
 
-    def _unlabelled_mass(self, label: Floats, labelled: Floats, right: Floats) -> Floats:
-        """How much each vote on an unlabelled claim counts toward its source's record.
-
-        Sources that only ever agree prove little, and a source that labels show to be mostly wrong, nothing.
-        """
-        mass = self._mass * (self._compared & np.isnan(label)[self._votes.claim])
+    def _unlabelled_mass(self, unlabelled: Mask) -> Floats:
+        """How much each vote on an unlabelled claim counts. Sources that only ever agree prove little."""
+        mass = self._mass * unlabelled
         allowed = PRIOR_CLAIMS + CLAIMS_FOR_A_CONTEST * self._by_source(mass * self._contested)
-        allowed[self._held | (labelled - right > np.maximum(right, 1))] = 0
+        allowed[self._held] = 0
         mass *= np.maximum(self._recurrence * self._seasoned[self._votes.domain], LEAST_UNLABELLED_WEIGHT)
         return mass * np.minimum(1, allowed / np.maximum(self._by_source(mass), 1e-9))[self._votes.domain]
 
-    def _count(self, truth: Floats, mass: Floats, spread: float) -> Rates:
-        return Rates.count(self._votes, self._groups, truth, mass, spread, self._sources)
+    def _counter(self, mass: Floats) -> VoteCounter:
+        return VoteCounter(self._votes, self._groups, mass, self._sources)
 
     def _false_spread(self, shares: Floats) -> float:
         """How often two sources that differ from their group's plurality back the same claim."""
@@ -267,21 +185,15 @@ class RecordKeeper:
         )
         return np.interp(shares, RECURRING, (0, 1))[kind.astype(int)]
 
-    def _base_rate(self, truth: Floats, label: Floats) -> float:
-        alone = ~self._groups.competes
-        estimated = np.zeros(len(label))
-        estimated[self._votes.claim[self._compared]] = 1
+    def _base_weights(self, label: Floats) -> Floats:
+        """How much each claim counts toward the share of claims that are true."""
+        alone, compared = ~self._groups.competes, self._votes.claim[self._compared]
+        estimated, recurrence = np.zeros((2, len(label)))
+        estimated[compared], recurrence[compared] = 1, self._recurrence[self._compared]
         estimated *= alone & np.isnan(label)
         decided = alone & ((label == 0) | (label == 1))
         most = MOST_UNLABELLED if decided.any() else np.inf
-        weight = decided + estimated * min(1, most / max(estimated.sum(), 1))
-        return float((weight @ truth + 1) / (weight.sum() + 2))
-
-    def _new_source(self, truth: Floats, mass: Floats, least: float) -> NewSource:
-        counts = self._count(truth, mass, 1.0)
-        prior = NEW_SOURCE_PRIOR_CLAIMS * np.array([0.5, 0.5, 1])
-        right, seen = np.array([rate.sum(axis=1) for rate in vars(counts).values()]).T
-        return NewSource(*np.maximum((right + PRIOR_ACCURACY * prior) / (seen + prior), least).tolist())
+        return decided + estimated * np.maximum(min(1, most / max(estimated.sum(), 1)), recurrence)
 
     def _mass_for_new_sources(self, on_label: Mask, unlabelled: Mask) -> Floats:
         """A new source is like those that were seen once or twice, and not like those with long records."""
@@ -317,6 +229,18 @@ def standings(labelled: Floats, right: Floats, rating: Floats, trust: Floats) ->
 
 def ratings(corpus: Corpus, kind: str) -> Floats:
     return corpus.numbers(kind, "rating").clip(0, 1)
+
+
+def _new_source(counts: Rates, least: float) -> NewSource:
+    prior = NEW_SOURCE_PRIOR_CLAIMS * np.array([0.5, 0.5, 1])
+    right, seen = np.array([rate.sum(axis=1) for rate in vars(counts).values()]).T
+    return NewSource(*np.maximum((right + PRIOR_ACCURACY * prior) / (seen + prior), least).tolist())
+
+
+def _ceiling(labelled: Floats, right: Floats) -> Floats:
+    """Agreement cannot make a source that labels show to be mostly wrong look better than they allow."""
+    size = np.maximum(labelled, 1)
+    return np.where(labelled - right > np.maximum(right, 1), wilson_interval(right / size, size)[1], 1.0)
 
 
 def _unproven(labelled: Floats, rating: Floats) -> Mask:

@@ -8,18 +8,8 @@ import numpy as np
 from claimeval.corpus import DOMAIN, Corpus, Floats, Ints, Mask, Words
 from claimeval.models.default.confusion import Confusion
 from claimeval.models.default.dependence import Follows
-from claimeval.models.default.records import (
-    LOG_ODDS_PER_TRUST,
-    PRIOR_CLAIMS,
-    PROVEN,
-    PROVEN_CLAIMS,
-    UNPROVEN,
-    NewSource,
-    Rates,
-    Records,
-    ratings,
-    standings,
-)
+from claimeval.models.default.rates import LOG_ODDS_PER_TRUST, PRIOR_CLAIMS, NewSource, Rates, VoteCounter, wilson_interval
+from claimeval.models.default.records import PROVEN, PROVEN_CLAIMS, UNPROVEN, Records, ratings, standings
 from claimeval.models.default.votes import Inputs
 
 TRUSTED_CLAIMS, RATED_CLAIMS = 40, 8
@@ -108,7 +98,7 @@ class Sources:
         label, free = groups.implied_labels(corpus.label), np.isnan(corpus.trust)
         counts = (groups.question == groups.question[claim]) & ((label == 0) | (label == 1))
         votes = votes.take(counts[votes.claim] & free[votes.domain] & (votes.amount != 0))
-        added = Rates.count(votes, groups, label, np.abs(votes.amount), self.false_spread, len(free))
+        added = VoteCounter(votes, groups, np.abs(votes.amount), len(free)).count(label, self.false_spread)
         rates, labelled = (
             self.rates.plus(added),
             self.labelled + np.bincount(votes.domain, minlength=len(free)),
@@ -139,7 +129,8 @@ class Sources:
 
     def properties(self, corpus: Corpus, scale: float) -> dict[str, Any]:
         """What to store on each source, besides its credibility."""
-        low, high = _interval(self.credibility, self.labelled, ~np.isnan(corpus.trust))
+        interval = wilson_interval(self.credibility, self.labelled + PRIOR_CLAIMS)
+        low, high = np.where(np.isnan(corpus.trust), interval, self.credibility)
         weight_for, weight_against = np.where(corpus.ignored, np.nan, scale * self.weights)
         names, count = corpus.keys(DOMAIN), corpus.count(DOMAIN)
         leaders: list[Any] = [None] * count
@@ -180,12 +171,3 @@ def _stored_follows(corpus: Corpus, kept: Mask) -> Follows:
         if name in rows and kept[follower]
     ]
     return Follows(*map(np.array, zip(*pairs, strict=True))) if pairs else Follows.none()
-
-
-def _interval(credibility: Floats, labelled: Ints, held: Mask) -> tuple[Floats, Floats]:
-    """Wilson's 90% interval, on the labelled claims and the prior's."""
-    z, size = 1.645, labelled + PRIOR_CLAIMS
-    centre = (credibility + z**2 / (2 * size)) / (1 + z**2 / size)
-    reach = z * np.sqrt(credibility * (1 - credibility) / size + (z / (2 * size)) ** 2) / (1 + z**2 / size)
-    low, high = np.clip(centre - reach, 0, credibility), np.clip(centre + reach, credibility, 1)
-    return np.where(held, credibility, low), np.where(held, credibility, high)
