@@ -2,6 +2,7 @@
 
 import os
 import tomllib
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, Self
 
@@ -34,13 +35,22 @@ class Section(BaseSettings):
     def load(cls, **options: Any) -> Self:
         """Read the section; options that are not None come first."""
         try:
-            return cls(**{name: value for name, value in options.items() if value is not None})
+            if given := {name: value for name, value in options.items() if value is not None}:
+                return cls(**given)
+            text = config_file().read_bytes() if config_file().is_file() else None
+            return cls._as_set(frozenset(os.environ.items()), text)
         except tomllib.TOMLDecodeError as error:
             raise InputError(f"{config_file()} is not valid TOML: {error}") from error
         except ValidationError as error:
             # Values stay out of the message and the traceback: one may be a key.
             causes = "; ".join(f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors())
             raise InputError(f"Bad setting. {causes}") from None
+
+    @classmethod
+    @lru_cache(maxsize=32)
+    def _as_set(cls, _environment: frozenset[tuple[str, str]], _file: bytes | None) -> Self:
+        """Kept while both stay the same, since reading them takes as long as a small solve."""
+        return cls()
 
     @classmethod
     def settings_customise_sources(

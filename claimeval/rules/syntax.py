@@ -1,6 +1,7 @@
 """Rules as plain values."""
 
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 from dataclasses import dataclass, field
 
 from claimeval.errors import RuleError
@@ -114,7 +115,7 @@ class Arithmetic:
     equality: bool
     filters: Mapping[Variable, Condition]
 
-    @property
+    @cached_property
     def summed(self) -> frozenset[Variable]:
         return frozenset().union(*(summand.summed for summand in self.summands))
 
@@ -154,18 +155,18 @@ class Rule:
     def text(self) -> str:
         return self.body if self.weight is None else f"{self.weight:.10g}: {self.body}"
 
-    @property
+    @cached_property
     def one_line(self) -> str:
         return " ".join(self.text.split())
 
-    @property
-    def uses(self) -> set[str]:
+    @cached_property
+    def uses(self) -> frozenset[str]:
         """The keys of its predicates."""
-        return {atom.predicate for atom in self.atoms}
+        return frozenset(atom.predicate for atom in self.atoms)
 
-    @property
-    def atoms(self) -> list[Atom]:
-        return [atom for conjunction in self.formula.conjunctions() for atom in conjunction.atoms]
+    @cached_property
+    def atoms(self) -> tuple[Atom, ...]:
+        return tuple(atom for conjunction in self.formula.conjunctions() for atom in conjunction.atoms)
 
     def __str__(self) -> str:
         return f"{self.place.file}, line {self.line}: {self.one_line}"

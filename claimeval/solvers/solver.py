@@ -32,6 +32,8 @@ def solve(problem: Problem, solver: str | None = None, start: Floats | None = No
     check_solver(solver)
     if not len(problem.lower):
         return Solution(problem.lower, 0.0, "none")
+    if solver == "newton" and (solution := _in_one_step(problem)):
+        return solution
     prepared, unanchored = prepare(problem)
     solver = _choose(solver, prepared)
     faintest = min((terms.weight for terms in problem.terms if terms.weight), default=1.0)
@@ -65,6 +67,21 @@ def _choose(solver: str | None, problem: Prepared) -> str:
         return solver
     small = sum(block.size for block in problem.squared) + len(problem.hard) <= SMALL
     return "cvxpy" if small or len(problem.linear) else "newton"
+
+
+def _in_one_step(problem: Problem) -> Solution | None:
+    """If each term is a square on one variable, such as a claim's support, one Newton step is exact."""
+    curvature, slope = np.zeros((2, len(problem.lower)))
+    for terms in problem.terms:
+        entries, *others = terms.entries or (None,)
+        if not (terms.weight and terms.squared and terms.equality and entries) or others or entries.terms is not None:
+            return None
+        np.add.at(curvature, entries.variables, terms.weight * entries.coefficients**2)
+        np.add.at(slope, entries.variables, terms.weight * entries.coefficients * terms.offset)
+    if ((curvature == 0) & (problem.lower < problem.upper)).any():
+        return None
+    values = np.clip(-slope / np.where(curvature == 0, 1, curvature), problem.lower, problem.upper)
+    return Solution(values, sum((t.weight or 0) * t.penalty(values) for t in problem.terms), "newton")
 
 
 def _releasable(problem: Problem, prepared: Prepared, start: Floats | None, tolerance: float) -> Solution:

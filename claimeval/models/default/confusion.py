@@ -5,7 +5,6 @@ from typing import Self
 
 import numpy as np
 from scipy import sparse
-from scipy.special import softmax
 
 from claimeval.corpus import Floats
 from claimeval.models.default.groups import Groups
@@ -39,6 +38,8 @@ class Confusion:
         classes, sources = len(groups.classes), len(say)
         if not classes:
             return None
+        from scipy.special import softmax
+
         claims = np.flatnonzero(groups.value_class >= 0)
         objects = np.unique(groups.question[claims])
         cells = np.searchsorted(objects, groups.question[claims]), groups.value_class[claims]

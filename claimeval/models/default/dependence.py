@@ -9,7 +9,6 @@ from typing import Self
 
 import numpy as np
 from scipy import sparse
-from scipy.special import rel_entr
 
 from claimeval.corpus import Floats, Ints, Mask
 from claimeval.grounding.joins import first_of_each
@@ -72,6 +71,24 @@ class Follows:
         return {a: b for a, b in pairs if a in answer and answer[a] == answer.get(b)}
 
 
+class _Matches:
+    """The pairs of votes that have one key, such as their answer. Sorted once, since they are summed often."""
+
+    def __init__(self, source: Ints, key: Ints, sources: int) -> None:
+        key = np.unique(key, return_inverse=True)[1]
+        self._by_source, self._by_key = np.lexsort((key, source)), np.lexsort((source, key))
+        self._shape = sources, key.max(initial=0) + 1
+        self._left = key[self._by_source], np.searchsorted(source[self._by_source], np.arange(sources + 1))
+        self._right = source[self._by_key], np.searchsorted(key[self._by_key], np.arange(self._shape[1] + 1))
+
+    def sums(self, first: Floats, second: Floats | None = None) -> Floats:
+        """For each two sources, the sum of `first` on the vote of one times `second` on that of the other."""
+        second = np.ones(len(first)) if second is None else second[self._by_key]
+        left = sparse.csr_array((first[self._by_source], *self._left), self._shape, copy=True)
+        left.eliminate_zeros()
+        return np.asarray((left @ sparse.csr_array((second, *self._right), self._shape[::-1])).toarray())
+
+
 class Comparison:
     """Compares the most active sources in pairs. Matrices have a row and a column for each of them."""
 
@@ -89,7 +106,10 @@ class Comparison:
                 break
             most = most * 3 // 4
         self._votes, self._name_order = votes.take(self._rows), name_order
-        self._position, self._question = position[self._votes.domain], question[self._rows]
+        self._position = position[self._votes.domain]
+        self._answers, self._questions = (
+            _Matches(self._position, key, most) for key in (self._votes.answer, question[self._rows])
+        )
 
     def first_shares(self, doubt: Floats) -> Floats:
         """Each vote's share before the truth is known.
@@ -97,7 +117,7 @@ class Comparison:
         Sources that seldom part, even where the others `doubt` their answer, divide one vote among them.
         """
         answer, ones = self._votes.answer, np.ones(len(self._rows))
-        together = self._pairs(answer, doubt[self._rows], ones)
+        together = self._answers.sums(doubt[self._rows])
         alike = together >= LOCKSTEP * (together + self._apart + 3)
         np.fill_diagonal(alike, False)
         shares = np.ones(len(doubt))
@@ -111,41 +131,33 @@ class Comparison:
     def by_errors(self, wrong: Mask, chance: Floats, reputation: Floats, trusted: Mask) -> Follows:
         """`chance` is, for each vote, how often its source repeats another's error of that kind by luck."""
         errors = wrong[self._rows].astype(float)
-        shared = self._pairs(self._votes.answer, errors, errors)
+        shared = self._answers.sums(errors, errors)
         pairs = _nonzero(shared)
-        shared, seen = shared[pairs], self._pairs(self._question, errors, np.ones(len(errors)))[pairs]
-        lucky = (self._pairs(self._question, errors, chance[self._rows])[pairs] + 0.5) / (seen + 1)
+        shared, seen = shared[pairs], self._questions.sums(errors)[pairs]
+        lucky = (self._questions.sums(errors, chance[self._rows])[pairs] + 0.5) / (seen + 1)
         repeated = np.minimum(shared / np.maximum(seen, 1), 1)
-        surprise = seen * (rel_entr(repeated, lucky) + rel_entr(1 - repeated, 1 - lucky))
+        # The relative entropy of the two rates. SciPy's takes a tenth of a second to import.
+        surprise = seen * sum(p * np.log(np.maximum(p, 1e-300) / q) for p, q in ((repeated, lucky), (1 - repeated, 1 - lucky)))
         rates = (shared / (seen + 0.5) - lucky) / (1 - lucky)
         rates = np.where((surprise >= LEAST_SURPRISE) & (rates >= LEAST_RATE), rates, 0)
         return self._ordered([(*pairs, rates), (*pairs[::-1], rates)], reputation, trusted)
 
     @cached_property
     def _overlap(self) -> Floats:
-        return self._pairs(self._question, *np.ones((2, len(self._rows))))
+        return self._questions.sums(np.ones(len(self._rows)))
 
     @cached_property
     def _apart(self) -> Floats:
-        return (self._overlap - self._pairs(self._votes.answer, *np.ones((2, len(self._rows))))).clip(0)
+        return (self._overlap - self._answers.sums(np.ones(len(self._rows)))).clip(0)
 
     @cached_property
     def _by_texts(self) -> _Rates:
         family = self._votes.family
         copied = (np.bincount(family)[family] > 1).astype(float)
-        shared = self._pairs(family, copied, copied)
+        shared = _Matches(self._position, family, len(self._sources)).sums(copied)
         rates = shared / np.maximum(self._overlap, 1)
         first, second = np.nonzero((shared >= LEAST_TEXTS) & (rates >= LEAST_TEXT_RATE))
         return first, second, rates[first, second]
-
-    def _pairs(self, key: Ints, first: Floats, second: Floats) -> Floats:
-        """For each two sources, the sum of `first` times `second` over their votes with one key."""
-        shape = (len(self._sources), key.max(initial=0) + 1)
-        left, right = (
-            sparse.csr_array((values[values != 0], (self._position[values != 0], key[values != 0])), shape)
-            for values in (first, second)
-        )
-        return np.asarray((left @ right.T).toarray())
 
     def _ordered(self, found: list[_Rates], merit: Floats, trusted: Mask) -> Follows:
         """Of two that depend on each other, the one of less merit follows. A trusted source follows none."""

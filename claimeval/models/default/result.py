@@ -185,14 +185,14 @@ class Result:
 
     def _rules(self, claim: int, program: Program) -> list[RulePull]:
         """The user's rules about sources, the rules that set the claim's chance, and those that moved it."""
-        shipped = {frozenset(rule.uses) for rule in shipped_rules("default").rules}
+        shipped = {rule.uses for rule in shipped_rules("default").rules}
         moving = [program.rules[position] for position in self.shifts.rules[claim] or ()]
         setting = [
             rule
             for rule in program.rules
             if rule.uses & {"startingchance"}
             or (rule.uses & {"supportsum", "denialsum"} and rule.uses & {"for", "against"})
-            or ("correct" not in rule.uses and frozenset(rule.uses) not in shipped)
+            or ("correct" not in rule.uses and rule.uses not in shipped)
         ]
         shift = float(self.shifts.amount[claim]) if len(moving) == 1 else None
         pulls = [(rule, None) for rule in setting if rule not in moving] + [(rule, shift) for rule in moving]

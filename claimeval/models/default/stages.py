@@ -66,7 +66,7 @@ class Stages:
         return replace(self, solver=quick_solver(self.program, self.solver))
 
     def uses(self, predicate: str) -> bool:
-        return any(predicate in uses for uses in self._uses)
+        return any(predicate in rule.uses for rule in self.program.rules)
 
     def sources(self, corpus: Corpus, signals: Signals) -> Solved:
         """Step 1."""
@@ -89,7 +89,7 @@ class Stages:
         """Step 1 again, together with step 3, if a rule ties the two so that claims can move sources."""
         rules = self.program.rules
         positions = [at for at in self.claim_rules if not self._only_reads_passages(rules[at])]
-        if not any(self._uses[at] & self._of_sources for at in positions):
+        if not any(rules[at].uses & self._of_sources for at in positions):
             return None
         first, _ = sources.steps[0] if sources.steps else ([], None)
         signals = {**signals, **_page_signals(corpus, True)}
@@ -107,10 +107,6 @@ class Stages:
         return self._positions(lambda uses: bool(uses & self._of_claims))
 
     @cached_property
-    def _uses(self) -> list[set[str]]:
-        return [rule.uses for rule in self.program.rules]
-
-    @cached_property
     def _of_sources(self) -> frozenset[str]:
         return (self.program.settled | OF_SOURCES).intersection(self.program.predicates) - SUMS
 
@@ -119,13 +115,13 @@ class Stages:
         inferred = {key for key, predicate in self.program.predicates.items() if predicate.inferred}
         return frozenset(inferred - self._of_sources - SUMS)
 
-    def _positions(self, wanted: Callable[[set[str]], bool]) -> list[int]:
+    def _positions(self, wanted: Callable[[frozenset[str]], bool]) -> list[int]:
         signals = {key for key, found in self.program.predicates.items() if isinstance(found.origin, Signal)}
         at_hand = BUILT_IN.keys() | signals | OF_SOURCES | SUMS
         return [
             at
-            for at, uses in enumerate(self._uses)
-            if wanted(uses) and (uses <= at_hand or not self.stored_only)
+            for at, rule in enumerate(self.program.rules)
+            if wanted(rule.uses) and (rule.uses <= at_hand or not self.stored_only)
         ]
 
     def _solve(
@@ -133,8 +129,9 @@ class Stages:
     ) -> Solved:
         if not positions:
             return earlier
-        held &= {key for at in positions for key in self._uses[at]}
-        program = replace(self.program, rules=tuple(self.program.rules[at] for at in positions), settled=held)
+        rules = tuple(self.program.rules[at] for at in positions)
+        held &= {key for rule in rules for key in rule.uses}
+        program = replace(self.program, rules=rules, settled=held)
         # Starting from the stored values would make the last digits depend on earlier runs.
         corpus = replace(corpus, last={})
         known = Inference(

@@ -6,7 +6,6 @@ from typing import Self
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
 from claimeval.corpus import CLAIM, Corpus, Floats, Ints, Mask, Words
 from claimeval.grounding.forces import forces
@@ -197,6 +196,8 @@ def _linked_to(anchors: Mask, pairs: Ints) -> Mask:
     """The claims that ground rules join to an anchor. Each column of `pairs` is a ground rule and a claim."""
     if not pairs.size:
         return np.zeros(len(anchors), dtype=bool)
+    from scipy.sparse.csgraph import connected_components
+
     term = len(anchors) + np.unique(pairs[0], return_inverse=True)[1]
     member = sparse.csr_array((np.ones(len(term)), (term, pairs[1])), (term.max() + 1,) * 2)
     component = connected_components(member, directed=False)[1][: len(anchors)]
