@@ -36,6 +36,7 @@ _REASONS: dict[type[Exception], str] = {
     requests.exceptions.InvalidSchema: "a SOCKS proxy needs the package PySocks",
     requests.exceptions.SSLError: "no secure connection could be made",
     requests.Timeout: "the server did not answer in time",
+    urllib3.exceptions.ReadTimeoutError: "the server did not answer in time",
     requests.ConnectionError: "the server cannot be reached",
     ValueError: "the address is not valid",
     urllib3.exceptions.HTTPError: "the reply was broken or cut short",

@@ -7,7 +7,8 @@ import os
 import signal
 import threading
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager
 from http import HTTPStatus
 from itertools import pairwise
 from multiprocessing.connection import Connection
@@ -104,7 +105,7 @@ class _Reporter(progress.Listener):
             self._send({"done": len(self._task.items) * done // max(total, 1)})
 
     def finishing(self) -> None:
-        with self._lock:
+        with self._lock, _ending_with_worker():
             self._send(_FINISHING)
             self._pipe.recv()
 
@@ -115,7 +116,7 @@ class _Reporter(progress.Listener):
             self._ended = True
 
     def _send(self, message: Any) -> None:
-        with self._lock:
+        with self._lock, _ending_with_worker():
             if not self._ended:
                 self._pipe.send(message)
 
@@ -125,8 +126,8 @@ def _run(pipe: Connection, piece_size: int | None) -> None:
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.SIG_IGN)
     os.nice(NICENESS)
-    threading.Thread(target=_end_with_worker, daemon=True).start()
-    with suppress(EOFError, ConnectionError):
+    threading.Thread(target=_await_workers_end, daemon=True).start()
+    with _ending_with_worker():
         while True:
             login, task = pipe.recv()
             reporter = _Reporter(pipe, task)
@@ -140,7 +141,16 @@ def _run(pipe: Connection, piece_size: int | None) -> None:
             reporter.end(outcome)
 
 
-def _end_with_worker() -> None:
+@contextmanager
+def _ending_with_worker() -> Iterator[None]:
+    """A closed pipe means that the worker is gone. That is no failure of the task, which another takes."""
+    try:
+        yield
+    except (EOFError, ConnectionError):
+        os._exit(1)
+
+
+def _await_workers_end() -> None:
     worker = multiprocessing.parent_process()
     assert worker is not None
     worker.join()

@@ -21,6 +21,7 @@ from claimeval.store.store import Row
 POLL_SECONDS = 0.1
 BEAT_SECONDS = 0.25
 RETRY_SECONDS = 1.0
+RECOVER_SECONDS = 2.0
 IDLE_SECONDS = 120
 """A process that has had no task for this long is stopped, which frees its models."""
 STOP_SECONDS = 45
@@ -34,6 +35,12 @@ class _Slot:
     queue: JobQueue
     process: TaskProcess | None = None
     used_at: float = 0
+
+    def started(self, piece_size: int | None) -> TaskProcess:
+        if self.process is None or not self.process.alive:
+            self.clear()
+            self.process = TaskProcess(piece_size)
+        return self.process
 
     def clear(self) -> None:
         if self.process is not None:
@@ -57,7 +64,7 @@ class Worker:
         loops: list[tuple[Callable[[], None], float]] = [
             (partial(self._take_tasks, slot), POLL_SECONDS) for slot in self._slots
         ]
-        loops.append((self._recover, self._options.job_silence_seconds / 5))
+        loops.append((self._recover, RECOVER_SECONDS))
         self._threads = [threading.Thread(target=self._repeat, args=loop, daemon=True) for loop in loops]
         for thread in self._threads:
             thread.start()
@@ -100,19 +107,17 @@ class Worker:
 
     def _take_tasks(self, slot: _Slot) -> None:
         while not self._stopping.is_set() and (task_id := slot.queue.take()):
+            # Starting may take long, and a task that was begun first would count as lost meanwhile.
+            process = slot.started(self._options.piece_size)
             name = f"{socket.gethostname()}:{os.getpid()}"
             if task := records.begin_task(self._database.store(), task_id, name):
-                self._record(slot.queue, task, self._carry_out(slot, task))
-                slot.used_at = time.monotonic()
+                self._record(slot.queue, task, self._carry_out(slot, process, task))
+            slot.used_at = time.monotonic()
         if time.monotonic() > slot.used_at + IDLE_SECONDS:
             slot.clear()
 
-    def _carry_out(self, slot: _Slot, task: Task) -> Row | None:
+    def _carry_out(self, slot: _Slot, process: TaskProcess, task: Task) -> Row | None:
         """If the database goes away meanwhile, the task's record falls silent, and `_recover` finds it."""
-        if slot.process is None or not slot.process.alive:
-            slot.clear()
-            slot.process = TaskProcess(self._options.piece_size)
-        process = slot.process
         try:
             process.begin(self._database.login(), task)
             return self._watch(task, process)

@@ -7,6 +7,7 @@ import sys
 import tempfile
 import threading
 from contextlib import contextmanager
+from functools import partial
 from itertools import count
 from multiprocessing import forkserver
 from pathlib import Path
@@ -37,6 +38,10 @@ class Forked:
 
     def said(self, words):
         eventually(lambda: words in self.log or self.status is not None)
+
+    @property
+    def pid(self):
+        return self._process.pid
 
     def kill(self):
         self._process.kill()
@@ -70,10 +75,10 @@ def _run(arguments, environment, log, trap):
 
 
 def _set_trap(folder, number, delay):
-    opened = count(1)
+    opened, die = count(1), partial(os.kill, os.getpid(), signal.SIGKILL)
 
     def watch(event, arguments):
         if event == "open" and str(arguments[0]).startswith(str(folder)) and next(opened) == number:
-            threading.Timer(delay, os.kill, [os.getpid(), signal.SIGKILL]).start()
+            threading.Timer(delay, die).start() if delay else die()
 
     sys.addaudithook(watch)

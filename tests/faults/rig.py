@@ -20,7 +20,7 @@ from claimeval.settings import Settings
 from tests.faults.forked import forked
 from tests.faults.tasks import STATES, Task
 from tests.faults.tripwire import Tripwire
-from tests.service.running import eventually
+from tests.service.running import NEVER_LOST, eventually, once_recovered
 
 MEAN_DELAY_SECONDS = 0.01
 PAUSE_SECONDS = 0.02
@@ -28,7 +28,7 @@ REST_PER_WORK = 10
 LATE_SHARE = 0.1
 """How often the fault is meant to follow the command's success."""
 WITNESS = "fault-witness"
-WORKER_SETTINGS = {"CLAIMEVAL_JOB_SILENCE_SECONDS": "5", "CLAIMEVAL_PIECE_SIZE": "2"}
+WORKER_SETTINGS = NEVER_LOST | {"CLAIMEVAL_PIECE_SIZE": "2"}
 
 
 class Rig:
@@ -56,15 +56,21 @@ class Rig:
         assert task.answers[0] != task.answers[1], f"The two states of {task.category} look alike."
 
     def trial(self, task: Task, fault: str, share: float | None = None) -> str:
-        """Strike after that share of the task's steps, by default a random one. Tells what happened."""
+        """Strike at a random moment, and tell what happened.
+
+        With a `share` of the task's steps, it strikes exactly there, so timing plays no part.
+        """
         as_job, by_file = fault == "worker", fault == "command" and task.documents
         if as_job and (0, True) not in task.steps:
             self._learn_job(task)
         task.state = 1 - task.state
         command = task.prepare(task.state)
         steps = len(list(task.documents.iterdir())) if by_file else task.steps[task.state, as_job]
-        share = self._random.uniform(0, 1 + LATE_SHARE) if share is None else share
-        step, delay = 1 + int(share * steps), self._random.expovariate(1 / MEAN_DELAY_SECONDS)
+        delay = 0.0
+        if share is None:
+            share = self._random.uniform(0, 1 + LATE_SHARE)
+            delay = self._random.expovariate(1 / MEAN_DELAY_SECONDS)
+        step = 1 + int(share * steps)
         if as_job:
             acknowledged, left = self._interrupt_job(task, step, delay)
         else:
@@ -87,15 +93,21 @@ class Rig:
 
     def _interrupt_command(self, task, arguments, fault, step, delay):
         trap = (task.documents, step, delay) if fault == "command" and task.documents else None
-        watching = self._watching(task) if task.watched else nullcontext()
+        # What a bystander meets while Neo4j itself fails is a matter of timing.
+        watching = self._watching(task) if task.watched and (delay or fault == "command") else nullcontext()
         commands = []
-        strikes = {"command": lambda: commands[0].kill(), "neo4j": _kill_neo4j, "disk": self._fill_disk}
+        strikes = {
+            "command": lambda: eventually(lambda: commands)[0].kill(),
+            "neo4j": _kill_neo4j,
+            "disk": self._fill_disk,
+        }
         striking = nullcontext() if trap else self._striking(step, delay, strikes[fault])
         with watching, self._room_restored(), ExitStack() as stack, striking:
             commands.append(stack.enter_context(forked(arguments, self._relayed, trap)))
             status, log = commands[0].wait(), commands[0].log
         if re.search("Traceback|<CONNECTION>", log) or (status > 0 and "Error: " not in log):
             self.problems.append(f"{task.category}: no clear error: {log}")
+        self._await_rest()
         left = self._inspect(task)
         self._check_witness()
         if task.repeatable or left != "done":
@@ -116,13 +128,13 @@ class Rig:
             with self._worker() as worker, self._watching(task), self._striking(step, delay, worker.kill):
                 job_id = self._submit(store, task)
                 eventually(lambda: worker.status is not None or _has_ended(store, job_id))
+            self._await_rest()
             acknowledged = get_job(store, job_id)["status"] == "succeeded"
             left = self._inspect(task, at_rest=False)
             self._check_witness()
-            # Spares the wait until the silence is noticed.
-            store.write("MATCH (j:Job) WHERE j.finished_at IS NULL SET j.seen_at = 0")
             if not acknowledged:
                 with self._worker():
+                    once_recovered(store, lambda: _has_ended(store, job_id), worker.pid)
                     self._await(store, job_id, task)
         return acknowledged, left
 
@@ -148,7 +160,7 @@ class Rig:
     def _striking(self, request, delay, strike):
         """The delay lets Neo4j get into the request. Work that ends sooner is struck at its end."""
         timer = threading.Timer(delay, strike)
-        self._tripwire.arm(request, strike if strike == self._fill_disk else timer.start)
+        self._tripwire.arm(request, timer.start if delay and strike != self._fill_disk else strike)
         yield
         if self._tripwire.disarm():
             strike()
@@ -173,6 +185,12 @@ class Rig:
                 (self._disk / "ballast").unlink(missing_ok=True)
             with suppress(psutil.NoSuchProcess):
                 psutil.Process(pid).rlimit(psutil.RLIMIT_FSIZE, (psutil.RLIM_INFINITY,) * 2)
+
+    def _await_rest(self):
+        """Neo4j may still be carrying out the last request of a process that is dead."""
+        eventually(lambda: not self._tripwire.clients)
+        with claimeval.connect() as store:
+            eventually(lambda: len(store.read("SHOW TRANSACTIONS YIELD transactionId")) == 1)
 
     def _inspect(self, task, at_rest=True):
         """How much of the work readers see. This starts Neo4j again, as any command would."""

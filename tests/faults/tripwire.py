@@ -4,12 +4,14 @@ import select
 import socket
 import socketserver
 import threading
-import time
 from collections.abc import Callable
 from contextlib import suppress
 
 HOST = "127.0.0.1"
 CHUNK = 2**16
+RUN = b"\xb3\x10"
+"""How Bolt opens a statement."""
+JOB_RECORD = b":Job"
 
 
 class Tripwire(socketserver.ThreadingTCPServer):
@@ -23,7 +25,7 @@ class Tripwire(socketserver.ThreadingTCPServer):
         self.port = port
         self.requests = 0
         self._armed = None
-        self._since = 0.0
+        self.clients = set()
         self._lock = threading.Lock()
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
@@ -34,10 +36,9 @@ class Tripwire(socketserver.ThreadingTCPServer):
     def arm(self, request: int, action: Callable[[], None] | None) -> None:
         """Count from 1 again, and call `action` just before that request is passed on. With 0, only count.
 
-        Connections that are open already do not count, which leaves out a worker's heartbeats.
+        Statements about jobs do not count: a slow machine would make more heartbeats.
         """
         with self._lock:
-            self._since = time.monotonic()
             self.requests, self._armed = 0, (request, action)
 
     def disarm(self) -> bool:
@@ -46,10 +47,8 @@ class Tripwire(socketserver.ThreadingTCPServer):
             armed, self._armed = self._armed, None
         return armed is not None
 
-    def count_request(self, opened: float) -> None:
+    def count_request(self) -> None:
         with self._lock:
-            if opened < self._since:
-                return
             self.requests += 1
             if self._armed and self.requests == self._armed[0]:
                 (_, action), self._armed = self._armed, None
@@ -57,17 +56,25 @@ class Tripwire(socketserver.ThreadingTCPServer):
 
 
 class _Relay(socketserver.BaseRequestHandler):
+    def setup(self):
+        self.server.clients.add(self)
+
+    def finish(self):
+        self.server.clients.remove(self)
+
     def handle(self):
         with suppress(OSError), socket.create_connection((HOST, self.server.port())) as neo4j:
             client = self.request
             for end in (client, neo4j):
                 end.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-            opened, last_speaker = time.monotonic(), neo4j
+            counts, last_speaker = False, neo4j
             while True:
                 speaker = select.select([client, neo4j], [], [])[0][0]
                 if not (chunk := speaker.recv(CHUNK)):
                     return
                 if speaker is client and last_speaker is neo4j:
-                    self.server.count_request(opened)
+                    counts = JOB_RECORD not in chunk if RUN in chunk else counts
+                    if counts:
+                        self.server.count_request()
                 (neo4j if speaker is client else client).sendall(chunk)
                 last_speaker = speaker

@@ -7,7 +7,6 @@ import threading
 import time
 import tracemalloc
 from concurrent.futures import CancelledError, ThreadPoolExecutor
-from email.utils import formatdate
 
 import pytest
 import trustme
@@ -198,8 +197,13 @@ def test_crawl_delay_spaces_requests(web):
 
 def test_a_host_has_a_limit_and_nothing_is_asked_for_twice(web):
     site = web.site(1)
-    site.delay = 0.1
-    urls = [site.add(f"/{number}", PAGE) for number in range(6)]
+    site.delay, pair = 0.1, threading.Barrier(2)
+
+    def once_two_are_open(_):
+        pair.wait()
+        return Reply(PAGE)
+
+    urls = [site.add(f"/{number}", once_two_are_open) for number in range(6)]
     with ThreadPoolExecutor(12) as pool:
         list(pool.map(fetcher(fetch_per_host=2).read, urls * 2))
     assert site.most_at_once == 2
@@ -212,9 +216,7 @@ def test_retry_after_is_waited_for(web):
     assert site.requests[2].time - site.requests[1].time >= 1
 
 
-@pytest.mark.parametrize(
-    "pause", ["3600", formatdate(time.time() + 7200, usegmt=True)], ids=["seconds", "date"]
-)
+@pytest.mark.parametrize("pause", ["3600", "Thu, 01 Jan 2099 00:00:00 GMT"], ids=["seconds", "date"])
 def test_a_long_pause_leaves_the_whole_host_alone(web, pause):
     site, reader = web.site(1), fetcher()
     for url in site.add("/a", Reply("", 429, {"Retry-After": pause})), site.add("/b", PAGE):
@@ -294,9 +296,9 @@ def test_cancelling_ends_a_request_or_a_wait(web, reply):
 
 
 def test_a_rate_allows_a_burst_and_then_waits():
-    rate = RateLimit(Session(WebSettings.load(longest_wait=1)), 1, 10, 60)
+    rate = RateLimit(Session(WebSettings.load(longest_wait=1)), 1, 10, 3600)
     for _ in range(10):
         with rate.turn():
             pass
-    with pytest.raises(WebError, match="pause of 60 s"), rate.turn():
+    with pytest.raises(WebError, match=r"pause of 3\d\d\d s"), rate.turn():
         pass

@@ -5,7 +5,6 @@ import signal
 import subprocess
 import sys
 import threading
-import time
 from datetime import UTC, datetime
 
 import pytest
@@ -30,6 +29,7 @@ from tests.gathering.gathered import (
 )
 from tests.loopback import Reply, article
 from tests.loopback.services import KEY
+from tests.service.running import eventually
 
 ARABIC = "افتتح جسر المدينة أمام السيارات في الربيع"
 
@@ -150,8 +150,11 @@ def test_a_failing_service_is_told_of_and_leaves_the_verdicts_current(web, store
     monkeypatch.setattr(service, "PATIENCE_SECONDS", 0.01)
     add_claims(store, category, BRIDGE)
     before = read_category(store, category)["version"]
-    web.trouble[BRIDGE] = Reply("Bad gateway", 502)
-    web.services["searxng"].delay = 0.1
+    told, note = threading.Event(), progress.note
+    monkeypatch.setattr(
+        progress, "note", lambda text: note(text) or ("Waiting for searxng" in text and told.set())
+    )
+    web.trouble[BRIDGE] = lambda _: told.wait() and Reply("Bad gateway", 502)
     result = cli("gather", category)
     assert result.exit_code == 1 and "Every search failed. searxng: HTTP 502" in result.stderr
     assert result.stderr.count("Waiting for searxng") == result.stderr.count("Trying searxng again") == 1
@@ -318,13 +321,6 @@ def test_a_bad_option_sends_nothing_and_is_not_remembered(web, store, category, 
     assert claimeval.gather(store, category).statuses == {"nothing-found": 1}
 
 
-def stall(web, claim):
-    """The claim's search hangs until the event is set."""
-    released = threading.Event()
-    web.trouble[claim] = lambda _: released.wait(60) and Reply("", 500)
-    web.callback(released.set)
-
-
 @pytest.mark.parametrize("refresh", [False, True])
 def test_a_listener_can_cancel_and_the_same_call_resumes(web, store, category, monkeypatch, refresh):
     class Impatient(progress.Listener):
@@ -338,7 +334,7 @@ def test_a_listener_can_cancel_and_the_same_call_resumes(web, store, category, m
         claimeval.gather(store, category)
     publish(web, BRIDGE, 1)
     publish(web, TRAM, 1)
-    stall(web, TRAM)
+    web.stall(TRAM)
     with progress.listening(Impatient()), pytest.raises(KeyboardInterrupt):
         claimeval.gather(store, category, refresh=refresh)
     assert not [thread for thread in threading.enumerate() if thread.name.startswith("gather-")]
@@ -351,11 +347,14 @@ def test_a_killed_gathering_resumes_where_it_stopped(web, store, category):
     add_claims(store, category, BRIDGE, LIBRARY, TRAM)
     for claim in (BRIDGE, LIBRARY, TRAM):
         publish(web, claim, 1, 2)
-    stall(web, TRAM)
+    web.stall(TRAM)
     with subprocess.Popen([sys.executable, "-m", "claimeval", "gather", category]) as process:
-        while statuses(store, category) != ["found", "found", None] and process.poll() is None:
-            time.sleep(0.05)
-        process.kill()
+        try:
+            eventually(
+                lambda: TRAM in web.searches() and statuses(store, category) == ["found", "found", None]
+            )
+        finally:
+            process.kill()
     assert process.returncode == -signal.SIGKILL
     web.trouble.clear()
     web.services["searxng"].requests.clear()

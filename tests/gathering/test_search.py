@@ -370,7 +370,7 @@ def test_a_reply_just_past_the_limit_is_a_failure(web):
 def test_a_service_that_never_answers_is_given_up(web, monkeypatch):
     monkeypatch.setattr(service, "REPLY_SECONDS", 0.02)
     monkeypatch.setattr(service, "FAILURES_IN_A_ROW", 1)
-    web.services["serper"].delay = 1
+    web.stall("tea")
     serper = provider("serper")
     for _ in range(5):
         with pytest.raises(WebError, match="in time"):

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 import claimeval
 from claimeval.localdb.browser import examples
 from claimeval.pipeline.browser import claim_link, guide_link
-from tests.chromium import launched_chromium
+from tests.chromium import PATIENCE_MILLISECONDS, launched_chromium
 from tests.cypher.known_graph import create_known_graph
 
 CATEGORY = 'Q&A #1; "news" \\u0022 100% + // أخبار'
@@ -47,7 +47,7 @@ def page(chromium, server):
 
     with chromium.new_page() as page:
         page.set_viewport_size({"width": 1300, "height": 1300})
-        page.set_default_timeout(120_000)
+        page.set_default_timeout(PATIENCE_MILLISECONDS)
         page.route(is_elsewhere, refuse)
         page.route_web_socket(is_elsewhere, lambda one: elsewhere.append(one.url))
         yield page
@@ -66,7 +66,7 @@ def follow(page, server, link):
 
 def test_a_categorys_link_points_the_guide_at_it(page, server):
     follow(page, server, guide_link(server.browser, CATEGORY))
-    expect(page.get_by_test_id("rawParamData")).to_contain_text("أخبار", timeout=120_000)
+    expect(page.get_by_test_id("rawParamData")).to_contain_text("أخبار")
 
 
 def test_browser_opens_a_link_with_our_style_and_guide(page, server, tmp_path):

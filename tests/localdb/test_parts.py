@@ -24,6 +24,7 @@ from claimeval.localdb.readiness import found_damage, ran_out_of_room
 from claimeval.settings import Settings
 from claimeval.store.schema import FORMAT_VERSION
 from tests.conftest import run_command
+from tests.service.running import PATIENCE_SECONDS
 
 JAR = b"the bytes of a jar"
 
@@ -83,9 +84,9 @@ def test_memory_fits_the_container(machine_mb, tmp_path, monkeypatch):
 
 
 def test_a_taken_port_gives_way_to_the_last_one_used(home):
-    last = free_ports(home, ServerSettings.load())
-    home.write_record(Server(1, **last, password=""))
     with socket.create_server(("127.0.0.1", 0)) as taken:
+        last = free_ports(home, ServerSettings.load())
+        home.write_record(Server(1, **last, password=""))
         port = taken.getsockname()[1]
         options = ServerSettings.load(bolt_port=port, browser_port=port)
         assert free_ports(home, options) == last
@@ -103,9 +104,9 @@ def test_a_pid_that_passed_to_another_program_is_neither_used_nor_stopped(home):
 @pytest.fixture
 def stand_in(home):
     """A process that is marked as the home's server."""
-    program = "import time; print(flush=True); time.sleep(60)"
+    program = "print(flush=True); input()"
     command = [sys.executable, "-c", program, SERVER_CLASS, home.argument]
-    with subprocess.Popen(command, cwd=home.root, stdout=subprocess.PIPE) as process:
+    with subprocess.Popen(command, cwd=home.root, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
         process.stdout.readline()
         yield process
         process.kill()
@@ -114,14 +115,14 @@ def stand_in(home):
 def test_stop_finds_a_server_whose_starter_was_killed(home, stand_in):
     assert running_server(home) is None
     assert Control(Settings.load()).stop()
-    assert stand_in.wait(5) != 0
+    assert stand_in.wait(PATIENCE_SECONDS) != 0
 
 
 @pytest.mark.parametrize("named", ["moved", "home"], ids=["by its new name", "by its old name"])
 def test_stop_finds_a_server_whose_home_was_moved(home, stand_in, tmp_path, named):
     home.root.parent.rename(tmp_path / "moved")
     assert "Stopped" in run_command("db", "stop", env={"CLAIMEVAL_HOME": str(tmp_path / named)}).stdout
-    assert stand_in.wait(5) != 0
+    assert stand_in.wait(PATIENCE_SECONDS) != 0
     assert not home.root.exists()
 
 

@@ -3,7 +3,7 @@
 import json
 import re
 import stat
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
@@ -17,6 +17,7 @@ from claimeval.store.categories import read_fitted, write_fitted
 from claimeval.store.locking import category_lock
 from claimeval.store.schema import FORMAT_VERSION
 from tests.conftest import run_command
+from tests.service.running import eventually
 
 EVERYTHING = """
 MATCH (n) RETURN elementId(n) AS id, labels(n) AS labels, properties(n) AS properties,
@@ -93,7 +94,7 @@ def test_a_backup_waits_for_a_writer_and_restore_brings_everything_back(home, tm
         store.transact(lambda transaction: write_fitted(transaction, "news", "classifier", FITTED))
         with category_lock(store, "news"):
             backing_up = pool.submit(claimeval.backup_database, file)
-            assert not wait([backing_up], timeout=2).done
+            eventually(lambda: store.read("SHOW TRANSACTIONS WHERE status STARTS WITH 'Blocked'"))
             claimeval.label_claim(store, "news", "comet", "half-true")
             saved = everything()
         backing_up.result()

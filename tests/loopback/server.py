@@ -75,11 +75,13 @@ class Server(socketserver.ThreadingTCPServer):
             self.most_at_once = max(self.most_at_once, self._open)
         time.sleep(self.delay)
         with self._lock:
-            self._open -= 1
             route = self.routes.get(request.path, Reply("No such page", 404))
             if isinstance(route, list):
                 route = route.pop(0) if len(route) > 1 else route[0]
-        return route(request) if callable(route) else route
+        reply = route(request) if callable(route) else route
+        with self._lock:
+            self._open -= 1
+        return reply
 
 
 class _Handler(BaseHTTPRequestHandler):

@@ -1,11 +1,12 @@
 """Sites, and the services that list their pages."""
 
+import threading
 from contextlib import ExitStack
 from functools import partial
 from html import escape
 
 from tests.loopback import services
-from tests.loopback.server import Server
+from tests.loopback.server import Reply, Server
 
 _PATHS = {
     "searxng": "/search",
@@ -101,6 +102,13 @@ class Web(ExitStack):
 
     def list(self, query, url, **hit):
         self.results.setdefault(query, []).append({"url": url, "title": "A result"} | hit)
+
+    def stall(self, query):
+        """Searches for it hang until the event that this returns is set, and then fail."""
+        released = threading.Event()
+        self.trouble[query] = lambda _: released.wait() and Reply(status=500)
+        self.callback(released.set)
+        return released
 
     def hits(self, query):
         return self.results.get(query, [])

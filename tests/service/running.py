@@ -13,6 +13,8 @@ from pathlib import Path
 import requests
 
 PATIENCE_SECONDS = 120
+NEVER_LOST = {"CLAIMEVAL_JOB_SILENCE_SECONDS": "3600"}
+"""No worker counts as lost because the machine is slow. `once_recovered` does without the silence."""
 
 
 def eventually(read, pause=0.05):
@@ -24,6 +26,12 @@ def eventually(read, pause=0.05):
     return value
 
 
+def once_recovered(store, read, dead_pid=0):
+    """As `eventually`, while the tasks that wait, and those of a dead worker, count as long silent."""
+    silence = "MATCH (j:Job) WHERE j.status = 'queued' OR j.worker ENDS WITH $dead SET j.seen_at = 0"
+    return eventually(lambda: store.write(silence, dead=f":{dead_pid}") or read())
+
+
 class Command:
     """A `claimeval` process, in a group of its own."""
 
@@ -32,7 +40,7 @@ class Command:
         with log.open("w") as file:
             self.process = subprocess.Popen(
                 [sys.executable, "-m", "claimeval", *arguments],
-                env=os.environ | environment,
+                env=os.environ | NEVER_LOST | environment,
                 stdout=file,
                 stderr=file,
                 process_group=0,
@@ -66,6 +74,8 @@ class Client(requests.Session):
     def __init__(self, url, command=None):
         super().__init__()
         self.url, self.command, self.trust_env = url, command, False
+        # The server may close an idle connection just as it is used again.
+        self.headers["Connection"] = "close"
 
     def request(self, method, url, **options):
         return super().request(method, self.url + url, **{"timeout": PATIENCE_SECONDS, **options})

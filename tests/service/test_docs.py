@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 
 import claimeval
 from claimeval.service.settings import ServiceSettings
-from tests.service.page.conftest import chromium  # noqa: F401
+from tests.chromium import PATIENCE_MILLISECONDS, launched_chromium
 from tests.service.running import serving
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -68,14 +68,20 @@ def test_every_reference_in_the_document_leads_somewhere(client):
     assert all(name in document.json["components"][part] for part, name in references)
 
 
-def test_the_interactive_docs_work_with_no_other_host(service, chromium):  # noqa: F811
-    page, asked = chromium.new_page(), []
-    page.set_default_timeout(120_000)
+@pytest.fixture
+def page():
+    with launched_chromium() as chromium:
+        yield chromium.new_page()
+
+
+def test_the_interactive_docs_work_with_no_other_host(service, page):
+    asked = []
+    page.set_default_timeout(PATIENCE_MILLISECONDS)
     page.on("request", lambda request: asked.append(request.url))
     page.route(lambda url: not url.startswith(service.url), lambda route: route.abort())
     page.goto(f"{service.url}/api/docs")
     page.locator('[data-path="/health"]').click()
     page.get_by_role("button", name="Try it out").click()
     page.get_by_role("button", name="Execute").click()
-    expect(page.locator(".live-responses-table")).to_contain_text('"ok"', timeout=120_000)
+    expect(page.locator(".live-responses-table")).to_contain_text('"ok"')
     assert all(url.startswith(service.url) for url in asked)

@@ -1,7 +1,5 @@
 """Jobs on a real service. Holding a category's lock keeps a job running for as long as a test needs."""
 
-import threading
-
 import psutil
 import pytest
 
@@ -115,18 +113,12 @@ def test_a_check_finds_evidence_and_explains(service, web, category):
 
 
 def test_a_gathering_shows_progress_and_can_be_cancelled(service, web, base):
-    release = threading.Event()
-    web.trouble["The Earth is flat"] = lambda request: release.wait() and Reply()
+    web.stall("The Earth is flat")
     job = start(service, f"{base}/gatherings", claim_ids=["sun", "flat"])
     path = f"/api/jobs/{job['id']}"
-    try:
-        eventually(
-            lambda: service.get(path).json()["progress"] == {"task": "Gathering", "done": 1, "total": 2}
-        )
-        assert service.delete(path).json()["cancelling"]
-        cancelled = service.job(job)
-    finally:
-        release.set()
+    eventually(lambda: service.get(path).json()["progress"] == {"task": "Gathering", "done": 1, "total": 2})
+    assert service.delete(path).json()["cancelling"]
+    cancelled = service.job(job)
     assert (cancelled["status"], cancelled["progress"]["done"]) == ("cancelled", 1)
     assert "keep their passages" in cancelled["kept"]
 
@@ -214,6 +206,7 @@ def test_drop_removes_a_categorys_jobs(service, base):
 
 
 def test_a_body_of_unstated_length_is_limited_too(service, base):
-    chunks = (b'{"text": "Fine"}', *[b" " * 2**20] * 10)
-    assert service.post(f"{base}/claims", data=iter(chunks)).status_code == 413
+    # Only one byte too many, since a server that leaves some unread may reset the connection.
+    body = b'{"text": "Fine"}'.ljust(10 * 2**20 + 1)
+    assert service.post(f"{base}/claims", data=iter([body])).status_code == 413
     assert service.get(base).json()["claims"] == 5

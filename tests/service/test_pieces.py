@@ -11,7 +11,7 @@ import claimeval
 from claimeval.pipeline.verifying.request import Verification
 from claimeval.service.jobs.lifecycle import get_job, submit_job
 from tests.loopback import Reply, Web
-from tests.service.running import PATIENCE_SECONDS, eventually, redis_server, running
+from tests.service.running import eventually, once_recovered, redis_server, running
 
 pytestmark = pytest.mark.skipif(not shutil.which("redis-server"), reason="Redis is not installed.")
 
@@ -31,7 +31,7 @@ class Cluster(ExitStack):
         self.settings = self.web.environment | {
             "CLAIMEVAL_REDIS_URL": self.redis,
             "CLAIMEVAL_PIECE_SIZE": "2",
-            "CLAIMEVAL_JOB_SILENCE_SECONDS": "3",
+            "CLAIMEVAL_LLM_SECONDS": "3600",
             "CLAIMEVAL_SERPER_PER_MINUTE": "4",
             "CLAIMEVAL_LLM_URL": self.web.site(99).url,
             "CLAIMEVAL_LLM_MODEL": "agreeable",
@@ -44,6 +44,7 @@ class Cluster(ExitStack):
     def add_worker(self):
         worker = self.enter_context(running("worker", **self.settings))
         self.workers[worker.process.pid] = worker
+        worker.said("Waiting for jobs")
 
     def _answer(self, request):
         asked = json.loads(request.fields["messages"][-1]["content"])
@@ -71,9 +72,9 @@ def texts(store, category):
 
 @pytest.fixture
 def held(cluster, texts):
-    """The model does not answer about the first claim until this is set."""
+    """The model does not answer about the first piece until this is set. That keeps one worker busy."""
     release = threading.Event()
-    cluster.trouble[texts[0]] = lambda: release.wait() and None
+    cluster.trouble.update(dict.fromkeys(texts[:2], lambda: release.wait() and None))
     yield release
     release.set()
 
@@ -99,8 +100,9 @@ def pieces(store, job_id):
 
 def all_but_one(store, job_id):
     """Wait until only the held piece is left, and give it."""
-    eventually(lambda: [piece["status"] for piece in pieces(store, job_id)].count("succeeded") == 2)
-    return next(piece for piece in pieces(store, job_id) if piece["status"] != "succeeded")
+    wanted = ["running", "succeeded", "succeeded"]
+    eventually(lambda: [piece["status"] for piece in pieces(store, job_id)] == wanted)
+    return pieces(store, job_id)[0]
 
 
 def judged(store, category):
@@ -154,24 +156,22 @@ def test_a_split_gathering_sums_its_pieces_and_searches_for_each_claim_once(clus
 
 
 def test_a_search_services_rate_limit_holds_across_workers(cluster, store, category, texts):
-    # No search is answered until four are open. A piece has two, so both workers must have searched.
-    four_open = threading.Barrier(4, timeout=PATIENCE_SECONDS)
-
-    def answer(_):
-        four_open.wait()
-        return Reply({})
-
-    cluster.web.trouble |= dict.fromkeys(texts, answer)
+    release = threading.Event()
+    cluster.web.trouble.update(dict.fromkeys(texts, lambda _: release.wait() and Reply({})))
+    cluster.callback(release.set)
+    pace = "MATCH (p:Pace {service: $host})"
+    host = cluster.web.services["serper"].url.removeprefix("http://")
     job_id = submit(cluster, category, "gatherings", search="serper", snippets=True)
-    once(store, job_id, progress={"task": "Gathering", "done": 4, "total": 6})
-    eventually(lambda: all(piece["attempts"] for piece in pieces(store, job_id)))
-    assert len({piece["worker"] for piece in pieces(store, job_id) if piece["status"] == "succeeded"}) == 2
-    cluster.client.delete(f"/api/jobs/{job_id}")
-    once(store, job_id, status="cancelled")
-    assert len(cluster.web.searches("serper")) == 4
-    port = str(cluster.web.services["serper"].server_address[1])
-    query = "MATCH (p:Pace) WHERE p.service CONTAINS $port WITH p, p.starts AS starts DELETE p RETURN starts"
-    assert [len(row["starts"]) for row in store.write(query, port=port)] == [4]
+    # Each worker now waits for the two searches of its piece, which use up the minute's four.
+    eventually(lambda: len(cluster.web.searches("serper")) == 4)
+    assert len({piece["worker"] for piece in pieces(store, job_id)[:2]}) == 2
+    try:
+        store.write(f"{pace} SET p.starts = [start IN p.starts | start + 3600000]", host=host)
+        release.set()
+        assert "asks for a pause" in once(store, job_id, status="failed")["error"]["detail"]
+    finally:
+        store.write(f"{pace} DELETE p", host=host)
+    assert sorted(cluster.web.searches("serper")) == texts[:4]
 
 
 def test_a_batch_of_texts_is_shared_and_keeps_its_order(cluster, store, texts, monkeypatch):
@@ -192,7 +192,8 @@ def test_a_lost_worker_costs_only_its_piece(cluster, store, category, held):
     job_id = submit(cluster, category, stance="llm", model="paper")
     victim = int(all_but_one(store, job_id)["worker"].rpartition(":")[2])
     cluster.workers.pop(victim).process.kill()
-    eventually(lambda: sorted(piece["attempts"] for piece in pieces(store, job_id)) == [1, 1, 2])
+    cluster.add_worker()
+    once_recovered(store, lambda: [piece["attempts"] for piece in pieces(store, job_id)] == [2, 1, 1], victim)
     held.set()
     once(store, job_id, status="succeeded")
     assert judged(store, category) == ["supports"] * 6

@@ -174,7 +174,7 @@ def test_a_page_never_mixes_two_runs(client, store, category):
     def verdicts():
         return frozenset(keys(client, f"/api/categories/{category}/claims?limit=500&sort=score", "verdict"))
 
-    seen = set()
+    seen = {verdicts()}
     with ThreadPoolExecutor() as pool:
         flipping = pool.submit(flip)
         while not flipping.done():

@@ -9,18 +9,26 @@ from claimeval.pipeline.requests import Evaluation
 from claimeval.service.jobs.lifecycle import cancel_job, get_job, submit_job
 from claimeval.store import jobs as records
 from claimeval.store.locking import category_lock
-from tests.service.running import eventually, redis_server, running, serving
+from tests.service.running import eventually, once_recovered, redis_server, running, serving
 
-IMPATIENT = {"CLAIMEVAL_JOB_SILENCE_SECONDS": "2", "CLAIMEVAL_PROCESSES": "1"}
+ONE_SLOT = {"CLAIMEVAL_PROCESSES": "1"}
+
+
+def has_ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
 
 
 def test_jobs_survive_a_restart_and_the_loss_of_the_queue(store, category, base, tmp_path):
-    with category_lock(store, category), serving(CLAIMEVAL_HOME=str(tmp_path / "a"), **IMPATIENT) as service:
+    with category_lock(store, category), serving(CLAIMEVAL_HOME=str(tmp_path / "a"), **ONE_SLOT) as service:
         jobs = [service.post(f"{base}/evaluations", json={"model": "vote"}).json() for _ in range(2)]
         service.job(jobs[0], "running")
         service.command.stop()
         assert [get_job(store, job["id"])["status"] for job in jobs] == ["queued", "queued"]
-    with serving(CLAIMEVAL_HOME=str(tmp_path / "b"), **IMPATIENT) as service:
+    with serving(CLAIMEVAL_HOME=str(tmp_path / "b"), **ONE_SLOT) as service:
+        once_recovered(store, lambda: all(get_job(store, job["id"])["status"] != "queued" for job in jobs))
         assert {service.job(job)["status"] for job in jobs} == {"succeeded"}
 
 
@@ -29,14 +37,16 @@ def test_two_workers_on_redis_share_jobs_and_stand_in_for_each_other(
     make_client, store, category, base, tmp_path_factory
 ):
     socket = tmp_path_factory.mktemp("redis") / "socket"
-    settings = IMPATIENT | {"CLAIMEVAL_REDIS_URL": f"unix://{socket}"}
+    settings = {"CLAIMEVAL_REDIS_URL": f"unix://{socket}"}
     client = make_client(redis_url=settings["CLAIMEVAL_REDIS_URL"])
 
     def submit():
         return client.post(f"{base}/evaluations", json={"model": "vote"}).json["id"]
 
-    def once(status, job_id):
-        return eventually(lambda: (job := get_job(store, job_id))["status"] == status and job)
+    def once(status, job_id, dead_pid=0):
+        return once_recovered(
+            store, lambda: (job := get_job(store, job_id))["status"] == status and job, dead_pid
+        )
 
     while_redis_was_down = submit()
     with (
@@ -51,8 +61,8 @@ def test_two_workers_on_redis_share_jobs_and_stand_in_for_each_other(
             watched = psutil.Process(first.process.pid)
             orphans = eventually(lambda: [one for helper in watched.children() for one in helper.children()])
             first.process.kill()
-            eventually(lambda: not any(orphan.is_running() for orphan in orphans))
-        done = [once("succeeded", job_id) for job_id in ids]
+            eventually(lambda: all(map(has_ended, orphans)))
+        done = [once("succeeded", job_id, first.process.pid) for job_id in ids]
     assert done[pids.index(first.process.pid)]["attempts"] > 1
     assert all(job["worker"].endswith(f":{second.process.pid}") for job in done)
 

@@ -3,17 +3,15 @@
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import expect
 
 import claimeval
-from tests.chromium import launched_chromium
+from tests.chromium import PATIENCE_MILLISECONDS, launched_chromium
 from tests.conftest import fresh_category
 from tests.loopback import Web
 from tests.service.running import serving
 
 EXAMPLE = Path(claimeval.__file__).parent / "examples" / "demo"
 BROWSER_URL = "http://127.0.0.1:1/browser/"
-PATIENCE_MILLISECONDS = 90_000
 CATEGORY_SCREENS = (
     "",
     "/claim?id=cloudfowl",
@@ -32,8 +30,6 @@ CATEGORY_SCREENS = (
     "/history",
     "/data",
 )
-
-expect.set_options(timeout=PATIENCE_MILLISECONDS)
 
 
 @pytest.fixture(scope="package")
@@ -98,7 +94,9 @@ def follow(tab, name):
 
 
 def press(place, name):
-    place.get_by_role("button", name=name, exact=True).first.click()
+    button = place.get_by_role("button", name=name, exact=True).first
+    button.click()
+    button.page.wait_for_load_state()
 
 
 def region(tab, name):

@@ -1,7 +1,6 @@
 """Work that runs in the background: checking, gathering, evaluating and comparing."""
 
 import re
-import threading
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
@@ -36,16 +35,13 @@ def test_a_check_ends_on_the_claim_with_its_quotes_and_what_was_not_read(tab, we
 
 
 def test_a_check_is_followed_cancelled_resumed_and_listed_by_its_claim(tab, web, store, category):
-    text, released = "A search that hangs", threading.Event()
-    web.trouble[text] = lambda request: released.wait(60) and Reply(status=500)
-    try:
-        check(tab, category, text)
-        expect(region(tab, "Job")).to_contain_text("Gathering…")
-        press(tab, "Cancel")
-        expect(tab.get_by_role("alert")).to_contain_text("stays in the category")
-    finally:
-        del web.trouble[text]
-        released.set()
+    text = "A search that hangs"
+    web.stall(text)
+    check(tab, category, text)
+    expect(region(tab, "Job")).to_contain_text("Gathering…")
+    press(tab, "Cancel")
+    expect(tab.get_by_role("alert")).to_contain_text("stays in the category")
+    del web.trouble[text]
     press(tab, "Resume")
     expect(region(tab, "Verdict")).to_be_visible()
 
@@ -148,8 +144,8 @@ def test_models_are_compared_with_plots(tab, store, example):
     expect(tab.locator("tbody tr")).to_have_count(2)
     results = claimeval.compare(store, example, models=["vote", "truthfinder"])["categories"][0]["results"]
     expect(tab.locator("tbody strong")).to_have_text([f"{row['accuracy']:.3f}" for row in results.values()])
-    assert tab.locator(".card.flush").evaluate("table => table.scrollWidth <= table.clientWidth")
     tab.wait_for_load_state()
+    assert tab.locator(".card.flush").evaluate("table => table.scrollWidth <= table.clientWidth")
     assert tab.locator("img.plot").evaluate_all("all => all.map(plot => plot.naturalWidth > 0)") == [True] * 2
 
 

@@ -22,8 +22,12 @@ def test_claims_are_labelled_in_place_beside_their_evidence(tab, store, category
         for source in [one for one in sources if one["stance"] != "neutral"][:1]:
             expect(items.nth(place)).to_contain_text(source["passages"][0]["text"][:40])
 
-    items.first.get_by_role("button", name="True", exact=True).dblclick(delay=150)
+    items.first.get_by_role("button", name="True", exact=True).click()
     expect(items.first.get_by_role("status")).to_contain_text("Labelled true")
+    expect(items.first).to_be_focused()
+    # The second half of a double click, had the list moved under the pointer.
+    items.last.get_by_role("button", name="True", exact=True).dispatch_event("click", {"detail": 2})
+    assert items.last.locator("form[aria-busy]").count() == 0
     assert labels(store, category) == {first["id"]: "true"}
 
     tab.keyboard.type("jfh")

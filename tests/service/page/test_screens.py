@@ -11,6 +11,7 @@ from claimeval.pipeline.paging import PAGE_SIZE
 from claimeval.service.app import create_app
 from claimeval.settings import Settings
 from claimeval.store.categories import remember
+from tests.chromium import PATIENCE_MILLISECONDS
 from tests.service.page.conftest import CATEGORY_SCREENS, follow, press, region
 
 SITE_SCREENS = ("/", "/upload", "/rules", "/jobs")
@@ -116,6 +117,7 @@ def test_long_lists_come_in_pages_that_keep_their_filter(tab, store, category):
 
 def test_forms_work_without_scripts(chromium, site, store, category):
     with chromium.new_context(base_url=site.url, java_script_enabled=False) as context:
+        context.set_default_timeout(PATIENCE_MILLISECONDS)
         tab = context.new_page()
         tab.goto(f"/upload?category={category}")
         file = {"name": "claims.csv", "mimeType": "text/csv", "buffer": b"text\nApples\n"}
