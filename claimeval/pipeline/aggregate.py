@@ -6,6 +6,7 @@ from typing import Any, TypedDict
 import numpy as np
 
 from claimeval.errors import InputError
+from claimeval.files.records import read_fields
 from claimeval.files.table import as_rows
 from claimeval.models.catalog import load_model
 from claimeval.store.excerpts import Excerpt
@@ -22,9 +23,11 @@ class Answer(TypedDict):
 def aggregate(assertions: Iterable[Mapping[str, Any]]) -> list[Answer]:
     """Each object's likeliest value under the default model, in the order in which objects first appear.
 
-    `assertions` is a list of rows or a data frame, with the columns `source`, `object` and `value`.
+    `assertions` is a list of rows or a data frame, with the columns `source`, `object` and `value`,
+    and perhaps a `label` for the value.
     """
     claims: dict[tuple[Any, Any], int] = {}
+    labels: dict[int, str] = {}
     passages = []
     for number, row in enumerate(as_rows(assertions), 1):
         source, name, value = cells = [row.get(column) for column in _COLUMNS]
@@ -32,8 +35,13 @@ def aggregate(assertions: Iterable[Mapping[str, Any]]) -> list[Answer]:
             missing = next(column for column, cell in zip(_COLUMNS, cells, strict=True) if cell in (None, ""))
             raise InputError(f"Row {number:,} has no {missing}.")
         claim, source = claims.setdefault((name, value), len(claims)), str(source)
+        if (label := _label(row, number)) and labels.setdefault(claim, label) != label:
+            raise InputError(f"Row {number:,} gives {name}: {value} another label than an earlier row.")
         passages.append({"claim": claim, "url": source, "domain": source, "side": 1, "strength": 1.0})
-    rows = [{"group": str(name), "object": str(name), "value": str(value)} for name, value in claims]
+    rows = [
+        {"group": str(name), "object": str(name), "value": str(value), "label": labels.get(row)}
+        for row, (name, value) in enumerate(claims)
+    ]
     sources = [{"name": name} for name in dict.fromkeys(passage["domain"] for passage in passages)]
     scores = load_model("default", solver="newton").fit(Excerpt("", rows, passages, sources).corpus)
     best: dict[Any, Answer] = {}
@@ -41,3 +49,10 @@ def aggregate(assertions: Iterable[Mapping[str, Any]]) -> list[Answer]:
         if name not in best or (-chance, str(value)) < (-best[name]["probability"], str(best[name]["value"])):
             best[name] = {"object": name, "value": value, "probability": chance}
     return list(best.values())
+
+
+def _label(row: Mapping[str, Any], number: int) -> str | None:
+    try:
+        return None if row.get("label") is None else read_fields({"label": row["label"]})["label"]
+    except InputError as error:
+        raise InputError(f"Row {number:,}: {error}") from None

@@ -1,8 +1,8 @@
 """Rules as plain values."""
 
 from collections.abc import Iterator, Mapping
-from functools import cached_property
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from claimeval.errors import RuleError
 

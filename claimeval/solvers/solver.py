@@ -74,7 +74,11 @@ def _in_one_step(problem: Problem) -> Solution | None:
     curvature, slope = np.zeros((2, len(problem.lower)))
     for terms in problem.terms:
         entries, *others = terms.entries or (None,)
-        if not (terms.weight and terms.squared and terms.equality and entries) or others or entries.terms is not None:
+        if (
+            not (terms.weight and terms.squared and terms.equality and entries)
+            or others
+            or entries.terms is not None
+        ):
             return None
         np.add.at(curvature, entries.variables, terms.weight * entries.coefficients**2)
         np.add.at(slope, entries.variables, terms.weight * entries.coefficients * terms.offset)

@@ -48,6 +48,17 @@ def test_agreeing_on_unlabelled_claims_does_not_wash_a_bad_record():
     assert world.score().verdict["open"] == "insufficient"
 
 
+def test_one_label_does_not_displace_a_share_of_true_claims_that_recurring_sources_show():
+    random, world = np.random.default_rng(0), World()
+    for number in range(400):
+        for site in range(5):
+            backs = (random.random() < 0.8) == (number % 8 == 0)
+            world.say(f"site-{site}.example", "supports" if backs else "refutes", f"c{number}")
+    before = world.score().scores.details["calibration"]["base"]
+    world.claims["c0"]["label"] = "true"
+    assert world.score().scores.details["calibration"]["base"] == pytest.approx(before, abs=0.05)
+
+
 def test_ten_labels_never_give_99_per_cent():
     world = with_records(10)
     for site in range(30):

@@ -5,6 +5,7 @@ import pytest
 
 import claimeval
 from claimeval.errors import InputError
+from tests.models.worlds import World
 
 ACCURACIES = [0.95, 0.85, 0.6, 0.5, 0.45, 0.4, 0.35, 0.3]
 
@@ -46,6 +47,25 @@ def test_credibility_follows_accuracy_and_objects_get_a_true_value(store, catego
 @pytest.mark.parametrize("seed", range(3))
 def test_a_ring_that_copies_a_poor_source_counts_as_one(seed):
     assert share_right(claimeval.aggregate(table(seed, [0.7, 0.7, 0.7, 0.7, 0.3], copies=6))) > 0.8
+
+
+def test_a_label_decides_its_object():
+    rows = table(0)
+    odd = next(row for row in rows if not row["value"].endswith(":0"))
+    answers = claimeval.aggregate([*rows, odd | {"label": True}])
+    assert {"object": odd["object"], "value": odd["value"], "probability": 1.0} in answers
+    with pytest.raises(InputError, match="another label"):
+        claimeval.aggregate([odd | {"label": "true"}, odd | {"label": "false"}])
+
+
+@pytest.mark.parametrize(("source", "low", "high"), [("Source 0", 0.5, 0.9), ("Source 5", 0, 0.1)])
+def test_two_labels_against_a_source_do_not_hide_the_rest_of_its_record(source, low, high):
+    rows, world = table(2, [0.8, 0.8, 0.6, 0.6, 0.6, 0]), World()
+    wrong = [row["value"] for row in rows if row["source"] == source and not row["value"].endswith(":0")]
+    for row in rows:
+        world.claim(row["value"], "false" if row["value"] in wrong[:2] else None, group=row["object"])
+        world.say(row["source"], "supports", row["value"])
+    assert low <= world.score().credibility[source] < high
 
 
 def test_names_and_row_order_change_nothing():

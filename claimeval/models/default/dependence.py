@@ -72,7 +72,7 @@ class Follows:
 
 
 class _Matches:
-    """The pairs of votes that have one key, such as their answer. Sorted once, since they are summed often."""
+    """The pairs of votes that have one key, such as their answer. They are sorted once for all sums."""
 
     def __init__(self, source: Ints, key: Ints, sources: int) -> None:
         key = np.unique(key, return_inverse=True)[1]
@@ -137,7 +137,9 @@ class Comparison:
         lucky = (self._questions.sums(errors, chance[self._rows])[pairs] + 0.5) / (seen + 1)
         repeated = np.minimum(shared / np.maximum(seen, 1), 1)
         # The relative entropy of the two rates. SciPy's takes a tenth of a second to import.
-        surprise = seen * sum(p * np.log(np.maximum(p, 1e-300) / q) for p, q in ((repeated, lucky), (1 - repeated, 1 - lucky)))
+        surprise = seen * sum(
+            p * np.log(np.maximum(p, 1e-300) / q) for p, q in ((repeated, lucky), (1 - repeated, 1 - lucky))
+        )
         rates = (shared / (seen + 0.5) - lucky) / (1 - lucky)
         rates = np.where((surprise >= LEAST_SURPRISE) & (rates >= LEAST_RATE), rates, 0)
         return self._ordered([(*pairs, rates), (*pairs[::-1], rates)], reputation, trusted)

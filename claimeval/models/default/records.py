@@ -13,7 +13,15 @@ from claimeval.models.calibration import LEAST_LABELS, logit, sigmoid
 from claimeval.models.default.confusion import Confusion
 from claimeval.models.default.dependence import Comparison, Follows
 from claimeval.models.default.groups import Groups
-from claimeval.models.default.rates import (LOG_ODDS_PER_TRUST, PRIOR_ACCURACY, PRIOR_CLAIMS, NewSource, Rates, VoteCounter, wilson_interval)
+from claimeval.models.default.rates import (
+    LOG_ODDS_PER_TRUST,
+    PRIOR_ACCURACY,
+    PRIOR_CLAIMS,
+    NewSource,
+    Rates,
+    VoteCounter,
+    wilson_interval,
+)
 from claimeval.models.default.votes import Votes, even_shares
 
 NEW_SOURCE_PRIOR_CLAIMS = 8

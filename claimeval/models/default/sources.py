@@ -8,7 +8,14 @@ import numpy as np
 from claimeval.corpus import DOMAIN, Corpus, Floats, Ints, Mask, Words
 from claimeval.models.default.confusion import Confusion
 from claimeval.models.default.dependence import Follows
-from claimeval.models.default.rates import LOG_ODDS_PER_TRUST, PRIOR_CLAIMS, NewSource, Rates, VoteCounter, wilson_interval
+from claimeval.models.default.rates import (
+    LOG_ODDS_PER_TRUST,
+    PRIOR_CLAIMS,
+    NewSource,
+    Rates,
+    VoteCounter,
+    wilson_interval,
+)
 from claimeval.models.default.records import PROVEN, PROVEN_CLAIMS, UNPROVEN, Records, ratings, standings
 from claimeval.models.default.votes import Inputs
 
