@@ -23,12 +23,9 @@ from claimeval.solvers.solver import check_solver
 from claimeval.store.categories import read_category
 from claimeval.store.locking import category_lock
 from claimeval.store.publish import Publication
-from claimeval.store.runs import write_follows
+from claimeval.store.runs import Counts, Run, VerdictChange
 from claimeval.store.snapshot import Snapshot
-from claimeval.store.store import Row, Store
-
-KEPT_CHANGES = 1_000
-"""A stored run lists at most this many changed verdicts."""
+from claimeval.store.store import Store
 
 
 def evaluate(
@@ -41,7 +38,7 @@ def evaluate(
     stance: Method | None = None,
     learn: bool | None = None,
     dry_run: bool = False,
-) -> Row:
+) -> Run:
     """Score every claim and source, store the results, and return the run.
 
     With neither `model` nor `rules`, the category's last choice is used, or else `default`. A dry run
@@ -72,14 +69,8 @@ def evaluate(
             publication = Publication(snapshot, corpus, scores, model_verdicts, verdicts)
             run["stance"] = read_category(store, category).get("stance_taken") or "given"
             progress.advance("Storing scores", 0, 1)
-            had_followers = "Domain.follows" in snapshot.state.get("computed", ()) and any(
-                corpus.column(DOMAIN, "follows")
-            )
             clock.begin_writing()
-            stored = run | {"changes": run["changes"][:KEPT_CHANGES]}
-            run["number"] = publication.publish(stored, still_locked, clock.seconds)
-            if any(scores.properties.get(DOMAIN, {}).get("follows", ())) or had_followers:
-                write_follows(store, category)
+            run["number"] = publication.publish(run, still_locked, clock.seconds)
             progress.advance("Storing scores", 1, 1)
         return run | {"seconds": clock.seconds(), "dry_run": dry_run}
 
@@ -117,7 +108,7 @@ def _verdicts(corpus: Corpus, scores: Scores) -> tuple[list[str | None], list[st
     return of_unlabelled, [label or verdict for label, verdict in pairs]
 
 
-def _describe(choice: Choice, corpus: Corpus, scores: Scores, verdicts: Sequence[str]) -> Row:
+def _describe(choice: Choice, corpus: Corpus, scores: Scores, verdicts: Sequence[str]) -> Run:
     program = choice.program
     changes = _changes(corpus, verdicts)
     return {
@@ -125,7 +116,7 @@ def _describe(choice: Choice, corpus: Corpus, scores: Scores, verdicts: Sequence
         "number": None,
         "at": datetime.now(UTC).isoformat(timespec="seconds"),
         "model": choice.name,
-        "rules": program and program.text,
+        "rules": program.text if program else None,
         "weights": [rule.weight for rule in program.rules] if program else [],
         "objective": scores.objective,
         "counts": _counts(corpus, verdicts),
@@ -142,17 +133,19 @@ def _describe(choice: Choice, corpus: Corpus, scores: Scores, verdicts: Sequence
     }
 
 
-def _changes(corpus: Corpus, verdicts: Sequence[str]) -> list[Row]:
+def _changes(corpus: Corpus, verdicts: Sequence[str]) -> list[VerdictChange]:
     """Reversals first: a first verdict is less news."""
     rows = zip(corpus.keys(CLAIM), corpus.column(CLAIM, "verdict"), verdicts, strict=True)
-    changes = [{"id": key, "before": old, "after": new} for key, old, new in rows if old != new]
+    changes = [VerdictChange(id=key, before=old, after=new) for key, old, new in rows if old != new]
     return sorted(changes, key=lambda change: (change["before"] is None, change["id"]))
 
 
-def _counts(corpus: Corpus, verdicts: Sequence[str]) -> Row:
-    kinds = {"claims": CLAIM, "domains": DOMAIN, "pages": WEBPAGE, "evidence": EVIDENCE}
+def _counts(corpus: Corpus, verdicts: Sequence[str]) -> Counts:
     return {
-        **{name: corpus.count(kind) for name, kind in kinds.items()},
+        "claims": corpus.count(CLAIM),
+        "domains": corpus.count(DOMAIN),
+        "pages": corpus.count(WEBPAGE),
+        "evidence": corpus.count(EVIDENCE),
         "labelled": int(corpus.labelled.sum()),
         "verdicts": dict(sorted(Counter(verdicts).items())),
     }

@@ -1,6 +1,7 @@
 """Learns rule weights from a category's labels: to print them, or as a stage of an evaluation."""
 
 from pathlib import Path
+from typing import TypedDict
 
 from claimeval import progress
 from claimeval.corpus import Corpus
@@ -11,11 +12,27 @@ from claimeval.rules import Program
 from claimeval.solvers.solver import check_solver
 from claimeval.store.locking import category_lock
 from claimeval.store.snapshot import Snapshot
-from claimeval.store.store import Row, Store
+from claimeval.store.store import Store
 from claimeval.validation.learned import Weights, fit_weights
 from claimeval.validation.learning import LEAST_LABELS, LEAST_OF_A_CLASS, Fit, can_learn
 
 _NEEDED = f"{LEAST_LABELS} labels, with {LEAST_OF_A_CLASS} true and {LEAST_OF_A_CLASS} not"
+
+
+class HeldOut(TypedDict):
+    log_loss: float
+    accuracy: float
+
+
+class Learned(TypedDict):
+    category: str
+    model: str
+    labels: int
+    rules: str
+    weights: list[float | None]
+    given_weights: list[float | None]
+    before: HeldOut
+    after: HeldOut
 
 
 def learn(
@@ -26,7 +43,7 @@ def learn(
     rules: str | Path | Program | None = None,
     solver: str | None = None,
     stance: str | None = None,
-) -> Row:
+) -> Learned:
     """Learn weights for a model's rules, by default the category's own, and store nothing.
 
     The result's `rules` is a rule file. Its `before` and `after` are measured on the claims that chose the
@@ -81,5 +98,5 @@ def _report(given: Program, learned: Program) -> None:
         progress.note("No other weights did clearly better on held-out labels, so the given ones stay.")
 
 
-def _summary(fit: Fit) -> Row:
+def _summary(fit: Fit) -> HeldOut:
     return {"log_loss": float(fit.losses.mean()), "accuracy": float(fit.right.mean())}

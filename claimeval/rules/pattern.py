@@ -87,7 +87,9 @@ class _Writer:
             refuse_outcome(str(part.children[1]), self.source.place_of(part), OUTCOME_LABELS)
         if part.data == "node":
             return self._node(part)
-        joiner = "" if part.data in ("path", "relationship", "label") else " "
+        if part.data == "relationship":
+            return self._relationship(part)
+        joiner = "" if part.data in ("path", "label") else " "
         return joiner.join(map(self.write, part.children))
 
     def _token(self, token: Token) -> str:
@@ -96,6 +98,20 @@ class _Writer:
             self.parameters[name] = unquoted(token)
             return f"${name}"
         return f"`{token}`" if token.type == "NAME" else str(token)
+
+    def _relationship(self, relationship: Tree[Token]) -> str:
+        """It never matches FOLLOWS between sources, which an evaluation finds from the labels."""
+        parts = list(map(self.write, relationship.children))
+        if ":" in parts and "`FOLLOWS`" not in parts:
+            return "".join(parts)
+        if "[" not in parts:
+            parts.insert(parts.index("-") + 1, "]")
+            parts.insert(parts.index("]"), "[")
+        if not parts[place := parts.index("[") + 1].startswith("`"):
+            parts.insert(place, f"`edge {relationship.meta.start_pos}`")
+        edge = parts[place]
+        parts.insert(parts.index("]"), f" WHERE NOT ({edge}:FOLLOWS AND startNode({edge}):Domain)")
+        return "".join(parts)
 
     def _node(self, node: Tree[Token]) -> str:
         _, name, label, properties, _ = node.children

@@ -14,12 +14,14 @@ from claimeval import progress
 from claimeval.corpus import CLAIM, DOMAIN, EVIDENCE, WEBPAGE, Corpus, Floats, Ints, Mask, Scores
 from claimeval.store.categories import write_fitted
 from claimeval.store.locking import open_commit
-from claimeval.store.runs import run_properties
+from claimeval.store.runs import Run, run_properties
 from claimeval.store.snapshot import Snapshot
 from claimeval.store.statements import quoted, statement
 from claimeval.store.store import THREADS, Row, Transaction
 
 BATCH = 20_000
+KEPT_CHANGES = 1_000
+"""A stored run lists at most this many changed verdicts."""
 DECIMALS = 6
 UNCHANGED = 1.5e-6
 """A stored number this close to the new one is left alone."""
@@ -59,7 +61,7 @@ class Publication:
     verdicts: Sequence[str]
 
     def publish(
-        self, run: Row, still_locked: Callable[[], object], seconds: Callable[[], Mapping[str, float]]
+        self, run: Run, still_locked: Callable[[], object], seconds: Callable[[], Mapping[str, float]]
     ) -> int:
         """Returns the run's number. `seconds` is asked last, so that it can count the writing."""
         store, category = self.snapshot.store, self.snapshot.category
@@ -85,9 +87,12 @@ class Publication:
             for update in together:
                 for batch in update.batches():
                     transaction.run(update.query, **batch)
+            if f"{DOMAIN}.follows" in touched:
+                transaction.run(statement("publish/follows"), category=category)
             for name, data in self.scores.fitted.items():
                 write_fitted(transaction, category, name, data)
-            parameters = {"run": run_properties(run), "version": self.snapshot.state["version"]}
+            kept = run_properties({**run, "changes": run["changes"][:KEPT_CHANGES]})
+            parameters = {"run": kept, "version": self.snapshot.state["version"]}
             return int(
                 transaction.run(statement("publish/run"), category=category, **parameters)[0]["number"]
             )

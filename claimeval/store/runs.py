@@ -3,7 +3,7 @@
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NotRequired, TypedDict
 
 from claimeval.store.categories import missing_category, require_finished
 from claimeval.store.statements import statement
@@ -14,6 +14,41 @@ FORMAT = 2
 # Neo4j holds no nested values.
 _AS_JSON = ("changes", "counts", "details", "versions", "weights")
 _SECONDS = "seconds_"
+
+
+class VerdictChange(TypedDict):
+    id: str
+    before: str | None
+    after: str
+
+
+class Counts(TypedDict):
+    claims: int
+    domains: int
+    pages: int
+    evidence: int
+    labelled: int
+    verdicts: dict[str, int]
+
+
+class Run(TypedDict):
+    category: str
+    number: int | None
+    """None in a dry run."""
+    at: str
+    model: str
+    rules: str | None
+    weights: list[float | None]
+    objective: float | None
+    counts: Counts
+    changed: int
+    changes: list[VerdictChange]
+    learned: bool
+    details: dict[str, Any]
+    versions: dict[str, str]
+    stance: NotRequired[str]
+    seconds: NotRequired[dict[str, float]]
+    dry_run: NotRequired[bool]
 
 
 @dataclass(frozen=True)
@@ -77,8 +112,3 @@ def read_run(store: Store, category: str, number: int | None = None) -> Row | No
         elif name != "format":
             run[name] = json.loads(value) if name in _AS_JSON else value
     return run
-
-
-def write_follows(store: Store, category: str) -> None:
-    """Make the FOLLOWS edges agree with what the last run stored on the sources."""
-    store.write(statement("assess/write_follows"), category=category)

@@ -4,6 +4,7 @@ import pytest
 
 import claimeval
 from claimeval.pipeline.check import add_claims, decide
+from claimeval.rules import parse
 from tests.models.worlds import prose, with_records
 
 
@@ -76,6 +77,27 @@ def test_who_follows_whom_is_in_the_graph_until_another_model_runs(store, evalua
     assert store.read(query, category=evaluated) == [{"f": ["wire.example", "mirror.example", 0.99]}]
     claimeval.evaluate(store, evaluated, model="vote")
     assert store.read(query, category=evaluated) == []
+
+
+@pytest.mark.parametrize("edge", ["-->", "-[:FOLLOWS]->", "-[e]->", "-[{rate: 0.99}]->", "<-[e:FOLLOWS|X]-"])
+def test_a_pattern_does_not_see_who_follows_whom(store, evaluated, edge):
+    def groundings(other):
+        pattern = f"`MATCH (a:Domain){edge}(:{other}) RETURN a`"
+        rules = parse(f"observed Tied(Domain) from cypher {pattern}\n1: Tied(D) -> Credible(D) ^2")
+        return claimeval.evaluate(store, evaluated, rules=rules, dry_run=True)["details"]["groundings"]
+
+    assert groundings("Domain") == [0]
+    assert (groundings("Webpage") != [0]) == (edge in ("-->", "-[e]->"))
+
+
+def test_a_users_own_edge_between_sources_is_kept(store, evaluated):
+    edge = "(:Domain {category: $category, name: 'new.example'})-[:FOLLOWS]->()"
+    store.write(
+        "MATCH (d:Domain {category: $category, name: 'new.example'}) CREATE (d)-[:FOLLOWS]->(d)",
+        category=evaluated,
+    )
+    claimeval.evaluate(store, evaluated)
+    assert store.read(f"RETURN COUNT {{ {edge} }} AS edges", category=evaluated) == [{"edges": 1}]
 
 
 def test_a_run_of_the_earlier_format_is_explained_and_asks_for_another(store, evaluated):
