@@ -13,18 +13,17 @@ import click
 
 import claimeval
 from tests.faults.rig import Rig, open_tripwire
-from tests.faults.tasks import TASKS, Setting
+from tests.faults.tasks import JOBS, TASKS, Setting
 from tests.loopback import Web
 
 PAGE_SECONDS = 0.05
-JOBS = ("evaluate", "gather", "judge")
 
 
 def plan(names: list[str], faults: dict[str, int], seed: int) -> dict[str, list[str]]:
     """The faults that each task meets. The tasks take turns under each kind of fault."""
     draw, trials = random.Random(seed), {name: [] for name in names}
     for fault, count in sorted(faults.items()):
-        fit = [name for name in names if fault != "worker" or name in JOBS]
+        fit = [name for name in names if fault != "worker" or TASKS[name] in JOBS]
         for name in islice(cycle(draw.sample(fit, len(fit))), count):
             trials[name].append(fault)
     return {name: draw.sample(met, len(met)) for name, met in trials.items() if met}

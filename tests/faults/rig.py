@@ -6,6 +6,7 @@ import threading
 import time
 from collections import Counter
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
+from itertools import chain
 from pathlib import Path
 
 import psutil
@@ -43,16 +44,17 @@ class Rig:
 
     def learn(self, task: Task) -> None:
         """Run the task undisturbed, to know each state and how many requests lead to it."""
-        _succeed(task.prepare(1))
-        for state in STATES:
+        if task.in_stages:
+            task.prepare(0)
+            task.answers[0] = _answers(task)
+        else:
+            _succeed(task.prepare(1))
+        for state in task.targets:
             command = task.prepare(state)
             self._tripwire.arm(0, None)
             _succeed(command, self._relayed)
             task.steps[state, False] = self._tripwire.requests
-            with claimeval.connect() as store:
-                task.answers[state] = {
-                    name: read(store, task.category) for name, read in task.readers.items()
-                }
+            task.answers[state] = _answers(task)
         assert task.answers[0] != task.answers[1], f"The two states of {task.category} look alike."
 
     def trial(self, task: Task, fault: str, share: float | None = None) -> str:
@@ -61,10 +63,9 @@ class Rig:
         With a `share` of the task's steps, it strikes exactly there, so timing plays no part.
         """
         as_job, by_file = fault == "worker", fault == "command" and task.documents
-        if as_job and (0, True) not in task.steps:
+        if as_job and (1, True) not in task.steps:
             self._learn_job(task)
-        task.state = 1 - task.state
-        command = task.prepare(task.state)
+        command = task.prepare_next()
         steps = len(list(task.documents.iterdir())) if by_file else task.steps[task.state, as_job]
         delay = 0.0
         if share is None:
@@ -115,9 +116,8 @@ class Rig:
         return status == 0, left
 
     def _learn_job(self, task):
-        for _ in STATES:
-            task.state = 1 - task.state
-            task.prepare(task.state)
+        for _ in task.targets:
+            task.prepare_next()
             with claimeval.connect() as store, self._worker():
                 self._tripwire.arm(0, None)
                 self._await(store, self._submit(store, task), task)
@@ -198,16 +198,15 @@ class Rig:
             shown = [self._read(store, task, reader) for reader in task.readers]
         given = [parts for parts in shown if parts is not None]
         agreed = [set.intersection(*part) for part in zip(*given, strict=False)]
-        if at_rest and not all(agreed):
+        if at_rest and not task.in_stages and not all(agreed):
             self.problems.append(
                 f"{task.category}: readers disagree: {dict(zip(task.readers, shown, strict=True))}"
             )
         if len(given) < len(shown):
             return "refused by name"
-        done = [task.state in states for states in agreed]
-        if all(done):
+        if all(task.state in states for states in agreed):
             return "done"
-        return "done for some claims" if any(done) else "undone"
+        return "done in part" if {task.state} in chain(*given) else "undone"
 
     def _read(self, store, task, reader):
         try:
@@ -269,6 +268,11 @@ class Rig:
 def open_tripwire() -> Tripwire:
     home = Home.of(Settings.load())
     return Tripwire(lambda: home.last_ports()["bolt_port"])
+
+
+def _answers(task):
+    with claimeval.connect() as store:
+        return {name: read(store, task.category) for name, read in task.readers.items()}
 
 
 def _server():

@@ -6,6 +6,7 @@ import os
 import random
 from collections import defaultdict
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -14,11 +15,14 @@ from urllib.parse import urlsplit
 import pytest
 
 import claimeval
-from claimeval.pipeline.browsing import page_claims
+from claimeval.errors import NotFoundError
+from claimeval.pipeline.browsing import page_claims, page_evidence
 from claimeval.pipeline.paging import MAX_PAGE_SIZE
 from claimeval.pipeline.request_base import Request
-from claimeval.pipeline.requests import Evaluation, Gathering
+from claimeval.pipeline.requests import Check, Evaluation, Gathering
 from claimeval.pipeline.sources import merge_sources
+from claimeval.pipeline.verifying.request import Verification
+from claimeval.service.jobs.lifecycle import get_job, page_jobs
 from tests.loopback import Reply, Web, article
 from tests.pipeline.data.graph import Graph
 from tests.pipeline.data.test_sources import write_format_1
@@ -64,9 +68,34 @@ def _searches(store, category):
     return [{name: row.get(name) for name in names} for row in _exported("claims", store, category)]
 
 
+def _about_bridges(part, store, category):
+    """For each claim about a bridge, its part of one stage, or None before that stage."""
+    claims = {row["text"].rstrip("."): row for row in _exported("claims", store, category)}
+    return [
+        {"part": str(part(store, category, claims[text]) if text in claims else None)} for text in BRIDGES
+    ]
+
+
+def _verdict(_store, _category, claim):
+    return (claim["verdict"], round(claim["score"], 2)) if "verdict" in claim else None
+
+
+def _quotes(store, category, claim):
+    return (
+        sorted((row["url"], row["text"]) for row in page_evidence(store, category, claim["id"])["items"])
+        or None
+    )
+
+
+def _documents(store, category, claim):
+    query = "MATCH (d:Document)-[:MAKES_CLAIM]->(:Claim {category: $category, id: $id}) RETURN d.text"
+    return store.read(query, category=category, id=claim["id"]) or None
+
+
 READERS = {what: partial(_exported, what) for what in ("claims", "domains", "pages", "evidence")}
 READERS["claims page"] = _paged
 SEARCH_READERS = {"searches": _searches, "quotes": _quotes_by_claim}
+STAGE_READERS = {part.__name__[1:]: partial(_about_bridges, part) for part in (_quotes, _documents, _verdict)}
 
 
 @dataclass
@@ -79,6 +108,11 @@ class Task:
     """The same work as a job."""
     by_row: bool = False
     """Whether each row changes on its own. If not, a reader must see every row in one state."""
+    in_stages: bool = False
+    """Whether `prepare` always goes back to state 0, from which several commits lead to state 1.
+
+    Each reader must then see all of a stage or none of it, but one may be ahead of another.
+    """
     watched: bool = True
     """Whether others read and write meanwhile."""
     repeatable: bool = True
@@ -90,6 +124,15 @@ class Task:
     """What each reader gives in each state, when nothing interrupts."""
     steps: dict[tuple[int, bool], int] = field(default_factory=dict)
     """How many requests lead to a state, by the state and whether it is done as a job."""
+
+    @property
+    def targets(self) -> tuple[int, ...]:
+        """The states that its command can lead to."""
+        return STATES[1:] if self.in_stages else STATES
+
+    def prepare_next(self) -> list:
+        self.state = 1 if self.in_stages else 1 - self.state
+        return self.prepare(self.state)
 
     def states_shown(self, reader: str, rows: list[dict]) -> list[set[int]]:
         """For each part that changes as a whole, the states that it fits. An empty set is a torn read."""
@@ -144,6 +187,31 @@ class Setting:
     def load(self, *rows: list[dict], **options) -> None:
         with claimeval.connect() as store:
             claimeval.import_rows(store, self.category, *rows, **options)
+
+    def drop(self) -> None:
+        with claimeval.connect() as store, suppress(NotFoundError):
+            claimeval.drop_category(store, self.category)
+
+    def use_language_model(self, stance: str) -> None:
+        """One that gives every passage this stance."""
+
+        def answer(request):
+            page = json.loads(request.fields["messages"][-1]["content"])["page"]
+            content = json.dumps({"quote": page, "stance": request.fields["model"]})
+            return Reply({"choices": [{"message": {"content": content}}]})
+
+        site = self.web.site(99)
+        site.add("/chat/completions", answer)
+        Path(os.environ["CLAIMEVAL_CONFIG"]).write_text(f'llm_url = "{site.url}"\nllm_model = "{stance}"\n')
+
+    def start_again(self, evaluated: bool) -> None:
+        """Back to a small category that knows nothing of the bridges."""
+        self.drop()
+        self.load(*self.rows(0, 3))
+        self.use_language_model("supports")
+        if evaluated:
+            with claimeval.connect() as store:
+                claimeval.evaluate(store, self.category)
 
 
 def replace_rows(given: Setting) -> Task:
@@ -214,9 +282,8 @@ def upgrade(given: Setting) -> Task:
     """The store is put back to format 1. Every connection would upgrade it, so nobody else may connect."""
 
     def prepare(state):
+        given.drop()
         with claimeval.connect() as store:
-            if any(row["name"] == given.category for row in claimeval.list_categories(store)):
-                claimeval.drop_category(store, given.category)
             write_format_1(Graph(store, given.category))
             claimeval.label_claim(store, given.category, "c", ("false", "half-true")[state])
             store.write("MATCH (k:Category {name: $name}) REMOVE k.claimeval_name", name=given.category)
@@ -264,23 +331,65 @@ def judge(given: Setting) -> Task:
         claims, [{"claim_id": c["id"], "url": f"{c['id']}.example", "text": c["text"]} for c in claims]
     )
 
-    def answer(request):
-        page = json.loads(request.fields["messages"][-1]["content"])["page"]
-        content = json.dumps({"quote": page, "stance": request.fields["model"]})
-        return Reply({"choices": [{"message": {"content": content}}]})
-
-    url = given.web.site(99).add("/chat/completions", answer).removesuffix("/chat/completions")
-
     def prepare(state):
-        model = ("supports", "refutes")[state]
-        Path(os.environ["CLAIMEVAL_CONFIG"]).write_text(f'llm_url = "{url}"\nllm_model = "{model}"\n')
+        given.use_language_model(("supports", "refutes")[state])
         return ["evaluate", given.category, "--model", "vote", "--stance", "llm"]
 
     readers = {name: READERS[name] for name in ("claims", "domains", "claims page")}
     return Task(given.category, prepare, readers, job=lambda _: Evaluation(model="vote", stance="llm"))
 
 
+def check(given: Setting) -> Task:
+    """A new claim, which is weighed by the records of the last evaluation."""
+    text = BRIDGES[0]
+    for site, word in enumerate(WORDS, start=1):
+        given.web.publish(text, site, article(f"{text}, according to a {word} that reached the editors."))
+
+    def prepare(_state):
+        given.start_again(evaluated=True)
+        return ["check", text, "--category", given.category, "--search", "searxng", "--stance", "llm"]
+
+    request = Check(text=text, search="searxng", stance="llm")
+    return Task(given.category, prepare, STAGE_READERS, lambda _: request, in_stages=True)
+
+
+def verify(given: Setting) -> Task:
+    """A text with several claims, in a category that was never evaluated and so is evaluated whole."""
+    text, source = given.folder / "text.txt", given.folder / "source.txt"
+    text.write_text("\n\n".join(f"{claim}." for claim in BRIDGES[:3]))
+    source.write_text("\n\n".join(f"{claim}, according to a report." for claim in BRIDGES[:3]))
+
+    def prepare(_state):
+        given.start_again(evaluated=False)
+        return ["verify", text, "--against", source, "--category", given.category, "--stance", "llm"]
+
+    sources = [{"name": source.name, "text": source.read_text()}]
+    request = Verification.of(text=text.read_text(), against=sources, stance="llm")
+    return Task(given.category, prepare, STAGE_READERS, lambda _: request, in_stages=True)
+
+
+def verify_batch(given: Setting) -> Task:
+    """Each text has one claim. The results go to a file, or else stay with the job."""
+    texts = [{"id": text, "text": f"{text}.", "against": [f"{text}, a report says."]} for text in BRIDGES]
+    batch, output = given.folder / "batch.jsonl", given.folder / "results.jsonl"
+    batch.write_text("".join(f"{json.dumps(text)}\n" for text in texts))
+
+    def prepare(_state):
+        given.start_again(evaluated=True)
+        output.unlink(missing_ok=True)
+        return ["verify", batch, "--output", output, "--category", given.category, "--stance", "llm"]
+
+    def results(store, category):
+        # A kill may cut the last line short.
+        found = list(map(json.loads, output.read_text().split("\n")[:-1])) if output.exists() else []
+        for job in page_jobs(store, category=category, status="succeeded")["items"]:
+            found += get_job(store, job["id"])["result"]["results"]
+        return [{"part": str([one["summary"] for one in found if one["id"] == text])} for text in BRIDGES]
+
+    readers, request = STAGE_READERS | {"results": results}, Verification.of(texts=texts, stance="llm")
+    return Task(given.category, prepare, readers, lambda _: request, by_row=True, in_stages=True)
+
+
 _EDITS = (replace_rows, amend_rows, label, undo, merge, upgrade)
-TASKS = {
-    task.__name__.replace("_", "-"): task for task in (*_EDITS, evaluate, gather, index_documents, judge)
-}
+JOBS = (evaluate, gather, judge, check, verify, verify_batch)
+TASKS = {task.__name__.replace("_", "-"): task for task in (*_EDITS, index_documents, *JOBS)}

@@ -89,17 +89,27 @@ def test_a_redirect_to_a_private_address_is_refused(web, monkeypatch, address, p
     assert attempts == []
 
 
+@pytest.fixture
+def secure_site(web, monkeypatch, tmp_path):
+    """Makes an HTTPS server with a certificate for a name."""
+
+    def make(name, trusted=True):
+        authority, tls = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+        authority.issue_cert(name).configure_cert(tls)
+        (authority if trusted else trustme.CA()).cert_pem.write_to_path(tmp_path / "authorities.pem")
+        monkeypatch.setenv("REQUESTS_CA_BUNDLE", str(tmp_path / "authorities.pem"))
+        return web.enter_context(Server(tls=tls))
+
+    return make
+
+
 @pytest.mark.parametrize(
     ("name", "trusted"), [("news.example", True), ("other.example", True), ("news.example", False)]
 )
-def test_https_needs_a_trusted_certificate_for_the_name(web, monkeypatch, tmp_path, name, trusted):
-    authority, tls = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
-    authority.issue_cert(name).configure_cert(tls)
-    (authority if trusted else trustme.CA()).cert_pem.write_to_path(tmp_path / "authorities.pem")
-    monkeypatch.setenv("REQUESTS_CA_BUNDLE", str(tmp_path / "authorities.pem"))
+def test_https_needs_a_trusted_certificate_for_the_name(secure_site, monkeypatch, name, trusted):
     resolve = socket.getaddrinfo
     monkeypatch.setattr(socket, "getaddrinfo", lambda _, *rest, **named: resolve("127.0.0.1", *rest, **named))
-    site = web.enter_context(Server(tls=tls))
+    site = secure_site(name, trusted)
     url = site.add("/a", PAGE).replace("127.0.0.1", "news.example")
     if trusted and name == "news.example":
         assert fetcher().read(url).document.blocks == BLOCKS
@@ -134,6 +144,16 @@ def test_a_proxy_is_used_except_where_no_proxy_says(web, proxy):
     assert [request.headers["Host"] for request in proxy.requests] == ["news.example"] * 2
     assert fetcher().read(web.site(3).add("/b", PAGE)).document.blocks == BLOCKS
     assert len(proxy.requests) == 2
+
+
+def test_https_goes_through_a_proxys_tunnel_and_still_needs_the_right_certificate(proxy, secure_site):
+    site = secure_site("news.example")
+    site.add("/a", PAGE)
+    proxy.routes |= {"news.example:443": site, "other.example:443": site}
+    assert fetcher(fetch_from="public").read("https://news.example/a").document.blocks == BLOCKS
+    assert (proxy.paths, site.paths) == (["news.example:443"] * 2, ["/robots.txt", "/a"])
+    with pytest.raises(WebError, match="no secure connection"):
+        fetcher(fetch_from="public").read("https://other.example/a")
 
 
 def test_a_proxy_that_refuses_a_tunnel_is_named(proxy):

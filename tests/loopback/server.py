@@ -1,6 +1,7 @@
 """An HTTP server on a loopback address, which records what it is asked."""
 
 import json
+import select
 import socket
 import socketserver
 import threading
@@ -95,6 +96,18 @@ class _Handler(BaseHTTPRequestHandler):
             self._send(reply)
 
     do_POST = do_GET  # noqa: N815
+
+    def do_CONNECT(self):
+        """As a proxy: the route of `host:port` is the Server that the tunnel leads to."""
+        target = self.server.answer(Request("CONNECT", self.path, {}, {"Host": self.path}, time.monotonic()))
+        if not isinstance(target, Server):
+            self._send(target)
+            return
+        with socket.create_connection(target.server_address) as far, suppress(ConnectionError):
+            self.wfile.write(b"HTTP/1.0 200 OK\r\n\r\n")
+            other_end = {self.connection: far, far: self.connection}
+            while chunk := (speaker := select.select(other_end, [], [])[0][0]).recv(2**16):
+                other_end[speaker].sendall(chunk)
 
     def _send(self, reply):
         body, headers = reply.body, {"Content-Type": "text/html; charset=utf-8"}
