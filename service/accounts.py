@@ -1,7 +1,7 @@
 """Who may use the service: named people with a role, their tokens and passwords, and their sign-ins.
 
-They are kept in a SQLite file and not in the graph. So no Cypher user or backup sees them, a restore brings
-no revoked person back, and checking a request costs no round trip to Neo4j.
+They are kept in a SQLite file and not in the graph. So no Cypher user sees them, a restore leaves the
+present ones alone, and checking a request costs no round trip to Neo4j.
 """
 
 import hmac
@@ -21,6 +21,7 @@ from werkzeug.security import check_password_hash, generate_password_hash
 
 from claimeval.errors import InputError, LimitError, NotFoundError
 from claimeval.files.problems import shown
+from claimeval.localdb.home import accounts_file
 
 SIGN_IN_SECONDS = 31 * 24 * 3600
 PASSWORD_CHARACTERS = range(10, 1_001)
@@ -62,7 +63,7 @@ class Accounts:
     """Every call reads the file, so a change holds at once in every process of a running service."""
 
     def __init__(self, home: Path, shared_token: SecretStr | None = None) -> None:
-        self._path = home / "accounts.sqlite"
+        self._path = accounts_file(home)
         self._shared_token = shared_token.get_secret_value() if shared_token else None
 
     @property

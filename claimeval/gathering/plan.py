@@ -21,9 +21,10 @@ OWN_DATE = "claim"
 _UNSET = ("none", ["none"], ("none",))
 # To a search engine, quotes demand a phrase, a leading minus excludes a word, and so on.
 _OPERATOR = re.compile(
-    r"""["“”„«»|*]|(?<![^\s("“])[-+~]+(?=\S)"""
+    r"""["“”„«»|*]"""
     r"|(?i:(?<=\bsite)|(?<=url)|(?<=title)|(?<=\bintext)|(?<=filetype)|(?<=before)|(?<=after)):(?=\S)"
 )
+_SIGN = re.compile(r"(?<![^\s(])[-+~]+(?=\S)")
 _CONNECTIVE = re.compile(r"\b(?:AND|OR|NOT)\b")
 
 
@@ -56,7 +57,8 @@ class Plan:
 
     def query_for(self, claim: str) -> str:
         """The claim counts as plain words, while the template's own operators still work."""
-        words = _CONNECTIVE.sub(lambda word: word[0].lower(), _OPERATOR.sub(" ", claim))
+        # Signs go last, since taking out an operator may bring one to the start of a word.
+        words = _CONNECTIVE.sub(lambda word: word[0].lower(), _SIGN.sub(" ", _OPERATOR.sub(" ", claim)))
         return self.query.replace(PLACEHOLDER, one_line(words))
 
     def cut_off(self, claim_date: str | None) -> datetime.date | None:

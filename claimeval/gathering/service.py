@@ -1,6 +1,7 @@
 """Calls a JSON service that the operator chose: paced, tried again, and given up when it keeps failing."""
 
 import json
+import re
 import threading
 from typing import Any, ClassVar, Literal
 
@@ -39,10 +40,12 @@ class Service:
         settings = service_settings(self.prefix)
         self.name, self.session = name, session
         self.url = (settings.url or self.url).rstrip("/")
+        self.public_url = re.sub("//[^/]*@", "//", self.url, count=1)
+        """Without any login that the operator put into it, and so fit to store."""
         self.key = settings.key.get_secret_value() if settings.key else ""
         rate = self.per_minute if settings.per_minute is None else settings.per_minute
         self._limit = (
-            SharedRateLimit(session, session.store, self.url.split("/")[2], self.at_once, rate)
+            SharedRateLimit(session, session.store, self.public_url.split("/")[2], self.at_once, rate)
             if session.store
             else RateLimit(session, self.at_once, rate)
         )
@@ -57,7 +60,13 @@ class Service:
 
     def failure(self, reply: Reply, body: Json) -> WebError | None:
         """What is wrong with a reply, if anything. `body` is empty unless it was a JSON object."""
-        return None if reply.status == 200 else reply.failure(str(body.get("error", "")))
+        if reply.status in (401, 403) and self.needs == "key":
+            return self.refused_key(body)
+        return None if reply.status == 200 else reply.failure(error_text(body))
+
+    def refused_key(self, body: Json) -> WebError:
+        said = error_text(body).rstrip(".") or "the key was refused"
+        return WebError(f"{said}. Check CLAIMEVAL_{self.prefix.upper()}_KEY.", Status.BLOCKED)
 
     def call(self, method: str, url: str, headers: dict[str, str] | None = None, **content: Any) -> Json:
         """The reply's JSON object; a list comes as its `items`. `content` is `params` or `json`."""
@@ -109,12 +118,25 @@ class Service:
         return body
 
 
-def records(body: Json, name: str) -> list[Json]:
-    """A reply's list of objects; some services leave it out when it is empty."""
-    listed = body.get(name) or []
-    if not isinstance(listed, list):
-        raise WebError(f"the reply's {name} is not a list")
-    return [record for record in listed if isinstance(record, dict)]
+def records(body: Json, name: str, optional: bool = False) -> list[Json]:
+    """A reply's list of objects. A reply without it is a failure, and never an empty search.
+
+    Some services leave an empty list out. Pass `optional` if the rest of the reply shows that it is theirs.
+    """
+    listed = body.get(name)
+    if listed is None and optional:
+        return []
+    found = [record for record in listed if isinstance(record, dict)] if isinstance(listed, list) else []
+    if not found and listed != []:
+        raise WebError(f"the reply has no list of records under {name!r}; is the address right?")
+    return found
+
+
+def error_text(said: Any) -> str:
+    """The cause that an error reply gives, under any of the usual names."""
+    while isinstance(said, dict):
+        said = said.get("error") or said.get("message") or said.get("detail")
+    return str(said or "")
 
 
 def _json_object(body: bytes) -> Json | None:

@@ -35,7 +35,7 @@ class WebSettings(Section):
         return f"{PRODUCT}/{version('claimeval-graph')}{contact} python-requests/{version('requests')}"
 
 
-class ServiceSettings(NamedTuple):
+class Access(NamedTuple):
     """What every outside service has, as CLAIMEVAL_SERPER_URL, CLAIMEVAL_SERPER_KEY and so on."""
 
     url: str | None
@@ -43,9 +43,9 @@ class ServiceSettings(NamedTuple):
     per_minute: int | None
 
 
-def service_settings(prefix: str) -> ServiceSettings:
+def service_settings(prefix: str) -> Access:
     section = _section(prefix).load()
-    return ServiceSettings(*(getattr(section, f"{prefix}_{name}") for name in ServiceSettings._fields))
+    return Access(*(getattr(section, f"{prefix}_{name}") for name in Access._fields))
 
 
 @cache

@@ -61,9 +61,8 @@ class Translator(Service):
 
     @cached_property
     def _languages(self) -> set[str]:
-        return {
-            str(each.get("code")).partition("-")[0] for each in records(self._about("languages"), "items")
-        }
+        listed = records(self._about("languages"), "items", optional=True)
+        return {str(each.get("code")).partition("-")[0] for each in listed}
 
     def _about(self, path: str) -> Json:
         """Empty if the server does not say. If it is down, translating fails next, with the cause."""

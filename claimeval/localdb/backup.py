@@ -1,16 +1,17 @@
 """Copies the local database to a file and back, with Neo4j's admin tool.
 
-The file is a ZIP archive of Neo4j's dump and a note of the versions that wrote it.
+The file is a ZIP archive of Neo4j's dump, the service's accounts and a note of the versions that wrote it.
 """
 
 import errno
 import json
 import os
 import shutil
+import sqlite3
 import tempfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from datetime import datetime
 from pathlib import Path
 from zipfile import BadZipFile, ZipFile
@@ -24,17 +25,20 @@ from claimeval.localdb.java import AdminError, run_admin
 
 DUMP = f"{DATABASE}.dump"
 VERSIONS = "claimeval.json"
+ACCOUNTS = "accounts.sqlite"
 
 
-def write_backup(control: Control, file: Path, format_version: int) -> None:
+def write_backup(control: Control, accounts: Path, file: Path, format_version: int) -> None:
     """Dump the database of a server that was stopped cleanly."""
     with _scratch(control.home) as scratch:
         progress.note(f"Writing {file}.")
         run_admin(control.home, control.jars, "database", "dump", f"--to-path={scratch.root}", DATABASE)
+        if accounts.exists() and accounts.stat().st_size:
+            _copy_accounts(accounts, scratch.root / ACCOUNTS)
         pack(scratch.root, file, format_version)
 
 
-def restore_backup(control: Control, file: Path, newest_format: int) -> Path | None:
+def restore_backup(control: Control, accounts: Path, file: Path, newest_format: int) -> Path | None:
     """Serve the file's data. Returns the folder to which the present data was moved, if there was any."""
     with _scratch(control.home) as scratch:
         unpack(file, scratch.root, newest_format)
@@ -43,19 +47,42 @@ def restore_backup(control: Control, file: Path, newest_format: int) -> Path | N
             run_admin(scratch, control.jars, "database", "load", "--from-path=.", DATABASE)
         except AdminError as error:
             raise InputError(f"{file} could not be loaded, and nothing was changed. {error}") from error
-        return _swap(control, scratch.data)
+        kept = _swap(control, scratch.data)
+        if (saved := scratch.root / ACCOUNTS).exists():
+            _restore_accounts(saved, accounts)
+        return kept
+
+
+def _copy_accounts(accounts: Path, copy: Path) -> None:
+    """Without the sign-ins, so that a restore lets nobody in who has signed out since."""
+    with closing(sqlite3.connect(accounts)) as source, closing(sqlite3.connect(copy)) as target:
+        source.backup(target)
+        target.executescript("DELETE FROM sign_ins")
+
+
+def _restore_accounts(saved: Path, accounts: Path) -> None:
+    """Only into a home that has none. Older accounts would let in again whoever was revoked since."""
+    if accounts.exists():
+        progress.note(f"The present accounts stay. For the backup's, delete {accounts} and restore again.")
+    else:
+        saved.chmod(0o600)
+        shutil.move(saved, accounts)
+        progress.note("The backup's accounts are restored. Look through `claimeval user list`.")
 
 
 def pack(folder: Path, file: Path, format_version: int) -> None:
-    """Write the dump in `folder` to `file`, which appears whole or not at all, for its owner alone."""
+    """Write what `folder` has to `file`, which appears whole or not at all, for its owner alone."""
+    versions = {"format": format_version, "neo4j": NEO4J_VERSION, "accounts": (folder / ACCOUNTS).exists()}
     draft = file.with_name(f".{file.name}.partial")
     try:
         draft.unlink(missing_ok=True)
         draft.touch(mode=0o600, exist_ok=False)
         with draft.open("wb") as stream:
             with ZipFile(stream, "w") as archive:
-                archive.writestr(VERSIONS, json.dumps({"format": format_version, "neo4j": NEO4J_VERSION}))
+                archive.writestr(VERSIONS, json.dumps(versions))
                 archive.write(folder / DUMP, DUMP)
+                if versions["accounts"]:
+                    archive.write(folder / ACCOUNTS, ACCOUNTS)
             stream.flush()
             os.fsync(stream.fileno())
         draft.replace(file)
@@ -64,16 +91,18 @@ def pack(folder: Path, file: Path, format_version: int) -> None:
 
 
 def unpack(file: Path, folder: Path, newest_format: int) -> None:
-    """Put the dump into `folder`, unless the file is damaged or too new."""
+    """Put the dump and any accounts into `folder`, unless the file is damaged or too new."""
     try:
         with ZipFile(file) as archive:
-            version = json.loads(archive.read(VERSIONS))["format"]
-            if version > newest_format:
+            versions = json.loads(archive.read(VERSIONS))
+            if (version := versions["format"]) > newest_format:
                 raise StateError(
                     f"{file} has format version {version}, and this ClaimEval reads up to {newest_format}. "
                     "Upgrade ClaimEval. Nothing was changed."
                 )
             archive.extract(DUMP, folder)
+            if versions.get("accounts"):
+                archive.extract(ACCOUNTS, folder)
     except (FileNotFoundError, IsADirectoryError) as error:
         raise InputError(f"There is no file {file}.") from error
     except (BadZipFile, EOFError, KeyError, RuntimeError, TypeError, ValueError, zlib.error) as error:

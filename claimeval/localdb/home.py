@@ -87,6 +87,11 @@ class Home:
             return {}
 
 
+def accounts_file(home: Path) -> Path:
+    """Where the service keeps its accounts. It lies beside the server's folder, and goes into backups."""
+    return home.expanduser() / "accounts.sqlite"
+
+
 def running_server(home: Home) -> Server | None:
     server = home.read_record()
     return server if server and serves(server.pid, home) else None

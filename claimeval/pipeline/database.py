@@ -10,7 +10,7 @@ from claimeval import progress
 from claimeval.errors import InputError, StateError, UnavailableError
 from claimeval.localdb.backup import restore_backup, write_backup
 from claimeval.localdb.control import Control, take_control
-from claimeval.localdb.home import Home, Server, running_server
+from claimeval.localdb.home import Home, Server, accounts_file, running_server
 from claimeval.localdb.java import server_processes
 from claimeval.pipeline.browser import browser_address
 from claimeval.pipeline.connect import connect
@@ -77,7 +77,7 @@ def database_status(settings: Settings | None = None) -> DatabaseStatus:
 
 
 def backup_database(file: str | Path, settings: Settings | None = None, *, overwrite: bool = False) -> None:
-    """Write the whole local database to a file. The server is down meanwhile."""
+    """Write the whole local database, and the service's accounts, to a file. The server is down meanwhile."""
     settings, file = _local(settings, "dump"), Path(file).expanduser()
     if sys.platform == "win32":
         raise StateError(
@@ -95,7 +95,7 @@ def backup_database(file: str | Path, settings: Settings | None = None, *, overw
             _wait_for_writers(store)
         control.stop()
         try:
-            write_backup(control, file, version)
+            write_backup(control, accounts_file(settings.home), file, version)
         finally:
             if was_running:
                 control.start()
@@ -103,8 +103,9 @@ def backup_database(file: str | Path, settings: Settings | None = None, *, overw
 
 def restore_database(file: str | Path, settings: Settings | None = None) -> Path | None:
     """Replace the local database by a backup, and start it. Returns where the replaced data is kept."""
-    with take_control(_local(settings, "load")) as control:
-        return restore_backup(control, Path(file).expanduser(), FORMAT_VERSION)
+    settings = _local(settings, "load")
+    with take_control(settings) as control:
+        return restore_backup(control, accounts_file(settings.home), Path(file).expanduser(), FORMAT_VERSION)
 
 
 def _open(server: Server) -> Store:

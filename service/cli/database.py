@@ -59,7 +59,7 @@ def password() -> None:
 @click.argument("file", type=click.Path(path_type=Path))
 @click.option("--overwrite", is_flag=True, help="Replace FILE if it exists.")
 def backup(file: Path, overwrite: bool) -> None:
-    """Write every category to FILE. The server is down meanwhile."""
+    """Write every category, and the accounts, to FILE. The server is down meanwhile."""
     claimeval.backup_database(file, overwrite=overwrite)
     click.echo(printable(f"Wrote {file}."))
 

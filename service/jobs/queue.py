@@ -55,9 +55,10 @@ class JobQueue:
             return RedisHuey(f"claimeval{suffix}", connection_pool=pool, blocking=False, results=False)
         # Services on different databases may share a home.
         database = f"{self._settings.neo4j_uri} {self._settings.neo4j_database}"
-        self._settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        home = self._settings.home.expanduser()
+        home.mkdir(mode=0o700, parents=True, exist_ok=True)
         name = sha256(database.encode()).hexdigest()[:16] + suffix
-        return SqliteHuey(name, filename=str(self._settings.home / "queue.sqlite"), results=False)
+        return SqliteHuey(name, filename=str(home / "queue.sqlite"), results=False)
 
     def _redis_pool(self) -> ConnectionPool | None:
         if self._redis_url is None:

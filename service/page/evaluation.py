@@ -2,11 +2,11 @@
 
 import re
 
-from flask import Response, flash, g, render_template, request
+from flask import Response, flash, render_template, request
 from flask.typing import ResponseReturnValue
 
 import claimeval
-from claimeval.errors import ConflictError, InputError
+from claimeval.errors import InputError
 from claimeval.models.catalog import BASELINES, MODELS, RULE_MODELS
 from claimeval.models.folds import FOLDS
 from claimeval.pipeline.browsing import get_run, page_runs
@@ -20,7 +20,7 @@ from claimeval.service.page.forms import (
     number,
     pasted,
     refused_back_to,
-    seen,
+    require_unchanged,
     text,
     texts,
     ticks,
@@ -117,13 +117,7 @@ def refresh(category: str) -> ResponseReturnValue:
 @page.post("/categories/<category>/threshold")
 @refused_back_to(evaluate_form)
 def set_threshold(category: str) -> ResponseReturnValue:
-    stored = read_state(current_store(), category)["threshold"]
-    if seen().get("threshold", stored) != stored:
-        g.seen = {"threshold": stored}
-        now = stored or "the default"
-        raise ConflictError(
-            f"Your change was not saved. Someone has set the threshold to {now}. Save again to replace it."
-        )
+    require_unchanged({"threshold": read_state(current_store(), category)["threshold"]})
     with slow_request():
         claimeval.set_threshold(current_store(), category, number("threshold"))
     flash("The threshold was saved. The next evaluation applies it.")

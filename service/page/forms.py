@@ -71,6 +71,25 @@ def seen() -> Row:
         raise InputError("The form is damaged. Reload the screen, and try again.") from None
 
 
+def require_unchanged(stored: Row) -> None:
+    """For a form that is saved whole. It comes back expecting the present values, so it can be sent again."""
+    expected = stored | seen()
+    if changed := [
+        f"{name} is now {_said(value)}" for name, value in stored.items() if expected[name] != value
+    ]:
+        g.seen = stored
+        raise ConflictError(
+            f"Your change was not saved, because someone else has made one: {', and '.join(changed)}. "
+            "Send yours again to replace it."
+        )
+
+
+def _said(value: Any) -> str:
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    return f"“{' '.join(value) if isinstance(value, list) else value}”" if value else "not set"
+
+
 def save_edits(stored: Row, names: Sequence[str], save: Callable[..., T]) -> T:
     """Call `save` with the fields that the user changed on the screen, and leave the others alone.
 

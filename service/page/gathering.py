@@ -2,12 +2,21 @@
 
 from flask import render_template, request
 from flask.typing import ResponseReturnValue
+from pydantic_core import to_jsonable_python
 
 from claimeval.pipeline.browsing import page_categories
 from claimeval.pipeline.gather import remembered_plan
 from claimeval.service.context import current_store, start_job
 from claimeval.service.page.blueprint import page
-from claimeval.service.page.forms import go_to, refused_back_to, text, texts, ticks, whole_number
+from claimeval.service.page.forms import (
+    go_to,
+    refused_back_to,
+    require_unchanged,
+    text,
+    texts,
+    ticks,
+    whole_number,
+)
 from claimeval.service.page.screens import screen
 
 CLEARED = "none"
@@ -16,7 +25,9 @@ CHECKS = "checks"
 
 @page.get("/categories/<category>/gather")
 def gather_form(category: str) -> str:
-    return screen("gather.html", category, plan=remembered_plan(current_store(), category))
+    return screen(
+        "gather.html", category, plan=to_jsonable_python(remembered_plan(current_store(), category))
+    )
 
 
 @page.post("/categories/<category>/gather")
@@ -24,8 +35,11 @@ def gather_form(category: str) -> str:
 def gather(category: str) -> ResponseReturnValue:
     # The form shows what the category remembers, so a field that comes back empty was cleared.
     options = {name: text(name) or CLEARED for name in ("query", "before", "exclude", "language")}
-    options |= ticks("snippets", "translate", "refresh")
-    job = start_job("gathering", category, search=request.form.getlist("search") or CLEARED, **options)
+    chosen = options | ticks("snippets", "translate") | {"search": request.form.getlist("search") or CLEARED}
+    plan = remembered_plan(current_store(), category)
+    if plan.changed(**chosen) != plan:
+        require_unchanged(to_jsonable_python(plan))
+    job = start_job("gathering", category, **chosen, **ticks("refresh"))
     return go_to(".job", job_id=job["id"])
 
 

@@ -43,7 +43,7 @@ def trial(on_spare_server, tmp_path_factory):
         ("undo", "command", 0.6, "interrupted"),
         ("upgrade", "command", 0.6, "interrupted"),
         ("judge", "worker", 0.4, "interrupted"),
-        ("check", "command", 0.6, "interrupted, left done in part"),
+        ("check", "command", 0.7, "interrupted, left done in part"),
         ("verify", "command", 0.4, "interrupted"),
         ("verify-batch", "command", 0.5, "interrupted, left done in part"),
         ("replace-rows", "disk", 0.6, "interrupted, left refused by name"),

@@ -1,8 +1,13 @@
 import datetime
+import json
 import logging
+import re
 import traceback
+from contextlib import suppress
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from claimeval.errors import InputError
 from claimeval.gathering import service
@@ -57,6 +62,50 @@ def test_no_results_is_no_error(web, monkeypatch, name):
     monkeypatch.setenv("CLAIMEVAL_FACT_CHECKS_KEY", KEY)
     assert find(name) == []
     assert [fields.get("no_cache") for fields in sent(web, name)] == [None, "true"][: 1 + ("serpapi" in name)]
+
+
+@pytest.mark.parametrize("name", [*ENGINES, "wikipedia", "tavily", "fact-checks"])
+@pytest.mark.parametrize("body", [{"hits": [{"url": "https://a.example/"}]}, {"query": {"hits": []}}, "[]"])
+def test_a_reply_of_another_shape_is_a_failure_and_not_an_empty_search(web, monkeypatch, name, body):
+    monkeypatch.setenv("CLAIMEVAL_FACT_CHECKS_KEY", KEY)
+    web.trouble["tea"] = Reply(body)
+    with pytest.raises(WebError) as raised:
+        find(name)
+    assert raised.value.status == Status.FAILED
+
+
+@pytest.mark.parametrize("name", [*ENGINES, "wikipedia", "tavily", "fact-checks"])
+def test_a_damaged_reply_gives_results_or_a_reason(web, monkeypatch, name):
+    """Each value of a sound reply is replaced in turn by values of the other JSON types."""
+    monkeypatch.setenv("CLAIMEVAL_FACT_CHECKS_KEY", KEY)
+    monkeypatch.setattr(service, "TRIES", 1)
+    web.list("tea", "https://a.example/", snippet="Tea", date="2020-01-01", claim="Tea is wet", rating="True")
+    web.wiki["tea"] = "Tea is wet."
+    assert len(find(name, count=1)) == 1
+    server = web.services[name.partition("-")[0] if "serpapi" in name else name]
+    asked = server.requests[0]
+    for damaged in damaged_copies(server.answer(asked).body):
+        web.trouble["tea"] = Reply(json.dumps(damaged))
+        with suppress(WebError):
+            assert all(result.url.startswith("http") for result in find(name, count=1))
+
+
+def damaged_copies(value):
+    yield from (None, 7, "\ud83d[", [7], {"x": 7})
+    if isinstance(value, dict):
+        yield from (value | {name: copy} for name in value for copy in damaged_copies(value[name]))
+    elif isinstance(value, list) and value:
+        yield from ([copy] for copy in damaged_copies(value[0]))
+
+
+def test_a_login_in_a_services_address_is_sent_but_never_stored(web, store, monkeypatch):
+    wiki = web.services["wikipedia"]
+    monkeypatch.setenv("CLAIMEVAL_WIKIPEDIA_URL", wiki.url.replace("//", "//ada:moonberries@"))
+    web.wiki["Tea"] = "Tea is a drink."
+    (result,) = search(provider("wikipedia", store), Query("tea", "en", 10))
+    assert result.read().url == f"{wiki.url}/wiki/Tea"
+    assert all("Authorization" in request.headers for request in wiki.requests)
+    assert store.read("MATCH (p:Pace) WHERE p.service CONTAINS 'moonberries' RETURN p") == []
 
 
 def test_a_short_reply_buys_no_second_one_but_an_exclusion_does(web):
@@ -227,6 +276,14 @@ def test_a_claims_operators_are_plain_words_and_a_templates_still_work():
     assert query == '"It was 40 or colder at site pole, a well-known 3-2 win at 5:30" -site:spam.example'
 
 
+@given(
+    st.lists(st.sampled_from([*'"“-+~|*:( ', "site", "intitle", "OR", "NOT", "tea", "{claim}"]), max_size=10)
+)
+def test_no_claim_gives_a_search_engine_an_operator(pieces):
+    query = Plan().query_for("".join(pieces))
+    assert not re.search(r"""["“|*]|(?<!\S)[-+~]+[^-+~\s]|\bsite:\S|\b(?:OR|NOT)\b""", query)
+
+
 def test_tavily_works_with_a_key_or_without(web, monkeypatch):
     fill(web, 3)
     before = datetime.date(2020, 3, 1)
@@ -360,9 +417,9 @@ def test_a_result_just_past_a_limit_is_left_out_or_cut(web):
 
 
 def test_a_reply_just_past_the_limit_is_a_failure(web):
-    web.trouble["tea"] = Reply("{}".ljust(service.REPLY_BYTES))
+    web.trouble["tea"] = Reply('{"organic": []}'.ljust(service.REPLY_BYTES))
     assert find("serper") == []
-    web.trouble["tea"] = Reply("{}".ljust(service.REPLY_BYTES + 1))
+    web.trouble["tea"] = Reply('{"organic": []}'.ljust(service.REPLY_BYTES + 1))
     with pytest.raises(WebError, match="larger than"):
         find("serper")
 

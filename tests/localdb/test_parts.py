@@ -18,9 +18,10 @@ from claimeval.localdb import backup as archive
 from claimeval.localdb import config, jars
 from claimeval.localdb.config import ServerSettings, free_ports
 from claimeval.localdb.control import Control
-from claimeval.localdb.home import Home, Server, running_server, serves
+from claimeval.localdb.home import Home, Server, accounts_file, running_server, serves
 from claimeval.localdb.java import SERVER_CLASS
 from claimeval.localdb.readiness import found_damage, ran_out_of_room
+from claimeval.service.accounts import Accounts
 from claimeval.settings import Settings
 from claimeval.store.schema import FORMAT_VERSION
 from tests.conftest import run_command
@@ -252,6 +253,24 @@ def test_restored_data_that_does_not_start_gives_way_to_the_earlier_data(home, b
     (home.data / "store").write_text("earlier")
     assert "earlier data is back" in run_command("db", "restore", backup).stderr
     assert (home.data / "store").read_text() == "earlier"
+
+
+def test_accounts_are_restored_into_a_new_home_and_never_over_the_present_ones(home, tmp_path, monkeypatch):
+    def admin(home, _jars, _database, command, *_):
+        home.data.mkdir() if command == "load" else (home.root / "scratch" / archive.DUMP).touch()
+
+    monkeypatch.setattr(archive, "run_admin", admin)
+    monkeypatch.setattr(Control, "start", lambda _: None)
+    file, old, new = tmp_path / "backup.zip", Accounts(tmp_path / "home"), Accounts(tmp_path / "new")
+    token = old.add("ada", "editor")
+    cookie = old.sign_in(old.by_token(token))
+    archive.write_backup(Control(Settings.load()), accounts_file(tmp_path / "home"), file, FORMAT_VERSION)
+    old.revoke("ada")
+    assert "present accounts stay" in run_command("db", "restore", file).stderr
+    assert old.by_token(token) is None
+    run_command("db", "restore", file, env={"CLAIMEVAL_HOME": str(tmp_path / "new")})
+    assert (new.by_token(token).name, new.by_cookie(cookie)) == ("ada", None)
+    assert accounts_file(tmp_path / "new").stat().st_mode & 0o077 == 0
 
 
 @pytest.mark.parametrize(

@@ -39,7 +39,7 @@ def serper(web, request):
     if request.method != "POST" or request.headers.get("X-API-KEY") != KEY:
         return Reply({"message": "Unauthorized.", "statusCode": 403}, 403)
     organic = _organic(web.hits(request.fields["q"]), (request.fields.get("page", 1) - 1) * PAGE_SIZE)
-    return Reply({"organic": organic} if organic else {})
+    return Reply({"searchParameters": request.fields} | ({"organic": organic} if organic else {}))
 
 
 def serpapi(web, request):

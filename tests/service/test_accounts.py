@@ -2,6 +2,7 @@
 
 import json
 import re
+from pathlib import Path
 
 import pytest
 
@@ -145,6 +146,13 @@ def test_the_file_is_private_and_holds_no_secret(accounts, tmp_path):
     file = tmp_path / "accounts.sqlite"
     assert file.stat().st_mode & 0o077 == 0
     assert not any(secret.encode() in file.read_bytes() for secret in (token, cookie))
+
+
+def test_a_home_with_a_tilde_is_the_same_from_every_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.chdir(tmp_path)
+    Accounts(Path("~/desk")).add("ada", "editor")
+    assert Accounts(tmp_path / "desk").required
 
 
 def test_bad_names_and_short_passwords_are_refused(accounts):

@@ -157,7 +157,7 @@ def test_a_split_gathering_sums_its_pieces_and_searches_for_each_claim_once(clus
 
 def test_a_search_services_rate_limit_holds_across_workers(cluster, store, category, texts):
     release = threading.Event()
-    cluster.web.trouble.update(dict.fromkeys(texts, lambda _: release.wait() and Reply({})))
+    cluster.web.trouble.update(dict.fromkeys(texts, lambda _: release.wait() and Reply({"organic": []})))
     cluster.callback(release.set)
     pace = "MATCH (p:Pace {service: $host})"
     host = cluster.web.services["serper"].url.removeprefix("http://")

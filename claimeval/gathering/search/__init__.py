@@ -66,11 +66,8 @@ def _default(settings: WebSettings, fact_checks: bool) -> list[str]:
     def is_set_up(name: str) -> bool:
         return not provider_class(name).missing_setting(settings)
 
-    names = [
-        next(
-            filter(is_set_up, (name for name in PROVIDERS if name not in (WIKIPEDIA, FACT_CHECKS))), WIKIPEDIA
-        )
-    ]
+    general = (name for name in PROVIDERS if name not in (WIKIPEDIA, FACT_CHECKS))
+    names = [next(filter(is_set_up, general), WIKIPEDIA)]
     if fact_checks and names != [DOCUMENTS] and is_set_up(FACT_CHECKS):
         names.append(FACT_CHECKS)
     if names == [WIKIPEDIA]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from claimeval.gathering.fetch import Page, fingerprint
-from claimeval.gathering.outcomes import Status, WebError
+from claimeval.gathering.outcomes import WebError
 from claimeval.gathering.search.provider import (
     MAX_SNIPPET_CHARACTERS,
     Query,
@@ -14,7 +14,7 @@ from claimeval.gathering.search.provider import (
     result_of,
     text_of,
 )
-from claimeval.gathering.service import Json, records
+from claimeval.gathering.service import Json, error_text, records
 from claimeval.gathering.transport import Reply
 from claimeval.reading.documents.document import Document, Review
 
@@ -36,19 +36,17 @@ class FactChecks(SearchService):
         body = self.call("GET", f"{self.url}/v1alpha1/claims:search", params=fields)
         # One article may review several claims.
         pages: dict[Result, list[Review]] = {}
-        for claim in records(body, "claims"):
-            for record in records(claim, "claimReview"):
+        for claim in records(body, "claims", optional=body.keys() <= {"nextPageToken"}):
+            for record in records(claim, "claimReview", optional=True):
                 review = Review(text_of(claim, "text"), text_of(record, "textualRating"))
                 if review.claim and review.rating:
                     pages.setdefault(result_of(record, query, "url", "", "reviewDate"), []).append(review)
         yield [_with_reviews(result, tuple(reviews)) for result, reviews in pages.items()]
 
     def failure(self, reply: Reply, body: Json) -> WebError | None:
-        error = body.get("error")
-        said = str(error.get("message", "")) if isinstance(error, dict) else ""
-        if reply.status == 400 and "API key" in said:
-            return WebError(f"{said} Check CLAIMEVAL_FACT_CHECKS_KEY.", Status.BLOCKED)
-        return None if reply.status == 200 else reply.failure(said)
+        if reply.status == 400 and "API key" in error_text(body):
+            return self.refused_key(body)
+        return super().failure(reply, body)
 
 
 def _with_reviews(result: Result, reviews: tuple[Review, ...]) -> Result:

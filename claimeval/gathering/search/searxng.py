@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from itertools import count
+from typing import Any
 
 from claimeval.gathering.outcomes import Status, WebError
 from claimeval.gathering.search.provider import Query, Result, SearchService, result_of
@@ -27,7 +28,7 @@ class Searxng(SearchService):
             body = self.call("GET", url, params=fields | {"pageno": number})
             found = records(body, "results")
             if number == 1 and (silent := body.get("unresponsive_engines")):
-                engines = self.without_key(", ".join(": ".join(map(str, engine)) for engine in silent))
+                engines = self.without_key(_named(silent))
                 query.remarks.append(
                     WebError(f"{self.name}: engines did not answer ({engines})", Status.BLOCKED)
                 )
@@ -43,3 +44,8 @@ class Searxng(SearchService):
         if 300 <= reply.status < 400:
             return reply.failure("it redirects; set CLAIMEVAL_SEARXNG_URL to its final address")
         return super().failure(reply, body)
+
+
+def _named(silent: Any, separator: str = ", ") -> str:
+    """SearXNG gives each engine as a pair of its name and the cause."""
+    return separator.join(_named(part, ": ") for part in silent) if isinstance(silent, list) else str(silent)

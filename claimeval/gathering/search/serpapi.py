@@ -7,7 +7,7 @@ from itertools import count
 from claimeval.gathering.outcomes import Status, WebError
 from claimeval.gathering.search.google import PAGE_SIZE, google_fields, organic_result
 from claimeval.gathering.search.provider import Query, Result, SearchService
-from claimeval.gathering.service import Json, records
+from claimeval.gathering.service import Json, error_text, records
 from claimeval.gathering.transport import Reply
 
 # A 429 means either this or too many searches in the hour.
@@ -42,16 +42,15 @@ class Serpapi(SearchService):
 
     def _results(self, query: Query, fields: Json) -> tuple[list[Result], str]:
         body = self.call("GET", f"{self.url}/search", params=fields)
-        return [organic_result(record, query) for record in records(body, "organic_results")], str(
-            body.get("error", "")
-        )
+        found = records(body, "organic_results", optional="search_metadata" in body)
+        return [organic_result(record, query) for record in found], error_text(body)
 
     def failure(self, reply: Reply, body: Json) -> WebError | None:
-        said = str(body.get("error", ""))
+        said = error_text(body)
         if reply.status == 429 and _SPENT.search(said):
             return WebError(said, Status.OUT_OF_CREDIT)
         if reply.status != 200:
-            return reply.failure(said)
+            return super().failure(reply, body)
         # An empty search has an `error` too, so only the state tells it from a failed one.
         metadata = body.get("search_metadata")
         state = metadata.get("status") if isinstance(metadata, dict) else None

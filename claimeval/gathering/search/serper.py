@@ -6,7 +6,7 @@ from itertools import count
 from claimeval.gathering.outcomes import Status, WebError
 from claimeval.gathering.search.google import PAGE_SIZE, google_fields, organic_result
 from claimeval.gathering.search.provider import Query, Result, SearchService
-from claimeval.gathering.service import Json, records
+from claimeval.gathering.service import Json, error_text, records
 from claimeval.gathering.transport import Reply
 
 
@@ -22,12 +22,10 @@ class Serper(SearchService):
             body = self.call(
                 "POST", f"{self.url}/search", {"X-API-KEY": self.key}, json=fields | {"page": number}
             )
-            yield [organic_result(record, query) for record in records(body, "organic")]
+            found = records(body, "organic", optional="searchParameters" in body)
+            yield [organic_result(record, query) for record in found]
 
     def failure(self, reply: Reply, body: Json) -> WebError | None:
-        said = str(body.get("message", ""))
-        if reply.status == 400 and "not enough credits" in said.lower():
-            return WebError(said, Status.OUT_OF_CREDIT)
-        if reply.status in (401, 403):
-            return reply.failure(f"{said} Check CLAIMEVAL_SERPER_KEY.")
-        return None if reply.status == 200 else reply.failure(said)
+        if reply.status == 400 and "not enough credits" in error_text(body).lower():
+            return WebError(error_text(body), Status.OUT_OF_CREDIT)
+        return super().failure(reply, body)

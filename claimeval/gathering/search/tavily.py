@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from claimeval.gathering.outcomes import Status, WebError
 from claimeval.gathering.search.provider import Query, Result, SearchService, fitted, result_of
-from claimeval.gathering.service import Json, records
+from claimeval.gathering.service import Json, error_text, records
 from claimeval.gathering.transport import Reply
 
 MAX_QUERY_CHARACTERS = 400
@@ -40,14 +40,9 @@ class Tavily(SearchService):
         ]
 
     def failure(self, reply: Reply, body: Json) -> WebError | None:
-        if reply.status == 200:
-            return None
-        if isinstance(refusal := body.get("error"), dict):
-            return WebError(
-                f"{refusal.get('message')} For more, set CLAIMEVAL_TAVILY_KEY.", Status.OUT_OF_CREDIT
-            )
-        detail = body.get("detail")
-        said = str(detail.get("error", "")) if isinstance(detail, dict) else ""
+        # Only the keyless allowance is refused in this shape.
+        if reply.status != 200 and isinstance(body.get("error"), dict):
+            return WebError(f"{error_text(body)} For more, set CLAIMEVAL_TAVILY_KEY.", Status.OUT_OF_CREDIT)
         if reply.status in (432, 433):
-            return WebError(said or "the plan's credits are spent", Status.OUT_OF_CREDIT)
-        return reply.failure(f"{said} Check CLAIMEVAL_TAVILY_KEY." if reply.status == 401 else said)
+            return WebError(error_text(body) or "the plan's credits are spent", Status.OUT_OF_CREDIT)
+        return super().failure(reply, body)

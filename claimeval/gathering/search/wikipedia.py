@@ -45,13 +45,10 @@ class Wikipedia(SearchService):
         super().__init__(name, session)
 
     def replies(self, query: Query) -> Iterator[list[Result]]:
-        site = self.url.replace("{language}", query.language)
         words = one_line(_SEARCH_SYNTAX.sub(" ", query.text))
         words = fitted(query, words, lambda text: len(text) <= MAX_QUERY_CHARACTERS)[:MAX_QUERY_CHARACTERS]
-        found = self._query(site, srsearch=words, **_SEARCH_FIELDS)
-        yield [
-            self._result(site, result_of(record, query, "", "snippet")) for record in records(found, "search")
-        ]
+        found = records(self._query(query.language, srsearch=words, **_SEARCH_FIELDS), "search")
+        yield [self._result(query.language, result_of(record, query, "", "snippet")) for record in found]
 
     def failure(self, reply: Reply, body: Json) -> WebError | None:
         """The API reports its errors inside a 200."""
@@ -62,21 +59,23 @@ class Wikipedia(SearchService):
         reason = f"{error.get('code')}: {error.get('info', '')}"
         return WebError(reason, Status.THROTTLED if busy else Status.FAILED, temporary=busy)
 
-    def _query(self, site: str, **fields: Any) -> Json:
+    def _query(self, language: str, **fields: Any) -> Json:
         fields |= {"action": "query", "format": "json"}
+        site = self.url.replace("{language}", language)
         answer = self.call("GET", f"{site}/w/api.php", params=fields).get("query")
         if not isinstance(answer, dict):
             raise WebError(f"{self.name}: the reply is not MediaWiki's")
         return answer
 
-    def _result(self, site: str, listed: Result) -> Result:
+    def _result(self, language: str, listed: Result) -> Result:
         """It has no date: a hit's `timestamp` is the last edit."""
+        site = self.public_url.replace("{language}", language)
         url = f"{site}/wiki/{quote(listed.title.replace(' ', '_'), safe='/:(),')}"
         snippet = one_line(replace_entities(remove_tags(listed.snippet)))
-        return Result(url, listed.title, snippet, read=partial(self._article, site, url, listed.title))
+        return Result(url, listed.title, snippet, read=partial(self._article, language, url, listed.title))
 
-    def _article(self, site: str, url: str, title: str) -> Page:
-        pages = self._query(site, prop="extracts", explaintext=1, titles=title).get("pages", {})
+    def _article(self, language: str, url: str, title: str) -> Page:
+        pages = self._query(language, prop="extracts", explaintext=1, titles=title).get("pages", {})
         text = "".join(page.get("extract", "") for page in pages.values())
         blocks = tuple(_block(line) for line in map(one_line, text.splitlines()) if line.strip("= "))
         if not blocks:

@@ -4,7 +4,10 @@ import pytest
 from playwright.sync_api import expect
 
 import claimeval
+from claimeval.gathering.plan import Plan
 from claimeval.pipeline.browsing import get_claim, get_domain, get_evidence
+from claimeval.pipeline.gather import remembered_plan
+from claimeval.store.categories import remember
 from claimeval.store.history import authored_by
 from tests.service.page.conftest import press, region
 
@@ -80,6 +83,18 @@ def test_a_stale_source_setting_or_threshold_is_not_saved(tab, store, category, 
     expect(tab.get_by_role("alert")).to_contain_text("0.9")
     press(tab, "Save")
     expect(tab.get_by_role("status")).to_contain_text("saved")
+
+
+def test_a_colleagues_search_options_are_not_overwritten_unawares(tab, store, category, screens):
+    tab.goto(f"{screens}/gather")
+    remember(store, category, gather_options='{"exclude": ["rumours.example"]}')
+    tab.get_by_label("Language").fill("en")
+    press(tab, "Gather")
+    expect(tab.get_by_role("alert")).to_contain_text("exclude is now “rumours.example”")
+    assert remembered_plan(store, category) == Plan(exclude=("rumours.example",))
+    press(tab, "Gather")
+    expect(tab.locator("li", has_text=CLAIM["text"])).to_contain_text("Nothing found")
+    assert remembered_plan(store, category) == Plan(language="en")
 
 
 def test_the_history_names_the_quote_and_the_author_and_undoes(tab, store, category, screens):
