@@ -1,21 +1,21 @@
-"""What a view needs: the store, who asks, the queue of jobs, and a turn at slow work."""
+"""What a view needs: the store, the queue of jobs, and a turn at slow work."""
 
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
 
 from flask import current_app, g
 
 from claimeval import progress
-from claimeval.service.accounts import Accounts, User
+from claimeval.pipeline.request_base import Request
+from claimeval.service.accounts import Accounts
 from claimeval.service.database import Database
-from claimeval.service.jobs.kinds import REQUESTS
 from claimeval.service.jobs.lifecycle import BusyError, retry_job, submit_job
 from claimeval.service.jobs.queue import JobQueue
 from claimeval.service.settings import ServiceSettings
 from claimeval.settings import Settings
-from claimeval.store.store import Row, Store
+from claimeval.store.jobs import Job
+from claimeval.store.store import Store
 
 
 class Service:
@@ -35,29 +35,23 @@ def current_service() -> Service:
     return service
 
 
-def current_user() -> User:
-    user: User = g.user
-    return user
-
-
 def current_store() -> Store:
     """Raises `UnavailableError` while the database is down or hangs."""
     return current_service().database.responsive_store()
 
 
-def start_job(kind: str, category: str | Sequence[str], /, **options: Any) -> Row:
-    """Record and queue a job. `jobs.kinds.REQUESTS` has the kinds and their options."""
-    service, categories = current_service(), [category] if isinstance(category, str) else category
-    request, store = REQUESTS[kind].of(**options), current_store()
+def start_job(request: Request, *categories: str) -> Job:
+    """Record and queue a job."""
+    service, store = current_service(), current_store()
     # A service that runs no jobs need not have its workers' keys.
     if service.options.job_slots:
         request.validate_settings(store, categories)
-    job = submit_job(store, request, categories, service.options.queued_jobs, current_user().name)
+    job = submit_job(store, request, categories, service.options.queued_jobs, g.user.name)
     service.queue.put(job["id"])
     return job
 
 
-def resume_job(job_id: str) -> Row:
+def resume_job(job_id: str) -> Job:
     """Queue a failed or cancelled job again."""
     job = retry_job(current_store(), job_id)
     current_service().queue.put(job_id)

@@ -15,8 +15,8 @@ import claimeval
 from claimeval.errors import InputError, StateError
 from claimeval.files.columns import FileReport
 from claimeval.files.layouts import KINDS as LAYOUTS
-from claimeval.files.problems import shown
 from claimeval.pipeline.importing import import_files
+from claimeval.service.choices import read_choices
 from claimeval.service.context import current_store, noting, slow_request
 from claimeval.service.jobs.lifecycle import get_job
 from claimeval.store.store import Row
@@ -31,11 +31,8 @@ def import_uploads(category: str, files: Mapping[str, FileStorage | None], **opt
 
     The request's `column`, `scale` and `sheet` values are choices, written as for the command.
     """
-    options |= {
-        "columns": _choices("column", "FIELD=HEADING"),
-        "scale": _choices("scale", "WORDS=LABEL"),
-        "sheets": _choices("sheet", "KIND=NAME"),
-    }
+    for option, argument in (("column", "columns"), ("scale", "scale"), ("sheet", "sheets")):
+        options[argument] = read_choices(option, request.values.getlist(option))
     with slow_request(), TemporaryDirectory(prefix="claimeval-") as folder, noting() as notes:
         paths: Row = {kind: _save(file, Path(folder, kind)) for kind in LAYOUTS if (file := files.get(kind))}
         our_folders = re.compile(rf"{re.escape(folder)}/\w+/")
@@ -47,15 +44,6 @@ def import_uploads(category: str, files: Mapping[str, FileStorage | None], **opt
             raise
         _hide_folders(report.files)
         return asdict(report) | {"notes": [our_folders.sub("", note) for note in notes]}
-
-
-def _choices(name: str, form: str) -> dict[str, str]:
-    """A heading or a sheet's name may hold an equals sign, and so may a rating's words."""
-    given = list(filter(None, request.values.getlist(name)))
-    if wrong := [choice for choice in given if "=" not in choice]:
-        raise InputError(f"{name} should be {form}, not {shown(wrong[0])}.")
-    split = str.rpartition if name == "scale" else str.partition
-    return {key: value for key, _, value in (split(choice, "=") for choice in given)}
 
 
 def _hide_folders(files: Iterable[FileReport]) -> None:
@@ -91,7 +79,7 @@ def send_plot(job_id: str, plot: str) -> Response:
     from claimeval.validation.plots import accuracy_plot, calibration_plot
 
     job = get_job(current_store(), job_id)
-    if (job["kind"], job["status"]) != ("comparison", "succeeded"):
+    if job["kind"] != "comparison" or job["result"] is None:
         raise StateError("Only a comparison that has succeeded has plots.")
     if plot == "accuracy" and not job["options"].get("curve"):
         raise StateError("The accuracy plot needs a comparison that was made with `curve`.")

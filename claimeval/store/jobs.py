@@ -4,19 +4,40 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, TypedDict, cast
 
 from claimeval.store.statements import statement
 from claimeval.store.store import Row, Store, Transaction
 
-SUMMARY = (
-    *("id", "kind", "category", "categories", "subject", "author", "status", "cancelling", "attempts"),
-    *("created_at", "started_at", "finished_at", "progress", "error"),
-)
-DETAILS = ("worker", "options", "notes", "result")
 KEPT_NOTES = 100
 # Neo4j holds no nested values.
 _AS_JSON = ("options", "progress", "notes", "result", "error", "items")
+
+
+class JobSummary(TypedDict):
+    id: str
+    kind: str
+    category: str | None
+    categories: list[str]
+    subject: str | None
+    author: str | None
+    status: str
+    cancelling: bool
+    attempts: int
+    created_at: str
+    started_at: str | None
+    finished_at: str | None
+    progress: Row | None
+    error: Row | None
+    kept: str | None
+    """What stays of a job that failed or was cancelled. It is not stored."""
+
+
+class Job(JobSummary):
+    worker: str | None
+    options: Row
+    notes: list[str]
+    result: Row | None
 
 
 @dataclass(frozen=True)
@@ -56,20 +77,20 @@ def create_job(store: Store, job: Row, most_waiting: int) -> bool:
     return store.transact(work)
 
 
-def read_job(store: Store, job_id: str, options: bool) -> Row | None:
+def read_job(store: Store, job_id: str, options: bool) -> Job | None:
     rows = store.read(statement("jobs/read"), id=job_id, options=options)
     if not rows:
         return None
     stored = rows[0]["job"]
     lists = map(json.loads, filter(None, [stored.get("notes"), *stored["piece_notes"]]))
     notes = list(dict.fromkeys(note for notes in lists for note in notes))
-    return _presented(stored, (*SUMMARY, *DETAILS)) | {"notes": notes[:KEPT_NOTES]}
+    return cast(Job, _presented(stored, Job) | {"notes": notes[:KEPT_NOTES]})
 
 
-def read_jobs(store: Store, offset: int, limit: int, **filters: str | None) -> tuple[list[Row], int]:
+def read_jobs(store: Store, offset: int, limit: int, **filters: str | None) -> tuple[list[JobSummary], int]:
     """Summaries, newest first, and how many jobs pass the filters."""
     (row,) = store.read(statement("jobs/list"), timeout=None, offset=offset, limit=limit, **filters)
-    return [_presented(job, SUMMARY) for job in row["jobs"]], row["total"]
+    return [cast(JobSummary, _presented(job, JobSummary)) for job in row["jobs"]], row["total"]
 
 
 def request_cancel(store: Store, job_id: str) -> None:
@@ -143,9 +164,9 @@ def _decoded(properties: Row) -> Row:
     return properties | {n: json.loads(properties[n]) for n in _AS_JSON if properties.get(n) is not None}
 
 
-def _presented(stored: Row, names: tuple[str, ...]) -> Row:
-    job = _decoded({name: stored.get(name) for name in names})
-    for name in names:
+def _presented(stored: Row, fields: type[JobSummary]) -> Row:
+    job = _decoded({name: stored.get(name) for name in fields.__annotations__})
+    for name in job:
         if job[name] is not None and name.endswith("_at"):
             job[name] = datetime.fromtimestamp(job[name] / 1000, UTC).isoformat(timespec="milliseconds")
     if stored.get("total") and not job["progress"] and job["status"] != "succeeded":

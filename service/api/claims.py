@@ -123,9 +123,8 @@ def list_claims(category: str, query_data: ClaimQuery) -> Row:
 def find_similar(category: str, query_data: SimilarQuery) -> Row:
     """Find the claims that are most like a text, in words and meaning."""
     with slow_request():
-        return {
-            "items": similar.similar_claims(current_store(), category, **query_data.model_dump(), wait=False)
-        }
+        found = similar.similar_claims(current_store(), category, **query_data.model_dump(), wait=False)
+    return {"items": found}
 
 
 @blueprint.get("/categories/<category>/claims/<id>/similar")

@@ -1,4 +1,4 @@
-"""Imports, exports and rule files."""
+"""Imports, exports, plots and rule files."""
 
 from typing import Annotated, Any, Literal
 
@@ -17,8 +17,8 @@ from claimeval.pipeline.rules import supplied_rules
 from claimeval.rules.program import shipped_files
 from claimeval.service.api.reports import Report
 from claimeval.service.api.shapes import Body, Omittable, Query, Reply, one_of
-from claimeval.service.context import slow_request
-from claimeval.service.transfers import MEDIA_TYPES, import_uploads, send_export
+from claimeval.service.context import current_store, slow_request
+from claimeval.service.transfers import MEDIA_TYPES, import_uploads, send_export, send_plot
 from claimeval.store.store import Row
 
 blueprint = APIBlueprint("files", __name__)
@@ -52,6 +52,15 @@ class ExportPath(Query):
 class ExportOptions(Query):
     format: Literal["csv", "jsonl"] = "csv"
     bom: bool = Field(False, description="Start CSV with the byte order mark that Excel needs.")
+
+
+class PlotPath(Query):
+    id: str
+    plot: Literal["accuracy", "calibration"]
+
+
+class Debate(Query):
+    debate: Omittable[str] = Field(None, description="Needed if the category has several.")
 
 
 class Catalog(Reply):
@@ -94,6 +103,24 @@ def upload(category: str, query_data: ImportOptions) -> Row:
 def export(category: str, what: str, path_data: ExportPath, query_data: ExportOptions) -> Response:
     """Export claims, domains, pages, evidence or answers, with their scores."""
     return send_export(category, what, query_data.format, query_data.bom)
+
+
+@blueprint.get("/jobs/<id>/plots/<plot>")
+@blueprint.input(PlotPath, location="path")
+@blueprint.doc(responses=file_reply("image/png"))
+def draw_plot(id: str, plot: str, path_data: PlotPath) -> Response:
+    """Draw a finished comparison. The accuracy plot needs one that was made with `curve`."""
+    return send_plot(id, plot)
+
+
+@blueprint.get("/categories/<category>/clef-results")
+@blueprint.input(Debate, location="query")
+@blueprint.doc(responses=file_reply("text/plain"))
+def export_clef_results(category: str, query_data: Debate) -> Response:
+    """Export a debate's verdicts as an official CLEF-2018 results file."""
+    with slow_request():
+        results = claimeval.clef_results(current_store(), category, query_data.debate)
+    return Response(results, mimetype="text/plain")
 
 
 @blueprint.get("/rules")

@@ -1,6 +1,5 @@
 """Long work: starting it, following it and cancelling it."""
 
-from collections.abc import Sequence
 from typing import Annotated, Any
 
 from apiflask import APIBlueprint
@@ -8,27 +7,36 @@ from flask import url_for
 from pydantic import Field
 
 from claimeval.pipeline import requests
-from claimeval.pipeline.requests import MAX_NAMES, Evaluation, Gathering, Learning, Name
+from claimeval.pipeline.requests import MAX_NAMES, CheckThatAnalysis, Evaluation, Gathering, Learning, Name
+from claimeval.pipeline.verifying import request as verifying
 from claimeval.service.api.openapi import Problem
 from claimeval.service.api.shapes import Omittable, Page, Reply, Window, linked, one_of
 from claimeval.service.context import current_store, resume_job, start_job
 from claimeval.service.jobs import lifecycle as jobs
 from claimeval.service.jobs.kinds import REQUESTS
+from claimeval.store import jobs as records
 from claimeval.store.store import Row
 
 blueprint = APIBlueprint("jobs", __name__)
 
-Accepted = tuple[Row, dict[str, str]]
+Accepted = tuple[records.Job, dict[str, str]]
 Kind = Annotated[str, one_of(REQUESTS)]
 Status = Annotated[str, one_of(jobs.STATUSES)]
 
 
+# These three name their categories in the body. `exclude` keeps those out of the job's options.
 class Check(requests.Check):
-    category: str = "checks"
+    category: str = Field("checks", exclude=True)
 
 
 class Comparison(requests.Comparison):
-    categories: list[Name] = Field(min_length=1, max_length=MAX_NAMES)
+    categories: list[Name] = Field(min_length=1, max_length=MAX_NAMES, exclude=True)
+
+
+class Verification(verifying.Verification):
+    category: str | None = Field(
+        None, exclude=True, description="Store the text here, and go by its sources' records."
+    )
 
 
 class Progress(Reply):
@@ -78,7 +86,7 @@ accepted = blueprint.output(Job, status_code=202, description="The job. `Locatio
 @accepted
 def evaluate(category: str, json_data: Evaluation) -> Accepted:
     """Score a category's claims and sources."""
-    return accepted_job("evaluation", category, json_data.options())
+    return _located(start_job(json_data, category))
 
 
 @blueprint.post("/categories/<category>/gatherings")
@@ -86,7 +94,7 @@ def evaluate(category: str, json_data: Evaluation) -> Accepted:
 @accepted
 def gather(category: str, json_data: Gathering) -> Accepted:
     """Search for a category's claims, and keep the passages that are found."""
-    return accepted_job("gathering", category, json_data.options())
+    return _located(start_job(json_data, category))
 
 
 @blueprint.post("/checks")
@@ -94,7 +102,15 @@ def gather(category: str, json_data: Gathering) -> Accepted:
 @accepted
 def check(json_data: Check) -> Accepted:
     """Add a claim, gather evidence, evaluate, and explain the verdict."""
-    return accepted_job("check", json_data.category, json_data.options() | {"category": None})
+    return _located(start_job(json_data, json_data.category))
+
+
+@blueprint.post("/verifications")
+@blueprint.input(Verification)
+@accepted
+def verify(json_data: Verification) -> Accepted:
+    """Find the claims in a text, and check each against sources."""
+    return _located(start_job(json_data, *[] if json_data.category is None else [json_data.category]))
 
 
 @blueprint.post("/comparisons")
@@ -102,7 +118,7 @@ def check(json_data: Check) -> Accepted:
 @accepted
 def compare(json_data: Comparison) -> Accepted:
     """Cross-validate models on the labelled claims."""
-    return accepted_job("comparison", json_data.categories, json_data.options() | {"categories": None})
+    return _located(start_job(json_data, *json_data.categories))
 
 
 @blueprint.post("/categories/<category>/learnings")
@@ -110,14 +126,14 @@ def compare(json_data: Comparison) -> Accepted:
 @accepted
 def learn(category: str, json_data: Learning) -> Accepted:
     """Learn weights for rules from the labels, without storing them."""
-    return accepted_job("learning", category, json_data.options())
+    return _located(start_job(json_data, category))
 
 
 @blueprint.post("/categories/<category>/checkthat-analyses")
 @accepted
 def analyse_checkthat(category: str) -> Accepted:
     """Cross-validate the model checkthat, and rank its features."""
-    return accepted_job("checkthat-analysis", category, {})
+    return _located(start_job(CheckThatAnalysis(), category))
 
 
 @blueprint.get("/jobs")
@@ -130,14 +146,14 @@ def list_jobs(query_data: JobQuery) -> Row:
 
 @blueprint.get("/jobs/<id>")
 @blueprint.output(Job)
-def read_job(id: str) -> Row:
+def read_job(id: str) -> records.Job:
     """Read a job's progress, result or cause of failure."""
     return jobs.get_job(current_store(), id)
 
 
 @blueprint.delete("/jobs/<id>")
 @blueprint.output(Job)
-def cancel_job(id: str) -> Row:
+def cancel_job(id: str) -> records.Job:
     """Cancel a job. Its record stays, and one that has ended is left as it is."""
     return jobs.cancel_job(current_store(), id)
 
@@ -149,9 +165,5 @@ def retry_job(id: str) -> Accepted:
     return _located(resume_job(id))
 
 
-def accepted_job(kind: str, category: str | Sequence[str], options: Row) -> Accepted:
-    return _located(start_job(kind, category, **options))
-
-
-def _located(job: Row) -> Accepted:
+def _located(job: records.Job) -> Accepted:
     return job, {"Location": url_for("jobs.read_job", id=job["id"])}

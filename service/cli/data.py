@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+import claimeval
 from claimeval import progress
+from claimeval.service.choices import FORMS, read_choices
 from claimeval.service.cli.changes import note_undo, print_report
 from claimeval.service.cli.group import main, open_store
 from claimeval.service.cli.options import author_option, json_option
@@ -19,16 +21,13 @@ if TYPE_CHECKING:
 FILE = click.Path(exists=True, dir_okay=False)
 
 
-def _pairs(_context: click.Context, option: click.Parameter, texts: tuple[str, ...]) -> dict[str, str]:
-    """A heading or a sheet's name may hold an equals sign, and so may a rating."""
-    split = str.rpartition if option.name == "scale" else str.partition
-    if wrong := [text for text in texts if "=" not in text]:
-        raise click.BadParameter(f"{wrong[0]!r} should be {option.metavar}.")
-    return {name.strip(): value for name, _, value in (split(text, "=") for text in texts)}
+def _choices_option(option: str, argument: str, help: str) -> Any:
+    def read(_context: click.Context, _parameter: click.Parameter, texts: tuple[str, ...]) -> dict[str, str]:
+        return read_choices(option, texts)
 
-
-def _pairs_option(*names: str, metavar: str, help: str) -> Any:
-    return click.option(*names, multiple=True, callback=_pairs, metavar=metavar, help=help)
+    return click.option(
+        f"--{option}", argument, multiple=True, callback=read, metavar=FORMS[option], help=help
+    )
 
 
 @main.command("import")
@@ -42,11 +41,9 @@ def _pairs_option(*names: str, metavar: str, help: str) -> Any:
 @click.option("--ranks", type=FILE, help="A popularity list as rank,domain, plain or zipped.")
 @click.option("--replace", is_flag=True, help="Also remove what the given files no longer have.")
 @click.option("--dry-run", is_flag=True, help="Report what would change, and change nothing.")
-@_pairs_option(
-    "--column", "columns", metavar="FIELD=HEADING", help="Take a column, as in claims.label=Rating."
-)
-@_pairs_option("--scale", metavar="WORDS=LABEL", help="What a rating means, as in 'Mostly True=half-true'.")
-@_pairs_option("--sheet", "sheets", metavar="KIND=NAME", help="The sheet to read, as in claims=March.")
+@_choices_option("column", "columns", "Take a column, as in claims.label=Rating.")
+@_choices_option("scale", "scale", "What a rating means, as in 'Mostly True=half-true'.")
+@_choices_option("sheet", "sheets", "The sheet to read, as in claims=March.")
 @click.option("--encoding", help="The files' text encoding, such as cp1256.")
 @click.option("--dates", type=click.Choice(["day-first", "month-first"]), help="How to read 01/02/2024.")
 @click.option("--invert-ratings", is_flag=True, help="A higher rating means a less credible source.")
@@ -56,9 +53,7 @@ def _pairs_option(*names: str, metavar: str, help: str) -> Any:
 @json_option
 def import_command(category: str, as_json: bool, **options: Any) -> None:
     """Add or update claims and evidence from CSV, TSV, JSON, JSON Lines or xlsx."""
-    from claimeval.pipeline.importing import import_files
-
-    report = import_files(open_store(), category, **options)
+    report = claimeval.import_files(open_store(), category, **options)
     if as_json:
         print_json(asdict(report))
     else:
@@ -82,10 +77,10 @@ def import_command(category: str, as_json: bool, **options: Any) -> None:
 )
 def export(category: str, what: str, file_format: str, output: str | None, bom: bool | None) -> None:
     """Print a category's data with its scores, as UTF-8."""
-    from claimeval.pipeline.exporting import export_lines
-
     output = output or "-"
-    lines = export_lines(open_store(), category, what, file_format, output != "-" if bom is None else bom)
+    lines = claimeval.export_lines(
+        open_store(), category, what, file_format, output != "-" if bom is None else bom
+    )
     with click.open_file(output, "wb", lazy=output != "-") as file:
         file.write(b"")  # a category with no rows still gets its file
         while block := "".join(islice(lines, 1_000)):
@@ -97,9 +92,7 @@ def export(category: str, what: str, file_format: str, output: str | None, bom: 
 @json_option
 def list_command(as_json: bool) -> None:
     """Show the categories."""
-    from claimeval.pipeline.exporting import list_categories
-
-    categories = list_categories(open_store())
+    categories = claimeval.list_categories(open_store())
     columns = ["name", "claims", "labelled", "evidence", "pages", "domains", "model"]
     if as_json:
         print_json(categories)

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+import claimeval
 from claimeval.errors import StateError
 from claimeval.service.cli.assess import print_label_effects
 from claimeval.service.cli.changes import note_undo, print_report
@@ -23,9 +24,7 @@ if TYPE_CHECKING:
 @author_option
 def label(category: str, claim_id: str, value: str) -> None:
     """Say whether a claim is true. The label is its verdict from then on."""
-    from claimeval.pipeline.editing import label_claim
-
-    claim = label_claim(open_store(), category, claim_id, value)
+    claim = claimeval.label_claim(open_store(), category, claim_id, value)
     _print_setting(claim["id"], claim["label"], claim["previous"])
     if claim["label"] not in (None, claim["previous"]):
         with suppress(StateError):  # an import is under way, and the label is set all the same
@@ -38,9 +37,7 @@ def label(category: str, claim_id: str, value: str) -> None:
 @author_option
 def confirm(category: str, claim_id: str) -> None:
     """Say that a disputed label is right, so that it leaves the list."""
-    from claimeval.pipeline.editing import confirm_label
-
-    claim = confirm_label(open_store(), category, claim_id)
+    claim = claimeval.confirm_label(open_store(), category, claim_id)
     click.echo(printable(f"{claim['id']}: {claim['label']} (confirmed)"))
 
 
@@ -51,9 +48,7 @@ def confirm(category: str, claim_id: str) -> None:
 @author_option
 def source(category: str, domain: str, value: str) -> None:
     """Hold a source's credibility at 1 or 0, or leave the source out."""
-    from claimeval.pipeline.sources import set_source
-
-    result = set_source(open_store(), category, domain, None if value == "none" else value)
+    result = claimeval.set_source(open_store(), category, domain, None if value == "none" else value)
     _print_setting(result["name"], result["trust"], result["previous"])
 
 
@@ -64,9 +59,7 @@ def source(category: str, domain: str, value: str) -> None:
 @author_option
 def merge(category: str, source: str, into: str) -> None:
     """Count SOURCE as the source INTO, now and in later imports."""
-    from claimeval.pipeline.sources import merge_sources
-
-    merged = merge_sources(open_store(), category, source, into)
+    merged = claimeval.merge_sources(open_store(), category, source, into)
     click.echo(printable(f"{merged['name']} now counts as {merged['into']}."))
 
 
@@ -76,9 +69,7 @@ def merge(category: str, source: str, into: str) -> None:
 @author_option
 def part(category: str, source: str) -> None:
     """Make a merged source one of its own again."""
-    from claimeval.pipeline.sources import part_source
-
-    parted = part_source(open_store(), category, source)
+    parted = claimeval.part_source(open_store(), category, source)
     click.echo(printable(f"{parted['name']} no longer counts as {parted['from']}."))
 
 
@@ -90,9 +81,7 @@ def part(category: str, source: str) -> None:
 @json_option
 def history_command(category: str, as_json: bool, **options: Any) -> None:
     """Show who changed what, newest first."""
-    from claimeval.pipeline.history import history
-
-    changes = history(open_store(), category, **options)
+    changes = claimeval.history(open_store(), category, **options)
     if as_json:
         print_json(changes)
     else:
@@ -105,9 +94,7 @@ def history_command(category: str, as_json: bool, **options: Any) -> None:
 @author_option
 def undo_command(category: str, id: str) -> None:
     """Reverse an entry of the history, or with the part of its ID before the dot, its whole action."""
-    from claimeval.pipeline.history import undo
-
-    changes = undo(open_store(), category, id)
+    changes = claimeval.undo(open_store(), category, id)
     click.echo(printable(f"Undid {id}."))
     if changes:
         _print_changes(changes[:20])
@@ -121,7 +108,6 @@ def undo_command(category: str, id: str) -> None:
 @author_option
 def drop(category: str, claim: str | None, evidence: str | None, yes: bool) -> None:
     """Remove a category with its labels and history, or one claim or passage."""
-    from claimeval.pipeline.dropping import drop_category, drop_claim, drop_evidence
     from claimeval.store.categories import read_category
 
     if claim is not None and evidence is not None:
@@ -133,9 +119,9 @@ def drop(category: str, claim: str | None, evidence: str | None, yes: bool) -> N
         what = f"all of {category} for good" if one is None else f"{one!r} from {category}"
         click.confirm(printable(f"Remove {what}? (--yes skips this)"), abort=True, err=True)
     if one is None:
-        report = drop_category(store, category)
+        report = claimeval.drop_category(store, category)
     else:
-        report = (drop_claim if evidence is None else drop_evidence)(store, category, one)
+        report = (claimeval.drop_claim if evidence is None else claimeval.drop_evidence)(store, category, one)
     print_report(report)
     note_undo(category, report)
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from claimeval.service.cli.group import main
+from claimeval.service.cli.options import json_option
 from claimeval.service.cli.output import print_json, print_table
 
 if TYPE_CHECKING:
@@ -32,7 +33,7 @@ def add(name: str, role: str) -> None:
 
 
 @user.command("list")
-@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@json_option
 def list_people(as_json: bool) -> None:
     """List the people, with their roles."""
     people = _accounts().people()

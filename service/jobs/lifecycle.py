@@ -9,6 +9,7 @@ from claimeval.pipeline.paging import PAGE_SIZE, check_window, page_of
 from claimeval.pipeline.request_base import Request
 from claimeval.service.jobs.kinds import REQUESTS
 from claimeval.store import jobs as records
+from claimeval.store.jobs import Job, JobSummary
 from claimeval.store.store import Row, Store
 
 STATUSES = ("queued", "running", "succeeded", "failed", "cancelled")
@@ -21,7 +22,7 @@ class BusyError(ClaimEvalError):
 
 def submit_job(
     store: Store, request: Request, categories: Sequence[str], most_waiting: int, author: str | None = None
-) -> Row:
+) -> Job:
     """Record a job, once all that can be checked quickly has been."""
     request.validate_for(store, categories)
     job_id, subject = uuid.uuid4().hex, request.subject() or ""
@@ -41,12 +42,13 @@ def submit_job(
     return get_job(store, job_id)
 
 
-def get_job(store: Store, job_id: str, options: bool = True) -> Row:
+def get_job(store: Store, job_id: str, options: bool = True) -> Job:
     """Whoever only follows its progress can do without `options`, which may hold megabytes of text."""
     job = records.read_job(store, job_id, options)
     if job is None:
         raise NotFoundError(f"There is no job {shown(job_id)}.")
-    return _with_kept(job)
+    job["kept"] = _kept(job)
+    return job
 
 
 def page_jobs(
@@ -61,16 +63,16 @@ def page_jobs(
     """Newest first, without their options, notes and results."""
     check_window(limit, offset)
     jobs, total = records.read_jobs(store, offset, limit, category=category, status=status, kind=kind)
-    return page_of([_with_kept(job) for job in jobs], total, limit, offset)
+    return page_of([{**job, "kept": _kept(job)} for job in jobs], total, limit, offset)
 
 
-def cancel_job(store: Store, job_id: str) -> Row:
+def cancel_job(store: Store, job_id: str) -> Job:
     """A waiting job is cancelled at once, and a running one is `cancelling` until its workers stop."""
     records.request_cancel(store, job_id)
     return get_job(store, job_id)
 
 
-def retry_job(store: Store, job_id: str) -> Row:
+def retry_job(store: Store, job_id: str) -> Job:
     """Let a failed or cancelled job wait again. The pieces that it had finished are not repeated."""
     requeued, job = records.requeue_job(store, job_id), get_job(store, job_id)
     if not requeued:
@@ -78,5 +80,5 @@ def retry_job(store: Store, job_id: str) -> Row:
     return job
 
 
-def _with_kept(job: Row) -> Row:
-    return job | {"kept": REQUESTS[job["kind"]].kept if job["status"] in ("failed", "cancelled") else None}
+def _kept(job: JobSummary) -> str | None:
+    return REQUESTS[job["kind"]].kept if job["status"] in ("failed", "cancelled") else None

@@ -11,6 +11,6 @@ from claimeval.service.page import (  # noqa: F401  (importing them adds their r
     verify,
     wording,
 )
-from claimeval.service.page.blueprint import error_page, page
+from claimeval.service.page.screens import error_page, page
 
 __all__ = ["error_page", "page"]

@@ -16,7 +16,6 @@ from claimeval.pipeline.importing import add_evidence
 from claimeval.pipeline.review import label_effects
 from claimeval.pipeline.similar import close_matches, similar_claims
 from claimeval.service.context import current_store, slow_request
-from claimeval.service.page.blueprint import page
 from claimeval.service.page.forms import (
     flashing_conflicts,
     go_to,
@@ -29,7 +28,7 @@ from claimeval.service.page.forms import (
     whole_number,
 )
 from claimeval.service.page.picture import lay_out
-from claimeval.service.page.screens import screen
+from claimeval.service.page.screens import page, screen
 
 RECENT_CHANGES = 5
 SIMILAR_CLAIMS = 10

@@ -7,9 +7,8 @@ import claimeval
 from claimeval.errors import InputError
 from claimeval.pipeline.browsing import get_category, page_answers
 from claimeval.service.context import current_store, slow_request
-from claimeval.service.page.blueprint import page
 from claimeval.service.page.forms import go_to, refused_back_to, text, texts, ticks, whole_number
-from claimeval.service.page.screens import screen
+from claimeval.service.page.screens import page, screen
 from claimeval.service.transfers import import_uploads, send_export
 
 

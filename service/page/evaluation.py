@@ -10,12 +10,13 @@ from claimeval.errors import InputError
 from claimeval.models.catalog import BASELINES, MODELS, RULE_MODELS
 from claimeval.models.folds import FOLDS
 from claimeval.pipeline.browsing import get_run, page_runs
+from claimeval.pipeline.requests import Comparison, Evaluation, Learning
 from claimeval.pipeline.rules import supplied_rules
 from claimeval.rules.program import shipped_files
 from claimeval.service.context import current_store, slow_request, start_job
 from claimeval.service.jobs.lifecycle import get_job
-from claimeval.service.page.blueprint import page
 from claimeval.service.page.forms import (
+    follow_job,
     go_to,
     number,
     pasted,
@@ -26,7 +27,7 @@ from claimeval.service.page.forms import (
     ticks,
     whole_number,
 )
-from claimeval.service.page.screens import screen
+from claimeval.service.page.screens import page, screen
 from claimeval.service.transfers import send_plot
 from claimeval.store.browse import read_state
 from claimeval.store.runs import read_run
@@ -52,11 +53,9 @@ def evaluate_form(category: str) -> str:
 def evaluate(category: str) -> ResponseReturnValue:
     options = texts("stance", "solver") | _model_or_rules(category)
     if "weights_only" in request.form:
-        job = start_job("learning", category, **options)
-    else:
-        learn = {"learned": True, "written": False}.get(text("weights") or "")
-        job = start_job("evaluation", category, learn=learn, **options, **ticks("dry_run"))
-    return go_to(".job", job_id=job["id"])
+        return follow_job(Learning.of(**options), category)
+    learn = {"learned": True, "written": False}.get(text("weights") or "")
+    return follow_job(Evaluation.of(learn=learn, **options, **ticks("dry_run")), category)
 
 
 def _model_or_rules(category: str) -> dict[str, str | None]:
@@ -99,14 +98,13 @@ def apply_dry_run(job_id: str) -> ResponseReturnValue:
     tried = get_job(current_store(), job_id)
     if tried["kind"] != "evaluation":
         raise InputError("Only a dry run of an evaluation can be applied.")
-    job = start_job("evaluation", tried["category"], **tried["options"] | {"dry_run": False})
-    return go_to(".job", job_id=job["id"])
+    return follow_job(Evaluation.of(**tried["options"] | {"dry_run": False}), *tried["categories"])
 
 
 @page.post("/categories/<category>/refresh")
 def refresh(category: str) -> ResponseReturnValue:
     """Evaluate as last time, and follow the job from the claim or source that was on the screen."""
-    job_id = start_job("evaluation", category)["id"]
+    job_id = start_job(Evaluation.of(), category)["id"]
     if "claim" in request.args:
         return go_to(".claim", id=request.args["claim"], was=request.args.get("was"), job=job_id)
     if "source" in request.args:
@@ -143,16 +141,14 @@ def compare(category: str) -> ResponseReturnValue:
         rules.append(own_rules)
     if not chosen and not rules:
         raise InputError("Tick at least one model, or paste rules.")
-    job = start_job(
-        "comparison",
-        [category, *request.form.get("others", "").replace(",", " ").split()],
+    comparison = Comparison.of(
         models=[name for name in chosen if name in MODELS],
         rules=rules,
         folds=whole_number("folds", FOLDS),
         **texts("stance", "solver"),
         **ticks("learn", "curve"),
     )
-    return go_to(".job", job_id=job["id"])
+    return follow_job(comparison, category, *request.form.get("others", "").replace(",", " ").split())
 
 
 @page.get("/jobs/<job_id>/<any(accuracy, calibration):name>.png")

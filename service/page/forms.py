@@ -12,6 +12,8 @@ from pydantic import TypeAdapter, ValidationError
 
 from claimeval.errors import ConflictError, InputError, StateError
 from claimeval.files.problems import shown
+from claimeval.pipeline.request_base import Request
+from claimeval.service.context import start_job
 from claimeval.service.jobs.lifecycle import BusyError
 from claimeval.service.problems import problem_of
 from claimeval.store.store import Row
@@ -118,6 +120,11 @@ def flashing_conflicts() -> Iterator[None]:
 
 def go_to(endpoint: str, **values: Any) -> ResponseReturnValue:
     return redirect(url_for(endpoint, **values), 303)
+
+
+def follow_job(work: Request, *categories: str) -> ResponseReturnValue:
+    """Start a job, and go to its screen."""
+    return go_to(".job", job_id=start_job(work, *categories)["id"])
 
 
 def refused_back_to(form: Callable[..., str]) -> Callable[[View], View]:

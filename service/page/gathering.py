@@ -6,9 +6,10 @@ from pydantic_core import to_jsonable_python
 
 from claimeval.pipeline.browsing import page_categories
 from claimeval.pipeline.gather import remembered_plan
+from claimeval.pipeline.requests import Check, Gathering
 from claimeval.service.context import current_store, start_job
-from claimeval.service.page.blueprint import page
 from claimeval.service.page.forms import (
+    follow_job,
     go_to,
     refused_back_to,
     require_unchanged,
@@ -17,7 +18,7 @@ from claimeval.service.page.forms import (
     ticks,
     whole_number,
 )
-from claimeval.service.page.screens import screen
+from claimeval.service.page.screens import page, screen
 
 CLEARED = "none"
 CHECKS = "checks"
@@ -39,14 +40,13 @@ def gather(category: str) -> ResponseReturnValue:
     plan = remembered_plan(current_store(), category)
     if plan.changed(**chosen) != plan:
         require_unchanged(to_jsonable_python(plan))
-    job = start_job("gathering", category, **chosen, **ticks("refresh"))
-    return go_to(".job", job_id=job["id"])
+    return follow_job(Gathering.of(**chosen, **ticks("refresh")), category)
 
 
 @page.post("/categories/<category>/claim/gather")
 def gather_claim(category: str) -> ResponseReturnValue:
     claim_id = request.args["id"]
-    job = start_job("gathering", category, claim_ids=[claim_id], refresh=True)
+    job = start_job(Gathering.of(claim_ids=[claim_id], refresh=True), category)
     return go_to(".claim", id=claim_id, job=job["id"])
 
 
@@ -59,11 +59,9 @@ def home() -> str:
 @page.post("/")
 @refused_back_to(home)
 def check() -> ResponseReturnValue:
-    job = start_job(
-        "check",
-        text("category") or CHECKS,
+    asked = Check.of(
         search=request.form.getlist("search") or None,
         **texts("text", "stance", "query", "before", "exclude", "language"),
         **{name: True for name in ("snippets", "translate", "refresh") if name in request.form},
     )
-    return go_to(".job", job_id=job["id"])
+    return follow_job(asked, text("category") or CHECKS)

@@ -5,14 +5,13 @@ from flask.typing import ResponseReturnValue
 
 from claimeval.service.context import current_store, resume_job
 from claimeval.service.jobs.lifecycle import cancel_job, get_job, page_jobs
-from claimeval.service.page.blueprint import page
 from claimeval.service.page.forms import go_to, whole_number
-from claimeval.service.page.screens import claim_texts
-from claimeval.store.store import Row
+from claimeval.service.page.screens import claim_texts, page
+from claimeval.store.jobs import JobSummary
 
 
 @page.app_template_test()
-def under_way(job: Row) -> bool:
+def under_way(job: JobSummary) -> bool:
     return job["status"] in ("queued", "running")
 
 
@@ -26,8 +25,8 @@ def job(job_id: str) -> ResponseReturnValue:
     found = get_job(current_store(), job_id)
     if found["kind"] == "verification":
         return go_to(".verification", job_id=job_id)
-    if (found["kind"], found["status"]) == ("check", "succeeded"):
-        category, claim_id = found["category"], found["result"]["id"]
+    if (found["kind"], found["status"]) == ("check", "succeeded") and found["result"]:
+        category, claim_id = found["categories"][0], found["result"]["id"]
         if claim_texts(category, [claim_id]):
             return go_to(".claim", category=category, id=claim_id, job=job_id)
     return render_template("job.html", job=found)

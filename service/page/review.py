@@ -7,10 +7,9 @@ import claimeval
 from claimeval.errors import ConflictError, StateError
 from claimeval.pipeline.paging import PAGE_SIZE
 from claimeval.service.context import current_store, noting, slow_request
-from claimeval.service.page.blueprint import page
 from claimeval.service.page.claims import save_label
 from claimeval.service.page.forms import go_to, seen, text, whole_number
-from claimeval.service.page.screens import screen
+from claimeval.service.page.screens import page, screen
 from claimeval.store.store import Row
 
 LISTED_CLAIMS = 10

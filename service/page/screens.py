@@ -1,11 +1,12 @@
-"""What screens share: a category's state, the job that a screen follows, and what the forms offer."""
+"""What all screens share: the blueprint, a category's state, the error screen and the forms' choices."""
 
 from collections.abc import Iterable
 from contextlib import suppress
+from http import HTTPStatus
 from typing import Any
 from urllib.parse import urlencode
 
-from flask import g, render_template, request
+from flask import Blueprint, Response, current_app, g, make_response, render_template, request
 
 from claimeval.corpus import CLAIM
 from claimeval.errors import NotFoundError
@@ -13,9 +14,42 @@ from claimeval.models.catalog import MODELS
 from claimeval.rules.program import shipped_files
 from claimeval.service.context import current_store
 from claimeval.service.jobs.lifecycle import get_job
-from claimeval.service.page.blueprint import page
 from claimeval.store.browse import is_stale, read_rows, read_state
 from claimeval.store.store import Row
+
+CONTENT_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
+    "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+)
+ERROR_HEADINGS = {
+    404: "Not found",
+    409: "Not ready yet",
+    422: "That did not work",
+    429: "Too busy just now",
+    503: "Not available just now",
+}
+
+page = Blueprint("page", __package__, template_folder="templates", static_folder="static")
+
+
+@page.after_request
+def restrict(response: Response) -> Response:
+    response.headers["Content-Security-Policy"] = CONTENT_POLICY
+    return response
+
+
+@page.url_defaults
+def stay_in_category(endpoint: str, values: dict[str, Any]) -> None:
+    category = (request.view_args or {}).get("category")
+    if category and current_app.url_map.is_endpoint_expecting(endpoint, "category"):
+        values.setdefault("category", category)
+
+
+def error_page(status: int, message: str) -> Response:
+    """Reads nothing from the database, which may be what failed."""
+    heading = ERROR_HEADINGS.get(status, HTTPStatus(status).phrase)
+    html = render_template("error.html", status=status, heading=heading, message=message)
+    return restrict(make_response(html, status))
 
 
 def screen(template: str, category: str, /, **values: Any) -> str:

@@ -10,7 +10,6 @@ from claimeval.pipeline.browser import browser_address, source_link
 from claimeval.pipeline.browsing import get_domain, page_domain_claims, page_domains
 from claimeval.pipeline.sources import source_name
 from claimeval.service.context import current_store, noting, slow_request
-from claimeval.service.page.blueprint import page
 from claimeval.service.page.claims import RECENT_CHANGES
 from claimeval.service.page.forms import (
     flashing_conflicts,
@@ -22,7 +21,7 @@ from claimeval.service.page.forms import (
     texts,
     whole_number,
 )
-from claimeval.service.page.screens import screen
+from claimeval.service.page.screens import page, screen
 from claimeval.store.browse import read_rows
 
 EFFECTS = {

@@ -6,12 +6,15 @@ from flask import Response, render_template, request
 from flask.typing import ResponseReturnValue
 
 from claimeval.errors import InputError, LimitError, NotFoundError, StateError
+from claimeval.files.limits import MEGABYTE
+from claimeval.pipeline.verifying.request import Verification
 from claimeval.reading.documents import SUFFIXES
-from claimeval.service.context import current_service, current_store, start_job
+from claimeval.service.context import current_service, current_store
 from claimeval.service.jobs.lifecycle import get_job
 from claimeval.service.marked_text import marked_file, marked_text
-from claimeval.service.page.blueprint import page
-from claimeval.service.page.forms import go_to, refused_back_to, text, whole_number
+from claimeval.service.page.forms import follow_job, refused_back_to, text, whole_number
+from claimeval.service.page.screens import page
+from claimeval.store.jobs import Job
 from claimeval.store.store import Row
 
 
@@ -24,19 +27,14 @@ def verify_form() -> str:
 @refused_back_to(verify_form)
 def verify() -> ResponseReturnValue:
     megabytes = current_service().options.body_mb
-    if (request.content_length or 0) > megabytes * 2**20:
+    if (request.content_length or 0) > megabytes * MEGABYTE:
         raise LimitError(f"The text and its sources may have up to {megabytes:g} MB together.")
     given = [*filter(None, [text("text")]), *_files("file")]
     if len(given) != 1:
         raise InputError("Paste a text or choose a file, but not both." if given else "The text is empty.")
-    job = start_job(
-        "verification",
-        [*filter(None, [text("category")])],
-        text=given[0],
-        against=[*filter(None, [text("source")]), *_files("sources")] or None,
-        links="links" in request.form,
-    )
-    return go_to(".verification", job_id=job["id"])
+    against = [*filter(None, [text("source")]), *_files("sources")] or None
+    asked = Verification.of(text=given[0], against=against, links="links" in request.form)
+    return follow_job(asked, *filter(None, [text("category")]))
 
 
 @page.get("/verify/<job_id>")
@@ -54,7 +52,7 @@ def verification_file(job_id: str) -> Response:
     return Response(marked_file(result), mimetype="text/html", headers=saved)
 
 
-def _verification(job_id: str) -> tuple[Row, Row | None]:
+def _verification(job_id: str) -> tuple[Job, Row | None]:
     """The job, and the result to show, if it has one. In a batch, the query's `text` gives its number."""
     job = get_job(current_store(), job_id)
     if job["kind"] != "verification":

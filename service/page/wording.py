@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from datetime import UTC, datetime
 
 from claimeval.gathering.outcomes import ANSWERED
-from claimeval.service.page.blueprint import page
+from claimeval.service.page.screens import page
 
 NO_VALUE = "–"
 
