@@ -13,7 +13,7 @@ import numpy as np
 from claimeval.errors import UnavailableError
 from claimeval.files.records import Record
 
-BATCH_ROWS = 2_000
+BATCH_ROWS = 5_000
 BATCH_BYTES = 8 << 20
 
 Numbered = tuple[int, Record]

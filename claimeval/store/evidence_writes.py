@@ -54,9 +54,8 @@ def import_evidence(
             updates, entries = _updates(records, stored, report, action, "stance" in columns)
             vacated.update(update_evidence(writer, updates, pages, entries))
             if new := [record for record in records if record["id"] not in stored]:
-                pages.ensure(map(itemgetter("url"), new))
                 report.evidence.added += len(new)
-                yield _creation(new)
+                yield _creation(new, pages.ensure(map(itemgetter("url"), new)))
                 yield from recording(action.additions(EVIDENCE, new) if action else [])
 
     writer.write_each(creations())
@@ -149,11 +148,7 @@ def _checksum(rows: Iterable[tuple[Any, ...]]) -> int:
 
 def _rows(records: list[Record], columns: Collection[str]) -> Iterator[tuple[Any, ...]]:
     """As `_columns_query` gives the passages."""
-    names = ["id", *LINKS, *_properties(columns)]
-    values = (
-        map(dict.get, records, repeat(name), repeat(1.0 if name == "strength" else None)) for name in names
-    )
-    return zip(*values, strict=True)
+    return zip(*(_column(records, name) for name in ("id", *LINKS, *_properties(columns))), strict=True)
 
 
 def _columns_query(columns: Collection[str]) -> str:
@@ -182,24 +177,21 @@ def _update(passage: Row, changes: Record) -> Row:
     }
 
 
-def _creation(records: list[Record]) -> Write:
-    claims, pages, bounds = [], [], [0]
-    ordered: list[Record] = []
-    for (claim, page), passages in groupby(records, key=itemgetter("claim_id", "url")):
-        claims.append(claim)
-        pages.append(page)
-        runs: dict[str | None, list[Record]] = {"supports": [], "refutes": [], None: []}
-        for passage in passages:
-            runs.get(passage.get("stance"), runs[None]).append(passage)
-        for run in runs.values():
-            ordered += run
-            bounds.append(len(ordered))
+def _creation(records: list[Record], pages: dict[str, int]) -> Write:
+    """`pages` has the node id for each URL."""
+    claims, end = [], 0
+    for claim, passages in groupby(map(itemgetter("claim_id"), records)):
+        claims.append([claim, end, end := end + len(list(passages))])
     names = sorted(set().union(*records).difference(LINKS))
     properties = ", ".join(f"{quoted(name)}: $column{number}[i]" for number, name in enumerate(names))
     return statement("data/create_evidence", properties=properties), {
         "claims": claims,
-        "pages": pages,
-        "bounds": bounds,
-        "strengths": [record.get("strength", 1.0) for record in ordered],
-        **{f"column{number}": [*map(dict.get, ordered, repeat(name))] for number, name in enumerate(names)},
+        "pages": [pages[url] for url in _column(records, "url")],
+        "types": list(map(edge_type, _column(records, "stance"))),
+        "strengths": _column(records, "strength"),
+        **{f"column{number}": _column(records, name) for number, name in enumerate(names)},
     }
+
+
+def _column(records: list[Record], name: str) -> list[Any]:
+    return list(map(dict.get, records, repeat(name), repeat(1.0 if name == "strength" else None)))

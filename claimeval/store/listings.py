@@ -6,6 +6,7 @@ of `Listing` nodes, and an import reads only those that its sites fall in.
 
 import json
 from collections.abc import Iterable
+from functools import lru_cache
 from operator import itemgetter
 from zlib import crc32
 
@@ -114,5 +115,6 @@ def rekeyed(entries: dict[str, float], kind: str) -> Listing:
     return {listing_key(scope, whole_site=kind == "rank"): value for scope, value in ordered}
 
 
+@lru_cache(maxsize=1 << 16)
 def _shard(domain: str) -> int:
     return crc32(site(domain).encode()) % SHARDS

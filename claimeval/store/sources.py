@@ -33,7 +33,7 @@ class SourceNames:
         urls = list(urls)
         return dict(zip(urls, self.of_pages(list(map(locate, urls))), strict=True))
 
-    def of_pages(self, pages: list[Location]) -> list[str]:
+    def of_pages(self, pages: Collection[Location]) -> list[str]:
         names = {page.domain: page.page == page.domain for page in pages}
         self._load(names)
         for name, is_plain in names.items():
@@ -76,40 +76,40 @@ class PageMaker:
         self._writer, self._report = writer, report
         self._ratings, self._ranks = Listings(writer, "rating"), Listings(writer, "rank")
         self._names = SourceNames(writer)
-        self._sources: set[str] = set()
-        self._unwritten: set[str] = set()
+        self._sources: dict[str, int] = {}
+        self._unwritten: dict[str, int] = {}
+        """The pages that a dry run has counted."""
         self.new_names: list[str] = []
         """The plain names among the sources that it made."""
 
-    def ensure(self, urls: Iterable[str]) -> None:
-        urls = [url for url in dict.fromkeys(urls) if url not in self._unwritten]
-        doubtful = [url for url in urls if self._made is None or hash(url) in self._made]
-        stored = set(doubtful).difference(self._writer.absent(WEBPAGE, doubtful))
-        new = [url for url in urls if url not in stored]
+    def ensure(self, urls: Iterable[str]) -> dict[str, int]:
+        """Make the pages that are missing. Gives the node id for each URL."""
+        urls = list(dict.fromkeys(urls))
+        nodes = {url: self._unwritten[url] for url in urls if url in self._unwritten}
+        nodes |= self._writer.find(WEBPAGE, [u for u in urls if self._made is None or hash(u) in self._made])
+        if new := {url: locate(url) for url in urls if url not in nodes}:
+            nodes |= self._create("data/create_pages", new, pages=self._rows(new))
+            self._report.pages.added += len(new)
+            self._report.unresolved += sum(not page.resolved for page in new.values())
         if self._made is not None:
             self._made.update(map(hash, new))
-        if not new:
-            return
         if self._writer.dry:
-            self._unwritten.update(new)
-        pages = list(map(locate, new))
-        self._writer.write(statement("data/create_pages"), domains=self._by_source(pages))
-        self._report.pages.added += len(new)
-        self._report.unresolved += sum(not page.resolved for page in pages)
+            self._unwritten |= nodes
+        return nodes
 
     def move(self, sources: dict[str, str]) -> dict[str, str]:
         """Takes pages' present sources by URL. Moves those that belong to another, and gives that one."""
-        due = self._names.of(sources)
-        moved = {url: name for url, name in due.items() if name != sources[url]}
+        moved = {url: name for url, name in self._names.of(sources).items() if name != sources[url]}
         if moved:
-            pages = [locate(url)._replace(page=url) for url in moved]
-            self._writer.write(statement("data/move_pages"), domains=self._by_source(pages))
+            self._writer.write(statement("data/move_pages"), pages=self._rows({u: locate(u) for u in moved}))
         return moved
 
-    def ensure_sources(self, names: Collection[str]) -> None:
-        new = self._writer.absent(DOMAIN, [name for name in names if name not in self._sources])
-        self._sources.update(names)
+    def ensure_sources(self, names: Iterable[str]) -> None:
+        unknown = [name for name in dict.fromkeys(names) if name not in self._sources]
+        self._sources |= self._writer.find(DOMAIN, unknown)
         self.new_names += self._names.save()
+        if not (new := [name for name in unknown if name not in self._sources]):
+            return
         self._ratings.load(new)
         self._ranks.load(new)
         rows = [
@@ -122,18 +122,23 @@ class PageMaker:
             }
             for name in new
         ]
-        if rows:
-            self._writer.write(statement("data/create_domains"), rows=rows, inherited=INHERITED)
-        self._report.domains.added += len(rows)
+        self._sources |= self._create("data/create_domains", new, rows=rows, inherited=INHERITED)
+        self._report.domains.added += len(new)
 
-    def _by_source(self, pages: list[Location]) -> list[Row]:
-        self._ratings.load({page.domain for page in pages})
-        sources: dict[str, list[list[object]]] = {}
-        for page, name in zip(pages, self._names.of_pages(pages), strict=True):
-            rating = self._ratings.of_page(page.page, page.domain)
-            sources.setdefault(name, []).append([page.page, rating, None if page.resolved else True])
-        self.ensure_sources(sources)
-        return [{"name": name, "pages": rows} for name, rows in sources.items()]
+    def _create(self, name: str, keys: Iterable[str], **parameters: object) -> dict[str, int]:
+        """Gives the new nodes' ids by key. A dry run has none to give."""
+        created = self._writer.write(statement(name), **parameters)
+        return dict.fromkeys(keys, -1) if self._writer.dry else dict(created[0]["nodes"])
+
+    def _rows(self, pages: dict[str, Location]) -> list[list[object]]:
+        """For each page: its source's node id, its URL, its rating, and whether it is unresolved."""
+        names = self._names.of_pages(pages.values())
+        self.ensure_sources(names)
+        self._ratings.load(page.domain for page in pages.values())
+        return [
+            [self._sources[name], url, self._ratings.of_page(url, page.domain), not page.resolved or None]
+            for (url, page), name in zip(pages.items(), names, strict=True)
+        ]
 
 
 def alias_key(name: str) -> str:

@@ -52,10 +52,18 @@ class Writer:
         """As many keys at a time as one transaction is to take."""
         return batched(keys)
 
+    def find(self, kind: str, keys: list[str]) -> dict[str, int]:
+        """The node id for each of the ids, URLs or names that exists.
+
+        Neo4j gives a deleted node's id to another, but not while the category's lock is held.
+        """
+        query = statement("data/find_nodes", kind=kind, key=KEY_OF_KIND[kind])
+        return dict(pair for batch in batched(keys) for pair in self.read(query, keys=batch)[0]["nodes"])
+
     def absent(self, kind: str, keys: list[str]) -> list[str]:
         """Those of the ids, URLs or names that no node has."""
-        query = statement("data/absent", kind=kind, key=KEY_OF_KIND[kind])
-        return [key for batch in batched(keys) for key in self.read(query, keys=batch)[0]["keys"]]
+        found = self.find(kind, keys)
+        return [key for key in keys if key not in found]
 
     def keys(self, kind: str, limit: int = BATCH) -> Iterator[list[str]]:
         """Every key of a kind, in ascending batches."""

@@ -1,4 +1,4 @@
-UNWIND $domains AS domain
-MATCH (d:Domain {category: $category, name: domain.name})
-FOREACH (page IN domain.pages |
-  CREATE (d)-[:HAS_WEBPAGE]->(:Webpage {category: $category, url: page[0], rating: page[1], unresolved: page[2]}))
+UNWIND $pages AS page
+MATCH (d) WHERE id(d) = page[0]
+CREATE (d)-[:HAS_WEBPAGE]->(w:Webpage {category: $category, url: page[1], rating: page[2], unresolved: page[3]})
+RETURN collect([page[1], id(w)]) AS nodes

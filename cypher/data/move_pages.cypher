@@ -1,7 +1,6 @@
-UNWIND $domains AS domain
-MATCH (d:Domain {category: $category, name: domain.name})
-UNWIND domain.pages AS page
-MATCH ()-[old:HAS_WEBPAGE]->(w:Webpage {category: $category, url: page[0]})
+UNWIND $pages AS page
+MATCH (d) WHERE id(d) = page[0]
+MATCH ()-[old:HAS_WEBPAGE]->(w:Webpage {category: $category, url: page[1]})
 DELETE old
 CREATE (d)-[:HAS_WEBPAGE]->(w)
-SET w.rating = page[1], w.unresolved = page[2]
+SET w.rating = page[2], w.unresolved = page[3]
