@@ -1,12 +1,13 @@
 """Paged, filtered and sorted reads. None waits for an evaluation, and each sees the scores of one run.
 
-A page has `items`, `total`, `limit` and `offset`. A sort is a name, with `-` before it for descending.
+A sort is a name, with `-` before it for descending. Claims, sources and passages are plain dicts, since they
+have the user's own properties beside those in docs/graph.md.
 """
 
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from functools import lru_cache
-from typing import TypedDict
+from typing import Any, TypedDict
 
 import idna
 
@@ -14,13 +15,16 @@ from claimeval.corpus import CLAIM, DOMAIN, EVIDENCE
 from claimeval.errors import InputError, LimitError, NotFoundError
 from claimeval.files.problems import shown
 from claimeval.pipeline.paging import PAGE_SIZE, check_window, page_of
-from claimeval.pipeline.sources import merged_sources, source_name
+from claimeval.pipeline.sources import source_name
 from claimeval.store import browse
+from claimeval.store.browse import Answer, State
 from claimeval.store.categories import require_finished
 from claimeval.store.edges import EDGE_OF_SIDE
 from claimeval.store.runs import read_run
 from claimeval.store.search import WordIndex, matching_claims
+from claimeval.store.sources import read_merged
 from claimeval.store.store import Row, Store
+from claimeval.store.writer import Writer
 
 CLAIM_SORTS = (*(sign + name for name in browse.SORTS[CLAIM] for sign in ("", "-")), "match")
 DOMAIN_SORTS = tuple(sign + name for name in browse.SORTS[DOMAIN] for sign in ("", "-"))
@@ -44,21 +48,17 @@ class SourceRecord(TypedDict):
 
 
 def get_category(store: Store, category: str) -> Row:
-    """Its state, its counts of nodes, and how many claims have each verdict."""
-    return browse.read_whole(store, category, lambda state: _summary(store, state, afresh=True))
+    return browse.read_whole(store, category, lambda state: _summary(store, state, whole=True))
 
 
 def page_categories(store: Store, *, limit: int = PAGE_SIZE, offset: int = 0) -> Row:
     check_window(limit, offset)
     states, total = browse.read_states(store, offset, limit)
-    summaries = [_summary(store, state) for state in states]
-    # Only `get_category` reads a category whole, so only it counts verdicts.
-    items = [{name: value for name, value in row.items() if name != "verdicts"} for row in summaries]
-    return page_of(items, total, limit, offset)
+    return page_of([_summary(store, state) for state in states], total, limit, offset)
 
 
 def get_claim(store: Store, category: str, claim_id: str) -> Row:
-    def read(state: Row) -> Row:
+    def read(state: State) -> Row:
         return browse.read_one(store, category, CLAIM, claim_id) | {"stale": browse.is_stale(store, state)}
 
     return browse.read_whole(store, category, read)
@@ -87,7 +87,7 @@ def page_claims(
     _check_query(q)
     filters = {"verdict": verdict, "label": label, "speaker": speaker, "group": group}
 
-    def choose(state: Row) -> list[int]:
+    def choose(state: State) -> list[int]:
         order = browse.read_order(store, state, CLAIM, "id" if sort == "match" else sort, **filters)
         if not q:
             return order.nodes
@@ -103,13 +103,12 @@ def get_domain(store: Store, category: str, name: str) -> Row:
     It also has the names that were `merged` into it, the sources that it `follows`, and its `followers`.
     """
 
-    def read(state: Row) -> Row:
+    def read(state: State) -> Row:
         domain = browse.read_one(store, category, DOMAIN, name)
         record = _record(browse.read_sides(store, state, name))
-        links = browse.read_following(store, category, name) | {
-            "merged": merged_sources(store, category, name)
-        }
-        return domain | links | {"stale": browse.is_stale(store, state), "record": record}
+        merged, stale = read_merged(Writer(store, category), name), browse.is_stale(store, state)
+        following = browse.read_following(store, category, name)
+        return domain | following | {"merged": merged, "stale": stale, "record": record}
 
     return browse.read_whole(store, category, read)
 
@@ -130,7 +129,7 @@ def page_domains(
     _check_choice("sort", sort, DOMAIN_SORTS)
     _check_query(q)
 
-    def choose(state: Row) -> list[int]:
+    def choose(state: State) -> list[int]:
         order = browse.read_order(store, state, DOMAIN, sort, trust=trust, min_pages=min_pages)
         return _matching_sources(order, q, source_name(store, category, q)) if q else order.nodes
 
@@ -142,7 +141,7 @@ def page_domain_claims(
 ) -> Row:
     """The claims that a source speaks of, labelled ones first, each with its `passages` on each side."""
 
-    def read(state: Row) -> tuple[list[Row], int]:
+    def read(state: State) -> tuple[list[Row], int]:
         spoken = browse.read_sides(store, state, name)
         if not spoken:
             browse.read_one(store, category, DOMAIN, name)
@@ -172,7 +171,7 @@ def page_evidence(
     """A claim's passages by id, as `get_evidence` gives them."""
     _check_choice("side", side, SIDES)
 
-    def read(state: Row) -> tuple[list[Row], int]:
+    def read(state: State) -> tuple[list[Row], int]:
         passages, total = browse.read_passages(store, category, claim_id, side, domain, offset, limit)
         return [_while_writing(state, passage) for passage in passages], total
 
@@ -182,10 +181,10 @@ def page_evidence(
 def page_answers(
     store: Store, category: str, *, q: str | None = None, limit: int = PAGE_SIZE, offset: int = 0
 ) -> Row:
-    """Each `object` with its best `value` and that value's `probability`. `q` is part of the object."""
+    """`q` is part of the object."""
     _check_query(q)
 
-    def read(state: Row) -> tuple[list[Row], int]:
+    def read(state: State) -> tuple[list[Answer], int]:
         answers = browse.read_answers(store, state)
         if q:
             answers = [answer for answer in answers if q.casefold() in answer["object"].casefold()]
@@ -204,20 +203,22 @@ def get_run(store: Store, category: str, number: int | None = None) -> Row:
 
 
 def page_runs(store: Store, category: str, *, limit: int = PAGE_SIZE, offset: int = 0) -> Row:
-    """Newest first: `number`, `at`, `model`, `objective`, `changed` and the total `seconds`."""
+    """Newest first."""
     check_window(limit, offset)
     total = browse.read_state(store, category)["runs"]
     newest = total - offset
-    return page_of(browse.read_runs(store, category, newest - limit + 1, newest), total, limit, offset)
+    return page_of(
+        list(map(dict, browse.read_runs(store, category, newest - limit + 1, newest))), total, limit, offset
+    )
 
 
 def _page(
-    store: Store, category: str, read: Callable[[Row], tuple[list[Row], int]], limit: int, offset: int
+    store: Store, category: str, read: Callable[[State], tuple[list[Any], int]], limit: int, offset: int
 ) -> Row:
     """`read` takes the category's state, and gives the items and their total."""
     check_window(limit, offset)
 
-    def whole(state: Row) -> Row:
+    def whole(state: State) -> Row:
         require_finished(state)
         return page_of(*read(state), limit, offset) | {"stale": browse.is_stale(store, state)}
 
@@ -225,12 +226,12 @@ def _page(
 
 
 def _page_of_nodes(
-    store: Store, category: str, kind: str, choose: Callable[[Row], list[int]], limit: int, offset: int
+    store: Store, category: str, kind: str, choose: Callable[[State], list[int]], limit: int, offset: int
 ) -> Row:
     """`choose` gives the node ids of the whole list from kept scans, so a page takes one round trip."""
     check_window(limit, offset)
 
-    def read(state: Row) -> browse.Listed:
+    def read(state: State) -> browse.Listed:
         require_finished(state)
         return browse.read_listed(store, category, kind, choose(state), slice(offset, offset + limit))
 
@@ -257,16 +258,17 @@ def _in_unicode(name: str) -> str:
         return name
 
 
-def _while_writing(state: Row, passage: Row) -> Row:
+def _while_writing(state: State, passage: Row) -> Row:
     """Passages' credibility is stored in batches, so until all of it is there, none is shown."""
     return passage | {"credibility": None} if state["writing"] else passage
 
 
-def _summary(store: Store, state: Row, afresh: bool = False) -> Row:
-    counts = browse.read_counts(store, state, afresh)
-    stale = bool(counts.pop("unseen") and state["runs"]) or state["stale"]
+def _summary(store: Store, state: State, whole: bool = False) -> Row:
+    counts, verdicts, changed_in_cypher = browse.read_census(store, state, afresh=whole)
+    stale = state["stale"] or (changed_in_cypher and state["runs"] > 0)
     names = ("name", "model", "writing", "unfinished", "threshold", "runs")
-    return {name: state[name] for name in names} | {"stale": stale} | counts
+    summary = {name: state.get(name) for name in names} | {"stale": stale, **counts}
+    return summary | {"verdicts": verdicts} if whole else summary
 
 
 def _record(spoken: Sequence[browse.Sides]) -> SourceRecord:

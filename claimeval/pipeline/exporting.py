@@ -9,8 +9,8 @@ from claimeval.errors import InputError, StateError
 from claimeval.files import layouts
 from claimeval.files.problems import shown
 from claimeval.files.writers import WRITERS, RowBuffer
-from claimeval.store.categories import has_unseen_changes, read_category, require_finished
-from claimeval.store.contents import read_answers, read_categories, read_nodes
+from claimeval.store.categories import read_category, require_finished
+from claimeval.store.contents import has_unseen_changes, read_answers, read_categories, read_nodes
 from claimeval.store.locking import category_lock, whole_read
 from claimeval.store.store import Row, Store
 

@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypedDict, TypeVar, cast
 
 from cachetools import TLRUCache, cached
 
@@ -52,7 +52,7 @@ _BLANKS = {
 _PROPERTIES = {CLAIM: "properties(n)", DOMAIN: "n {.*, pages: COUNT { (n)-[:HAS_WEBPAGE]->() }}"}
 _STATE = statement("browse/state_fields")
 _PLAIN = {str, int, float, bool}
-_last_states: dict[tuple[str, str], Row] = {}
+_last_states: dict[tuple[str, str], "State"] = {}
 SMALL_CATEGORY = 5_000
 MOST_FOLLOWED = 50
 KEPT_VALUES = 1_000_000
@@ -60,6 +60,55 @@ KEPT_VALUES = 1_000_000
 LIFE_PER_COST = 500
 LONGEST_LIFE_SECONDS = 60
 _ENTRY_OVERHEAD = 100
+
+
+class State(TypedDict):
+    """What the `Category` node says of its category."""
+
+    name: str
+    model: str | None
+    stale: bool
+    writing: bool
+    unfinished: str | None
+    unfinished_files: list[str]
+    threshold: float | None
+    runs: int
+    generation: int
+    """Moves with each commit that readers must see whole; see `locking.whole_read`."""
+    version: int
+    """Moves with each change to the data."""
+
+
+class Counts(TypedDict):
+    claims: int
+    labelled: int
+    evidence: int
+    pages: int
+    domains: int
+
+
+class Census(NamedTuple):
+    counts: Counts
+    verdicts: dict[str, int]
+    changed_in_cypher: bool
+    """Whether a label or a source's setting disagrees with the stored results."""
+
+
+class Answer(TypedDict):
+    """A group's likeliest claim that is not labelled false."""
+
+    object: str
+    value: str | None
+    probability: float | None
+
+
+class RunSummary(TypedDict):
+    number: int
+    at: str
+    model: str
+    objective: float | None
+    changed: int
+    seconds: float
 
 
 class Sides(NamedTuple):
@@ -89,18 +138,18 @@ class Listed(NamedTuple):
 
     rows: dict[int, Row]
     total: int
-    state: Row
+    state: State
 
 
-def read_state(store: Store, category: str) -> Row:
+def read_state(store: Store, category: str) -> State:
     rows = store.read(statement("browse/state", state=_STATE), category=category)
     if not rows:
         raise missing_category(category)
-    return dict(rows[0]["state"])
+    return cast(State, rows[0]["state"])
 
 
 def read_whole(
-    store: Store, category: str, read: Callable[[Row], T], state_after: Callable[[T], Row] | None = None
+    store: Store, category: str, read: Callable[[State], T], state_after: Callable[[T], State] | None = None
 ) -> T:
     """Call `read` with the category's state, so that all that it sees comes from one run.
 
@@ -108,7 +157,7 @@ def read_whole(
     Another is saved if the result holds the state as it was after the read, which `state_after` then gives.
     """
     known = _last_states.get((store.uri, category))
-    if known is not None and not is_changing(known):
+    if known is not None and not _is_changing(known):
         with suppress(NotFoundError):
             result = read(known)
             if (state_after(result) if state_after else read_state(store, category)) == known:
@@ -121,28 +170,28 @@ def read_whole(
     return whole_read(store, category, afresh)
 
 
-def read_states(store: Store, offset: int, limit: int) -> tuple[list[Row], int]:
+def read_states(store: Store, offset: int, limit: int) -> tuple[list[State], int]:
     """Some categories' states, by name, and how many categories there are."""
     (row,) = store.read(statement("browse/states", state=_STATE), offset=offset, limit=limit)
     return row["states"], row["total"]
 
 
-def read_counts(store: Store, state: Row, afresh: bool = False) -> Row:
+def read_census(store: Store, state: State, afresh: bool = False) -> Census:
     """With `afresh`, a small category is counted again, so that a change made in Cypher shows at once."""
     query = statement("browse/counts", count=statement("category/count"))
-    (counts,) = scan(store, state, query)
-    if afresh and counts["claims"] <= SMALL_CATEGORY:
-        (counts,) = store.read(query, category=state["name"])
-    return counts | {"verdicts": dict(sorted(counts["verdicts"]))}
+    (row,) = scan(store, state, query)
+    if afresh and row["counts"]["claims"] <= SMALL_CATEGORY:
+        (row,) = store.read(query, category=state["name"])
+    return Census(row["counts"], dict(sorted(row["verdicts"])), row["unseen"] > 0)
 
 
-def is_stale(store: Store, state: Row, afresh: bool = False) -> bool:
+def is_stale(store: Store, state: State, afresh: bool = False) -> bool:
     """Whether the data has changed since the last evaluation, by ClaimEval or by a label set in Cypher."""
-    return bool(state["stale"] or (state["runs"] and read_counts(store, state, afresh)["unseen"]))
+    return state["stale"] or (state["runs"] > 0 and read_census(store, state, afresh).changed_in_cypher)
 
 
-def read_answers(store: Store, state: Row) -> list[Row]:
-    return scan(store, state, statement("data/answers")) if state["runs"] else []
+def read_answers(store: Store, state: State) -> list[Answer]:
+    return cast(list[Answer], scan(store, state, statement("data/answers")) if state["runs"] else [])
 
 
 def read_rows(store: Store, category: str, kind: str, keys: Sequence[str]) -> list[Row]:
@@ -158,7 +207,7 @@ def read_one(store: Store, category: str, kind: str, key: str) -> Row:
     return rows[0]
 
 
-def read_order(store: Store, state: Row, kind: str, sort: str, **filters: Any) -> Order:
+def read_order(store: Store, state: State, kind: str, sort: str, **filters: Any) -> Order:
     """The claims or sources that pass the filters. Those with no value to sort by are last."""
     value, direction = SORTS[kind][sort.removeprefix("-")], "DESC" if sort.startswith("-") else "ASC"
     query = statement(f"browse/{kind.lower()}_order", value=value, direction=direction)
@@ -190,7 +239,7 @@ def read_passages(
     return [_presented(EVIDENCE, row) for row in rows[0]["rows"]], rows[0]["total"]
 
 
-def read_sides(store: Store, state: Row, domain: str) -> list[Sides]:
+def read_sides(store: Store, state: State, domain: str) -> list[Sides]:
     """An entry for each claim that the source speaks of, labelled claims first."""
     return _scan(store, state, statement("browse/domain_claims"), {"name": domain}).sides
 
@@ -200,7 +249,7 @@ def read_following(store: Store, category: str, domain: str) -> Row:
     return store.read(statement("browse/following"), category=category, name=domain, limit=MOST_FOLLOWED)[0]
 
 
-def read_runs(store: Store, category: str, oldest: int, newest: int) -> list[Row]:
+def read_runs(store: Store, category: str, oldest: int, newest: int) -> list[RunSummary]:
     rows = store.read(statement("browse/runs"), category=category, oldest=oldest, newest=newest)
     return [row["run"] for row in rows]
 
@@ -225,18 +274,18 @@ def _plain(value: Any) -> Any:
     return value if value is None or type(value) in _PLAIN else str(value)
 
 
-def is_changing(state: Row) -> bool:
+def _is_changing(state: State) -> bool:
     """Whether claims and domains may change while the counters stand still; see `locking.whole_read`."""
     return bool(state["unfinished"] or state["generation"] % 2)
 
 
-def scan(store: Store, state: Row, query: str, /, **parameters: Any) -> list[Row]:
+def scan(store: Store, state: State, query: str, /, **parameters: Any) -> list[Row]:
     """The query's rows for the category in this `state`. Callers share them, and must not change them."""
     return _scan(store, state, query, parameters).rows
 
 
 class _Scan:
-    def __init__(self, store: Store, state: Row, query: str, parameters: Row) -> None:
+    def __init__(self, store: Store, state: State, query: str, parameters: Row) -> None:
         started = time.monotonic()
         self.rows = store.read(query, category=state["name"], **parameters)
         self.life = min(LIFE_PER_COST * (time.monotonic() - started), LONGEST_LIFE_SECONDS)
@@ -254,7 +303,7 @@ class _Scan:
         return _ENTRY_OVERHEAD + len(self.rows) + sum(map(len, lists))
 
 
-def _key(store: Store, state: Row, query: str, parameters: Row) -> tuple[Any, ...]:
+def _key(store: Store, state: State, query: str, parameters: Row) -> tuple[Any, ...]:
     return store.uri, state["name"], state["generation"], state["version"], query, *parameters.items()
 
 
@@ -263,9 +312,9 @@ def _key(store: Store, state: Row, query: str, parameters: Row) -> tuple[Any, ..
     _key,
     condition=threading.Condition(),
 )
-def _kept_scan(store: Store, state: Row, query: str, parameters: Row) -> _Scan:
+def _kept_scan(store: Store, state: State, query: str, parameters: Row) -> _Scan:
     return _Scan(store, state, query, parameters)
 
 
-def _scan(store: Store, state: Row, query: str, parameters: Row) -> _Scan:
-    return (_Scan if is_changing(state) else _kept_scan)(store, state, query, parameters)
+def _scan(store: Store, state: State, query: str, parameters: Row) -> _Scan:
+    return (_Scan if _is_changing(state) else _kept_scan)(store, state, query, parameters)

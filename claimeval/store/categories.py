@@ -1,5 +1,6 @@
 """The `Category` node: what it remembers, whether it is whole and whether its scores are current."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from claimeval.errors import InputError, NotFoundError, StateError
@@ -19,7 +20,7 @@ def read_category(store: Store, category: str) -> Row:
     return dict(rows[0]["properties"])
 
 
-def require_finished(category: Row) -> None:
+def require_finished(category: Mapping[str, Any]) -> None:
     """Raise if an import or a drop is under way, or was interrupted. Takes the category's properties."""
     name = category["name"]
     if category.get("unfinished") == "drop":
@@ -47,12 +48,6 @@ def check_new_category(store: Store, category: str) -> None:
             raise InputError(
                 f"This database has a :Category node of your own named {category!r}. Use another name."
             )
-
-
-def has_unseen_changes(store: Store, category: str) -> bool:
-    """Whether a label or a source's setting was changed in Cypher since the last evaluation."""
-    query = statement("category/unseen", count=statement("category/count"))
-    return bool(store.read(query, category=category)[0]["unseen"])
 
 
 def create_category(store: Store, category: str) -> None:

@@ -1,4 +1,4 @@
-"""Reads out what categories hold."""
+"""Reads whole categories, for exports. Unlike `browse`, it keeps nothing from one call to the next."""
 
 from collections.abc import Iterator
 from operator import itemgetter
@@ -14,6 +14,12 @@ _JOINED = {WEBPAGE: "data/export_pages", EVIDENCE: "data/export_evidence"}
 def read_categories(store: Store, after: str, limit: int) -> list[Row]:
     query = statement("data/categories", count=statement("category/count"))
     return store.read(query, after=after, limit=limit)
+
+
+def has_unseen_changes(store: Store, category: str) -> bool:
+    """Whether a label or a source's setting was changed in Cypher since the last evaluation."""
+    query = statement("browse/counts", count=statement("category/count"))
+    return bool(store.read(query, category=category)[0]["unseen"])
 
 
 def read_answers(store: Store, category: str) -> list[Row]:

@@ -15,7 +15,7 @@ from itertools import accumulate, chain, islice
 import regex
 from cachetools import LRUCache
 
-from claimeval.store.browse import scan
+from claimeval.store.browse import State, scan
 from claimeval.store.statements import statement
 from claimeval.store.store import Row, Store
 
@@ -91,7 +91,7 @@ _indexes: LRUCache[tuple[str, str], tuple[Row, WordIndex, dict[str, int]]] = LRU
 _building = threading.Lock()
 
 
-def matching_claims(store: Store, state: Row, query: str) -> list[int]:
+def matching_claims(store: Store, state: State, query: str) -> list[int]:
     """Node ids of the claim whose id is `query`, then of those whose text holds all its words."""
     (claims,) = scan(store, state, statement("search/texts"))
     key = store.uri, state["name"]
@@ -125,6 +125,6 @@ def first_wordings(store: Store, category: str, limit: int) -> Row:
     return store.read(statement("search/wordings"), category=category, limit=limit)[0]
 
 
-def all_wordings(store: Store, state: Row) -> Row:
+def all_wordings(store: Store, state: State) -> Row:
     """As `first_wordings`, for every claim. Callers share the result until the category changes."""
     return scan(store, state, statement("search/wordings"), limit=2**31 - 1)[0]

@@ -1,3 +1,3 @@
 WITH $category AS name
 @count
-RETURN claims, labelled, evidence, pages, domains, verdicts, unseen
+RETURN {claims: claims, labelled: labelled, evidence: evidence, pages: pages, domains: domains} AS counts, verdicts, unseen

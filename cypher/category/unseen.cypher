@@ -1,3 +1,0 @@
-WITH $category AS name
-@count
-RETURN unseen
