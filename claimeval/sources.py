@@ -105,7 +105,8 @@ _WRAPPER = re.compile(
     r"|duckduckgo\.com/l/?|bing\.com/(?:ck/a|news/apiclick\.aspx)|youtube\.com/redirect"
     r"|\w+\.safelinks\.protection\.outlook\.com/)\?(?P<query>.+)"
     r"|(?:https?:/+)?r\.search\.yahoo\.com/.*?/RU=(?P<encoded>[^/]+).*"
-    r"|(?:https?:/+)?(?P<translated>[\w-]+)\.translate\.goog(?P<rest>/.*)",
+    r"|(?:https?:/+)?(?P<translated>[\w-]+)\.translate\.goog(?P<rest>/.*)"
+    r"|(?:\[[^]]*\]\(|[<(\"])(?P<bracketed>https?://\S+)[)>\"]",  # as in Markdown, mail and prose
     re.IGNORECASE | re.DOTALL,
 )
 _REDIRECT = re.compile(
@@ -167,7 +168,7 @@ def _ordinary_site(host: str) -> str | None:
 
 
 def _unwrap(url: str) -> str:
-    """The URL inside an archive, cache or redirect link; empty if there is none."""
+    """The URL inside an archive, cache or redirect link, or inside brackets; empty if there is none."""
     wrapper = _WRAPPER.fullmatch(url)
     if wrapper is None:
         return ""
@@ -182,7 +183,7 @@ def _unwrap(url: str) -> str:
             with suppress(ValueError):
                 return urlsafe_b64decode(target[2:] + "==").decode()
         return target
-    original = wrapper["original"] or wrapper["encoded"]
+    original = wrapper["original"] or wrapper["encoded"] or wrapper["bracketed"]
     return unquote(original) if re.match("https?%3a", original, re.IGNORECASE) else original
 
 

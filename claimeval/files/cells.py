@@ -37,6 +37,7 @@ _FORMULA = re.compile(
     rf"'*(?:[\t\r]|\s*(?:[-+=@－＋＝＠]|{'|'.join(map(re.escape, sorted(SPREADSHEET_ERRORS)))}))"
 )
 _INVISIBLE = re.compile("[\x00\u200b\u200e\u200f\ufeff]")
+_OTHER_DIGIT = re.compile(r"(?![0-9])\d")
 _SHORTENED_NUMBER = re.compile(r"\d(?:[.,]\d+)?E\+\d+|\d(?:\.\d+)?e\+\d\d")
 
 
@@ -73,6 +74,10 @@ def checked(cell: Any) -> Any:
 
 def checked_text(cell: Any) -> str | None:
     return tidy_text(cell if type(cell) is str and cell[:1] not in "#'" else checked(cell))
+
+
+def is_missing(cell: Any) -> bool:
+    return as_text(cell).strip().lower() in MISSING
 
 
 def fits(read: Reader, cell: Any) -> bool:
@@ -151,7 +156,7 @@ def key(cell: Any) -> str | None:
 
 def group(cell: Any) -> str | None:
     text = name(cell)
-    return None if text is None or text.lower() in MISSING else text
+    return None if is_missing(text) else text
 
 
 def url(cell: Any) -> str | None:
@@ -168,6 +173,7 @@ def page(cell: Any) -> str | None:
 def word(cell: Any) -> str | None:
     """A short value in lower case, with ordinary digits and letters; None if it says that it is missing."""
     text = unicodedata.normalize("NFKC", name(cell) or "").lower()
+    text = _OTHER_DIGIT.sub(lambda digit: str(int(digit[0])), text)
     return None if text in MISSING else text
 
 

@@ -1,5 +1,6 @@
 """Reads fact checks as claims: schema.org ClaimReview, the Data Commons feed, and Google's API replies."""
 
+import html
 import re
 from collections.abc import Iterator
 from types import SimpleNamespace
@@ -16,7 +17,10 @@ from claimeval.files.table import Line, Table
 COLUMNS = ("id", "text", "label", "speaker", "date", "title", "reviewer", "review_url", "review_date")
 MAX_DEPTH = 8
 
-_SIGN = re.compile(r'(?<!\\)"(?:claimReviewed|claimReview|dataFeedElement)"\s*:|"@type"\s*:\s*"ClaimReview"')
+# `claimReviewed` alone is no sign, since plain rows may have a column of that name beside their id and label.
+_SIGN = re.compile(
+    r'(?<!\\)"(?:claimReview|dataFeedElement|reviewRating|itemReviewed|@graph)"\s*:|"@type"\s*:[\s\[]*"ClaimReview"'
+)
 _LIST = re.compile(r'(?<!\\)"(dataFeedElement|claims)"\s*:\s*\[')
 
 
@@ -83,12 +87,13 @@ def _reviews(value: Any, depth: int = 0) -> Iterator[dict[str, Any]]:
 
 
 def _row(review: dict[str, Any]) -> list[str]:
-    text, url = _text(review, "claimReviewed"), _text(review, "url")
+    text, url = html.unescape(_text(review, "claimReviewed")), _text(review, "url")
     return [
         # One article may review several claims, and several checkers one claim.
         text and claim_id(f"{text} {url}"),
         text,
-        _rating(review),
+        # Several ratings make one that no scale knows, and so give no label.
+        " / ".join(dict.fromkeys(map(_rating, _listed(review.get("reviewRating"))))),
         _text(review, "itemReviewed", "author"),
         _text(review, "itemReviewed", "datePublished"),
         _text(review, "name") or _text(review, "headline"),
@@ -98,13 +103,16 @@ def _row(review: dict[str, Any]) -> list[str]:
     ]
 
 
-def _rating(review: dict[str, Any]) -> str:
+def _rating(rating: Any) -> str:
     """The checker's words. A bare number is kept with its bounds, since checkers count in both directions."""
-    value, worst, best = (
-        _text(review, "reviewRating", n) for n in ("ratingValue", "worstRating", "bestRating")
-    )
+    names = _listed(rating.get("alternateName")) if isinstance(rating, dict) else []
+    value, worst, best = (_text(rating, name) for name in ("ratingValue", "worstRating", "bestRating"))
     number = value and f"{value} ({worst or 1} to {best or 5})"
-    return _text(review, "reviewRating", "alternateName") or _text(review, "reviewRating") or number
+    return " / ".join(filter(None, map(_text, names))) or _text(rating) or number
+
+
+def _listed(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
 
 
 def _text(value: Any, *path: str) -> str:

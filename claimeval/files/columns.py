@@ -85,11 +85,7 @@ def suggestions(report: FileReport, layout: Layout, samples: Mapping[str, Sequen
         likeness = {
             heading: bool(title.search(spelling(heading))) + 1.5 * sum(map(fits, filled)) / len(filled)
             for heading, sample in samples.items()
-            if (
-                filled := [
-                    cell for cell in sample if cells.as_text(cell).strip().lower() not in cells.MISSING
-                ]
-            )
+            if (filled := [cell for cell in sample if not cells.is_missing(cell)])
         }
         if name in absent and max(likeness.values(), default=0) >= 1:
             found.setdefault(name, max(likeness, key=likeness.__getitem__))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from datetime import date, datetime, time
 from functools import cached_property
 from typing import Any
@@ -12,6 +13,8 @@ from claimeval.files.problems import shown
 ORDERS = ("day-first", "month-first")
 _YEAR_OR_MONTH = re.compile(r"[12]\d{3}(?:-(?:0[1-9]|1[0-2]))?")
 _YEAR_LAST = re.compile(r"(?<![\d:/.-])(\d\d?) ?([/. -]) ?(\d\d?) ?\2 ?(?:\d{4}|\d\d)(?![\d:])")
+# With no month's name, the parser would guess at any other arrangement of numbers.
+_KNOWN_FORM = re.compile(rf"[a-z]{{3}}|^\d{{4}}|^\d\d?[/ -]\d{{4}}$|{_YEAR_LAST.pattern}")
 # Parsed against both, a date shows which of its parts were written.
 _DEFAULTS = (datetime(2000, 1, 1), datetime(2004, 3, 2))
 
@@ -29,10 +32,10 @@ class DateReader:
         if re.fullmatch(r"[\d.,]+", text) and not re.fullmatch(r"[12]\d{7}|\d+\.\d+\.\d+\.?", text):
             raise ValueError(f"{shown(cell)} is a number. Format the column as dates, such as 2024-01-31")
         day_first = self._is_day_first(text)
-        try:
-            return _parse(text.upper(), day_first)
-        except (ValueError, ArithmeticError):
-            raise ValueError(f"{shown(cell)} is not a date. Write it like 2024-01-31") from None
+        with suppress(ValueError, ArithmeticError):
+            if _KNOWN_FORM.search(text):
+                return _parse(text.upper(), day_first)
+        raise ValueError(f"{shown(cell)} is not a date. Write it like 2024-01-31")
 
     def _is_day_first(self, text: str) -> bool:
         parts = _YEAR_LAST.search(text)

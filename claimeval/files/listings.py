@@ -104,11 +104,7 @@ def fraction_column(table: Table, layout: Layout, name: str) -> Layout:
         if name in names(header) or name in layout.chosen:
             return layout
         for column, cell in zip(names(header), row, strict=False):
-            if (
-                column
-                and column not in layout.columns
-                and cells.as_text(cell).strip().lower() not in cells.MISSING
-            ):
+            if column and column not in layout.columns and not cells.is_missing(cell):
                 columns.setdefault(column, []).append(cells.fits(cells.fraction, cell))
     fitting = [column for column, fits in columns.items() if 2 * sum(fits) >= len(fits)]
     if len(fitting) > 1:

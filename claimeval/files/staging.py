@@ -8,6 +8,7 @@ from decimal import Decimal
 from functools import lru_cache
 
 from claimeval import progress
+from claimeval.files.cells import is_missing
 from claimeval.files.identity import claim_id, content_words, evidence_id, plain
 from claimeval.files.problems import examples, shown
 from claimeval.files.records import Record, RecordReader
@@ -15,6 +16,12 @@ from claimeval.files.scales import NO_LABEL
 from claimeval.files.spool import Numbered, Spool
 
 NOTED_ROWS = 5
+
+_LINK_AFTER_TEXT = re.compile(r"(?!\w+://).*?://|\S* .*?://")
+# Numbers whose marks can be read in one way only, which 1,250 and 1.250 cannot.
+_DECIMAL_POINT = re.compile(r"-?[1-9]\d{0,2}(?:(?:,\d{3}){2,}|(?:,\d{3})+\.\d+|(?:[ ']\d{3})+(?:\.\d+)?)")
+_DECIMAL_COMMA = re.compile(r"-?(?:[1-9]\d{0,2}(?:[. ']\d{3})+,\d+|(?:0|\d{4,}),\d+|\d+,(?!\d{3}$)\d+)")
+_SLIGHT_MARKS = re.compile(r"\s|[.,](?=\d{3}\b)|\.$")
 
 
 def stage_claims(reader: RecordReader, spool: Spool) -> dict[str, str]:
@@ -28,9 +35,8 @@ def stage_claims(reader: RecordReader, spool: Spool) -> dict[str, str]:
                     continue
                 record["id"] = derived[plain(record["text"])] = claim_id(record["text"])
             if reader.table.lenient and "ruling" in record:
-                record.setdefault(
-                    "label", NO_LABEL
-                )  # an unknown rating must not leave an older label standing
+                # An unknown rating must not leave an older label standing.
+                record.setdefault("label", NO_LABEL)
             yield number, record
 
     _fill(spool, records(), reader, strict=("text", "label", "group"))
@@ -46,6 +52,7 @@ def stage_claims(reader: RecordReader, spool: Spool) -> dict[str, str]:
 def stage_evidence(reader: RecordReader, spool: Spool, derived: Mapping[str, str]) -> set[str]:
     """Gives the ids of the claims that the evidence is about."""
     claims: set[str] = set()
+    unclear = []
 
     def records() -> Iterator[Numbered]:
         for number, record in reader:
@@ -54,11 +61,19 @@ def stage_evidence(reader: RecordReader, spool: Spool, derived: Mapping[str, str
                 continue
             claim = record["claim_id"] = derived.get(record["claim_id"], record["claim_id"])
             claims.add(claim)
+            if not _is_one_source(record["url"]):
+                unclear.append(number)
             if "id" not in record:
                 record["id"] = evidence_id(claim, record["url"], record.get("text"), record.get("engine"))
             yield number, record
 
     _fill(spool, records(), reader, strict=("claim_id", "url", "text"))
+    if unclear:
+        progress.note(
+            f"{reader.table.name}: the url is neither one link nor a source's name in "
+            f"{reader.problems.places(unclear)}, so the wrong source may get the credit. Give each link a "
+            "row of its own, with no other text in its cell."
+        )
     return claims
 
 
@@ -87,13 +102,15 @@ def stage_assertions(reader: RecordReader, claims: Spool, evidence: Spool) -> No
 
     _fill(evidence, passages(), reader, strict=())
     _fill(claims, iter(values.values()), reader, strict=())
-    if respelled:
-        progress.note(
-            f"{reader.table.name}: values that are spelled differently were read as one: "
-            f"{examples(sorted(respelled))}."
-        )
+    _note_spellings(reader.table.name, sorted(respelled), _look_alikes(claim for _, claim in values.values()))
     if skipped:
         progress.note(f"{reader.table.name}: skipped for an empty value: {reader.problems.places(skipped)}.")
+
+
+@lru_cache(maxsize=1024)
+def _is_one_source(url: str) -> bool:
+    """False for `n/a`, and for a link that follows a name or another link."""
+    return not (is_missing(url) or _LINK_AFTER_TEXT.match(url))
 
 
 def _value_claim(thing: str, meaning: str, value: str) -> Record:
@@ -104,10 +121,36 @@ def _value_claim(thing: str, meaning: str, value: str) -> Record:
 
 @lru_cache(maxsize=1 << 16)
 def _meaning(value: str) -> str:
-    """One spelling for 437, 437.0 and 4.37E+02, and for Paris and PARIS. A code such as 007 is no number."""
-    text = re.sub(r"^(-?\d+),(\d\d?)$", r"\1.\2", unicodedata.normalize("NFKC", value).casefold())
+    """One spelling for 1437, 1,437.0 and 1.437E+03, and for Paris and PARIS. A code like 007 stays text."""
+    text = unicodedata.normalize("NFKC", value).casefold()
+    if _DECIMAL_POINT.fullmatch(text):
+        text = re.sub("[, ']", "", text)
+    elif _DECIMAL_COMMA.fullmatch(text):
+        text = re.sub("[. ']", "", text).replace(",", ".")
     is_number = re.fullmatch(r"-?(?:0|[1-9]\d{0,13})(?:\.\d{1,13})?(?:e[+-]\d\d?)?", text)
     return str(Decimal(text).normalize()) if is_number else text
+
+
+def _note_spellings(file: str, joined: list[str], apart: list[str]) -> None:
+    if joined:
+        progress.note(f"{file}: values that are spelled differently were read as one: {examples(joined)}.")
+    if apart:
+        progress.note(
+            f"{file}: these count as different, but may be the same: {examples(apart)}. If they are, spell "
+            "them alike."
+        )
+
+
+def _look_alikes(claims: Iterable[Record]) -> list[str]:
+    """Objects, and values of one object, that differ only in case, spaces, thousands marks or a full stop."""
+    first: dict[tuple[str, ...], str] = {}
+    pairs = set()
+    for claim in claims:
+        for scope, text in (((), claim["object"]), ((claim["object"],), claim["value"])):
+            key = *scope, _SLIGHT_MARKS.sub("", unicodedata.normalize("NFKC", text).casefold())
+            if first.setdefault(key, text) != text:
+                pairs.add(" and ".join(sorted([first[key], text])))
+    return sorted(pairs)
 
 
 def _topics(claims: Iterable[Record]) -> list[str]:

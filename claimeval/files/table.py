@@ -21,6 +21,8 @@ Line = tuple[int, tuple[Any, ...], Cells]
 SAMPLE_ROWS = limits.LINES_ABOVE_HEADER + 20
 CODE_FENCE = "```"
 """Stands around text that was copied from a chat or a README."""
+_MARKDOWN = re.compile(rf"{CODE_FENCE}|\s*:?---[-:\s]*")
+"""A code fence, or the rule under a table's header."""
 _GAP = re.compile(r" {2,}|[\t;|]|,(?! )")
 
 
@@ -137,14 +139,14 @@ def grid_table(name: str, rows: Callable[[Problems], Iterable[Cells]], header: H
 
 
 def _grid_lines(rows: Iterable[Cells], header: Header, problems: Problems) -> Iterator[Line]:
-    """The rows under a header, but for empty ones and repeats of it."""
+    """The rows under a header, but for empty ones, repeats of it and Markdown's marks."""
     names, width, repeat = header.cells, len(header.cells), list(header.cells)
     first_width, short = 0, []
     for number, row in islice(enumerate(rows, 1), -header.height, None):
         if len(row) == width == first_width and str(row[0]).strip() and row != repeat:
             yield number, names, row  # nearly every row
             continue
-        if row == repeat or _is_blank(row) or (len(row) == 1 and row[0] == CODE_FENCE):
+        if row == repeat or _is_blank(row) or _MARKDOWN.fullmatch("".join(map(as_text, row))):
             continue
         first_width = first_width or len(row)
         # Some programs end each row, but not the header, with a separator.

@@ -216,6 +216,33 @@ def test_a_review_becomes_the_claim_that_it_reviews(read, document, indent, enco
     }
 
 
+def test_plain_rows_with_a_column_claim_reviewed_keep_their_labels(read):
+    assert read('{"id": "a", "claimReviewed": "Owls nest", "label": "false"}') == [
+        {"id": "a", "text": "Owls nest", "label": "false"}
+    ]
+
+
+@pytest.mark.parametrize(
+    "cell", ["Gazette(https://a.example/x)", "https://a.example/x https://b.example/y", "N/A"]
+)
+def test_a_url_that_names_no_one_source_is_pointed_out(read, notes, cell):
+    read(f"claim_id,url\n1,The Gazette\n1,https://a.example/?u=http://b c\n1,{cell}\n", "evidence")
+    (note,) = notes
+    assert "nor a source's name in row 4," in note
+
+
+def test_a_markdown_table_is_read_without_its_rule(read):
+    assert read("| id | claim |\n|:---|---:|\n| a | Owls nest |\n") == [{"id": "a", "text": "Owls nest"}]
+
+
+@pytest.mark.parametrize(
+    "rating", [{"alternateName": ["True", "Misleading"]}, [{"name": "True"}, {"alternateName": "Misleading"}]]
+)
+def test_a_review_with_several_ratings_gives_no_label(read, rating):
+    (claim,) = read(json.dumps(REVIEW | {"claimReviewed": "Tea &amp; milk", "reviewRating": rating}))
+    assert (claim["text"], claim["label"], claim["ruling"]) == ("Tea & milk", "none", "True / Misleading")
+
+
 def test_the_faults_of_a_feed_cost_only_their_values(load, notes):
     reviews = [
         REVIEW | {"claimReviewed": "A", "reviewRating": {"alternateName": "Whopper"}},

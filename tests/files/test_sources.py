@@ -40,6 +40,8 @@ def test_pages_and_domains(url, page, domain):
         "https://duckduckgo.com/l/?uddg=https%3A%2F%2Fa.example%2Fx%3Fp%3D1",
         "https://r.search.yahoo.com/_ylt=A/RV=2/RU=https%3a%2f%2fa.example%2fx%3fp%3d1/RK=2/RS=x",
         "https://a-example.translate.goog/x?p=1&_x_tr_sl=de",
+        "[The report](https://a.example/x?p=1)",
+        "<https://a.example/x?p=1>",
     ],
 )
 def test_a_wrapped_link_is_its_original(url):
@@ -99,6 +101,7 @@ PARTS = [
     "!",
     "web.archive.org/web/1/",
     "x.md",
+    *("[a](https://", ")", "<https://", ">"),
 ]
 
 

@@ -30,6 +30,8 @@ from claimeval.files.records import read_fields
         ("date", "January 31st, 2024", "2024-01-31"),
         ("date", "31.01.2024", "2024-01-31"),
         ("date", "2024/02/01", "2024-02-01"),
+        ("date", "٢٠٢٤", "2024"),
+        ("date", "03/2024", "2024-03"),
         ("date", "20240131", "2024-01-31"),
         ("date", "March 2024", "2024-03"),
         ("date", 2024.0, "2024"),
@@ -59,6 +61,7 @@ def test_spellings(column, cell, value):
         ("date", "2024-02-30", "not a date"),
         ("date", "2024-13-01", "not a date"),
         ("date", "2024/13/01", "not a date"),
+        ("date", "4.3 2024", "not a date"),
         ("date", "last week", "not a date"),
     ],
 )
@@ -95,3 +98,18 @@ def test_repeated_rows_merge_in_any_order(read, notes, stances, merged):
         (record,) = read("claim_id,url,text,stance,rank\n" + "".join(order), "evidence")
         assert (record["stance"], record["rank"]) == (merged, 9)
     assert any("rows give one passage" in note for note in notes)
+
+
+@pytest.mark.parametrize(
+    ("rows", "claims", "note"),
+    [
+        ("A;Price;0,125\nB;Price;0.125\nC;Price;125", 2, "read as one: '0.125 as 0,125'"),
+        ("A;Price;1,250,000\nB;Price;1 250 000\nC;Price;1250", 2, "read as one: '1 250 000 as 1,250,000'"),
+        ("A;Price;1,250\nB;Price;1250\nC;Price;12.50", 3, "may be the same: '1,250 and 1250'."),
+        ("A;Price;1\nB;PRICE;2\nC;Mass;1", 3, "may be the same: 'PRICE and Price'."),
+    ],
+)
+def test_assertions_are_joined_only_where_that_is_sure(read, notes, rows, claims, note):
+    assert len(read(f"source;object;value\n{rows}\n", "assertions")) == claims
+    (only,) = notes
+    assert note in only
