@@ -61,8 +61,8 @@ def set_source(
             _prepare_host(writer, name, trust, accounts)
         source = hold(writer, DOMAIN, name, expect)
         judge_source(writer, Action(), source, trust)
-        if trust and (alias := SourceNames(writer).alias(name.partition(".")[0])) and not alias.get("into"):
-            note_look_alikes(writer, [alias["name"]])
+        if trust:
+            note_look_alikes(writer, [name])
         return {"name": name, "trust": trust, "previous": source.get("trust")}
 
     return change(store, category, work, wait=False)

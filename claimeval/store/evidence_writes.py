@@ -60,8 +60,8 @@ def import_evidence(
 
     writer.write_each(creations())
     prune(writer, sorted(vacated), report)
-    if action and pages.new_names:
-        note_look_alikes(writer, pages.new_names)
+    if action and pages.new_sources:
+        note_look_alikes(writer, pages.new_sources)
 
 
 def update_evidence(

@@ -45,8 +45,10 @@ def remove_evidence(
     """Gives the history's new entries, of which there are none without an `action`."""
     entries = []
     for portion in writer.portions(ids):
-        passages = read_evidence(writer, portion).values() if action else ()
-        some = [_removal(action, EVIDENCE, row, _saved(EVIDENCE, row), report) for row in passages if action]
+        some = []
+        if action:
+            passages = read_evidence(writer, portion).values()
+            some = [_removal(action, EVIDENCE, row, _saved(EVIDENCE, row), report) for row in passages]
         write_and_prune(writer, "data/delete_evidence", portion, report, some)
         entries += some
     report.evidence.removed += len(ids)

@@ -54,12 +54,11 @@ class SourceNames:
             name = alias["into"]
         return str(alias["name"]) if alias else name
 
-    def save(self) -> list[str]:
-        """Store the plain names that were new, and give them."""
+    def save(self) -> None:
+        """Store the plain names that were new."""
         rows, self._unsaved = self._unsaved, []
         if rows:
             self._writer.write(statement("data/write_aliases"), rows=rows)
-        return [row["name"] for row in rows]
 
     def _load(self, names: Iterable[str]) -> None:
         for keys in batched([key for key in set(map(alias_key, names)) if key not in self._aliases]):
@@ -79,8 +78,7 @@ class PageMaker:
         self._sources: dict[str, int] = {}
         self._unwritten: dict[str, int] = {}
         """The pages that a dry run has counted."""
-        self.new_names: list[str] = []
-        """The plain names among the sources that it made."""
+        self.new_sources: set[str] = set()
 
     def ensure(self, urls: Iterable[str]) -> dict[str, int]:
         """Make the pages that are missing. Gives the node id for each URL."""
@@ -107,7 +105,7 @@ class PageMaker:
     def ensure_sources(self, names: Iterable[str]) -> None:
         unknown = [name for name in dict.fromkeys(names) if name not in self._sources]
         self._sources |= self._writer.find(DOMAIN, unknown)
-        self.new_names += self._names.save()
+        self._names.save()
         if not (new := [name for name in unknown if name not in self._sources]):
             return
         self._ratings.load(new)
@@ -124,6 +122,7 @@ class PageMaker:
         ]
         self._sources |= self._create("data/create_domains", new, rows=rows, inherited=INHERITED)
         self._report.domains.added += len(new)
+        self.new_sources.update(new)
 
     def _create(self, name: str, keys: Iterable[str], **parameters: object) -> dict[str, int]:
         """Gives the new nodes' ids by key. A dry run has none to give."""
@@ -176,10 +175,15 @@ def set_trust(writer: Writer, name: str, trust: str | None) -> None:
     writer.write(statement("data/set_trust"), name=name, trust=trust, passed=passed)
 
 
-def note_look_alikes(writer: Writer, names: list[str]) -> None:
-    """Tell the user of plain names that may be the same source as a site, as Infowars and infowars.com."""
-    stems = [[name, "".join(filter(str.isalnum, name.casefold())) + "."] for name in names[:BATCH]]
-    if pairs := writer.read(statement("data/look_alikes"), stems=stems)[0]["pairs"]:
+def note_look_alikes(writer: Writer, names: Collection[str]) -> None:
+    """Tell the user where one of these sources may be another, as Infowars and infowars.com.
+
+    They are not merged unasked, since anyone can register a trusted name under another ending.
+    """
+    plain = writer.read(statement("data/plain_names"), limit=BATCH)[0]["names"]
+    stems = [[name, "".join(filter(str.isalnum, name.casefold())) + "."] for name in plain]
+    pairs = writer.read(statement("data/look_alikes"), stems=stems)[0]["pairs"] if stems else []
+    if pairs := [(name, site) for name, site in pairs if name in names or site in names]:
         listed = "; ".join(f"{shown(name)} and {site}" for name, site in sorted(pairs)[:5])
         progress.note(f"These count as two sources each, but may be one: {listed}. If so, merge them.")
 

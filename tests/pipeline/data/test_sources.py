@@ -6,6 +6,7 @@ import json
 import pytest
 
 import claimeval
+from claimeval import progress
 from claimeval.errors import InputError, StateError
 from claimeval.files.identity import evidence_id
 from claimeval.pipeline.history import undo
@@ -27,6 +28,18 @@ def settings(graph):
 
 def sources(graph):
     return {end: start for start, kind, end, _ in graph.edges() if kind == "HAS_WEBPAGE"}
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_name_that_looks_like_a_site_is_pointed_out_whichever_came_first(graph, order):
+    listener, notes = progress.Listener(), []
+    listener.note = notes.append
+    with progress.listening(listener):
+        for url in [*["Owl Post", "https://owlpost.example/a"][::order], "https://other.example/"]:
+            cite(graph, url)
+        assert len(notes) == 1
+        claimeval.set_source(*graph, "owlpost.example", "trust")
+    assert ["may be one: 'Owl Post' and owlpost.example." in note for note in notes] == [True, True]
 
 
 def test_trusting_an_account_trusts_no_other(graph):
