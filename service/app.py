@@ -45,7 +45,9 @@ class _Request(Request):
         """An upload may be far larger than other bodies, so it is never read into memory."""
         if self.mimetype == "multipart/form-data":
             raise BadRequest("Send the body as JSON, not as a form.")
-        return super().get_json(*arguments, **options)
+        if (body := super().get_json(*arguments, **options)) is None:
+            raise BadRequest("The body should be a JSON object or list, not null.")
+        return body
 
     def on_json_loading_failed(self, e: ValueError | None) -> Any:
         """No body stands for no options."""

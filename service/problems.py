@@ -4,7 +4,7 @@ from dataclasses import asdict
 from http import HTTPStatus
 
 from apiflask import HTTPError
-from werkzeug.exceptions import HTTPException
+from werkzeug.exceptions import HTTPException, InternalServerError
 
 from claimeval import errors
 from claimeval.files.problems import Refusal
@@ -29,6 +29,8 @@ def problem_of(error: Exception) -> Row:
     """`type`, `title`, `status` and `detail`. The text of an unforeseen error stays in the log."""
     if isinstance(error, HTTPError):
         return _invalid(error)
+    if isinstance(error, InternalServerError):
+        error = error.original_exception or error
     if isinstance(error, HTTPException):
         return failure(error.description or error.name, error.code or 500)
     if isinstance(error, Refusal):

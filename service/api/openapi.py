@@ -75,7 +75,7 @@ def _completed(generated: Row, needs_token: bool) -> Row:
     problems = {str(status): {"$ref": f"#/components/responses/{status}"} for status in PROBLEMS}
     for path, operations in spec["paths"].items():
         for operation in operations.values():
-            operation["responses"] |= problems
+            operation["responses"] |= problems | {"414": {"description": "The address is too long."}}
             if needs_token and path != "/health":
                 operation["security"] = [{"token": []}]
     return spec

@@ -9,7 +9,7 @@ import claimeval
 from claimeval.errors import InputError
 from claimeval.models.catalog import BASELINES, MODELS, RULE_MODELS
 from claimeval.models.folds import FOLDS
-from claimeval.pipeline.browsing import get_run, page_runs
+from claimeval.pipeline.browsing import get_category, get_run, page_runs
 from claimeval.pipeline.requests import Comparison, Evaluation, Learning
 from claimeval.pipeline.rules import supplied_rules
 from claimeval.rules.program import shipped_files
@@ -129,7 +129,8 @@ def run(category: str, run_number: int) -> str:
 
 @page.get("/categories/<category>/compare")
 def compare_form(category: str) -> str:
-    return screen("compare.html", category, folds=FOLDS, usual_models=(*RULE_MODELS, *BASELINES))
+    summary, usual = get_category(current_store(), category), (*RULE_MODELS, *BASELINES)
+    return screen("compare.html", category, summary=summary, folds=FOLDS, usual_models=usual)
 
 
 @page.post("/categories/<category>/compare")

@@ -1,13 +1,18 @@
 """The screens that search for evidence: the first screen, which checks a claim, and a category's Gather."""
 
+from contextlib import suppress
+
 from flask import render_template, request
 from flask.typing import ResponseReturnValue
 from pydantic_core import to_jsonable_python
 
+from claimeval.errors import InputError
+from claimeval.gathering.search import choose_providers
+from claimeval.gathering.settings import WebSettings
 from claimeval.pipeline.browsing import page_categories
 from claimeval.pipeline.gather import remembered_plan
 from claimeval.pipeline.requests import Check, Gathering
-from claimeval.service.context import current_store, start_job
+from claimeval.service.context import current_service, current_store, start_job
 from claimeval.service.page.forms import (
     follow_job,
     go_to,
@@ -22,6 +27,15 @@ from claimeval.service.page.screens import page, screen
 
 CLEARED = "none"
 CHECKS = "checks"
+
+
+@page.app_template_global()
+def usual_providers() -> list[str]:
+    """Those that are searched if none is chosen. Empty if that is up to workers elsewhere, or is set wrongly."""
+    with suppress(InputError):
+        if current_service().options.job_slots:
+            return choose_providers([], WebSettings.load())
+    return []
 
 
 @page.get("/categories/<category>/gather")

@@ -78,7 +78,7 @@ def test_a_bad_body_names_its_cause_and_changes_nothing(client, evaluated, metho
     assert client.get(evaluated).json["stale"] is False
 
 
-@pytest.mark.parametrize("body", ["{", '{"text": NaN}', r'{"text": "\ud83d"}', "[" * 5_000, b"\xff"])
+@pytest.mark.parametrize("body", ["{", "null", '{"text": NaN}', r'{"text": "\ud83d"}', "[" * 5_000, b"\xff"])
 def test_broken_json_is_400(client, evaluated, body):
     assert "JSON" in problem(client.post(f"{evaluated}/claims", data=body), 400)
 

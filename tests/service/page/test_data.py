@@ -47,7 +47,7 @@ def test_the_preview_asks_for_a_column_and_its_scale_can_be_changed(tab, store, 
     )
     press(tab, "Preview")
     expect(tab.get_by_role("alert")).to_contain_text("“Rating” looks like one")
-    reading = region(tab, "How the claims are read")
+    reading = region(tab, "How the claims file is read")
     reading.get_by_label("label", exact=True).select_option(label="Rating")
     expect(reading.get_by_label("Pants on Fire").locator("option:checked")).to_have_text("Automatic: False")
     expect(reading).to_contain_text("Taken for no field: Desk")

@@ -91,6 +91,8 @@ def test_a_failed_search_is_told_apart_from_an_empty_one(tab, web, store, catego
     claims = [{"id": "refused", "text": "Reed bread"}, {"id": "empty", "text": "Kelp tea"}]
     claimeval.import_rows(store, category, claims=claims)
     web.trouble["Reed bread as food"] = Reply(status=403)
+    web.publish("Kelp tea as food", 1, article(PARAGRAPH))
+    web.publish("Kelp tea as food", 2, Reply("Gone", 404))
     tab.goto(f"/categories/{category}/gather")
     tab.get_by_label("Query").fill("as food")
     press(tab, "Gather")
@@ -98,6 +100,7 @@ def test_a_failed_search_is_told_apart_from_an_empty_one(tab, web, store, catego
     tab.get_by_label("Query").fill("{claim} as food")
     press(tab, "Gather")
     expect(tab.locator("li", has_text="Kelp tea")).to_contain_text("Nothing found")
+    expect(tab.get_by_text("1 page could not be read")).to_be_visible()
     follow(tab, "Reed bread")
     expect(tab.get_by_text("The search did not work")).to_be_visible()
     follow(tab, "Gather")

@@ -146,6 +146,24 @@ def test_errors_are_screens_that_name_the_cause(site, example, path, status, cau
     assert cause in reply.text
 
 
+def test_a_newcomer_is_told_what_is_searched_and_what_a_comparison_needs(site, client, store, category):
+    claimeval.import_rows(store, category, [{"text": "Reeds float"}])
+    assert "Only Wikipedia is searched" in client.get("/").text
+    assert "Only Wikipedia is searched" not in site.get("/").text
+    assert "goes by searxng" in site.get(f"/categories/{category}/gather").text
+    assert "no labels yet" in site.get(f"/categories/{category}/compare").text
+
+
+def test_an_unforeseen_error_points_to_the_log_and_keeps_its_text_there(client, monkeypatch):
+    monkeypatch.setattr("claimeval.service.page.jobs.page_jobs", lambda *_, **__: {}["a secret"])
+    reply = client.get("/jobs")
+    assert (reply.status_code, "log has the details" in reply.text, "secret" in reply.text) == (
+        500,
+        True,
+        False,
+    )
+
+
 def test_the_database_being_down_has_a_screen():
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
