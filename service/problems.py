@@ -25,7 +25,7 @@ _STATUSES: dict[type[Exception], int] = {
 }
 
 
-def problem_of(error: Exception) -> Row:
+def problem_of(error: BaseException) -> Row:
     """`type`, `title`, `status` and `detail`. The text of an unforeseen error stays in the log."""
     if isinstance(error, HTTPError):
         return _invalid(error)

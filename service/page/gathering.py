@@ -31,7 +31,7 @@ CHECKS = "checks"
 
 @page.app_template_global()
 def usual_providers() -> list[str]:
-    """Those that are searched if none is chosen. Empty if that is up to workers elsewhere, or is set wrongly."""
+    """Those that are searched if none is chosen. Empty if workers elsewhere decide, or a setting is wrong."""
     with suppress(InputError):
         if current_service().options.job_slots:
             return choose_providers([], WebSettings.load())

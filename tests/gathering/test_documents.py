@@ -1,6 +1,8 @@
 import os
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import claimeval
 from claimeval import progress
@@ -112,6 +114,17 @@ def test_an_interrupted_or_damaged_index_is_mended(folder, tmp_path, monkeypatch
     assert found(folder, BRIDGE) == ["z.txt"]
     next((tmp_path / "cache").glob("*.sqlite")).write_bytes(b"not a database" * 100)
     assert found(folder, BRIDGE) == ["z.txt"]
+
+
+def test_no_claim_is_taken_for_the_indexs_own_syntax(folder):
+    (folder / "a.txt").write_text(SAID)
+    index = folders.FolderIndex(folders.Folder(folder))
+
+    @given(st.lists(st.sampled_from([*"\"'*^:-+(){}\0 ", "NEAR", "NOT", "stems"]) | st.text(max_size=4)))
+    def finds_it(noise):
+        assert len(index.matching(f"{''.join(noise)} bridge", "en", 10)) == 1
+
+    finds_it()
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,10 @@ import json
 from urllib.parse import quote
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
+from claimeval.service.choices import FORMS, read_choices
 from tests.service.conftest import problem
 
 AWKWARD = ["<script>alert(1)</script>", "'}) MATCH (n) SET n.hit = 1 //", "=SUM(A1:A9)", "القمر ☾"]
@@ -81,6 +84,33 @@ def test_a_bad_body_names_its_cause_and_changes_nothing(client, evaluated, metho
 @pytest.mark.parametrize("body", ["{", "null", '{"text": NaN}', r'{"text": "\ud83d"}', "[" * 5_000, b"\xff"])
 def test_broken_json_is_400(client, evaluated, body):
     assert "JSON" in problem(client.post(f"{evaluated}/claims", data=body), 400)
+
+
+@given(option=st.sampled_from(sorted(FORMS)), name=st.text(), value=st.text())
+def test_a_choice_is_split_so_that_the_users_own_words_may_hold_an_equals_sign(option, name, value):
+    name, value = (name, value.replace("=", "")) if option == "scale" else (name.replace("=", ""), value)
+    assert read_choices(option, [f"{name}={value}", ""]) == {name.strip(): value}
+
+
+def test_a_damaged_form_is_refused_or_is_a_conflict(client, category, base):
+    values = (
+        st.none() | st.booleans() | st.integers() | st.text(max_size=3) | st.lists(st.integers(), max_size=1)
+    )
+    names = st.sampled_from(["label", "text", "trust", "threshold", "stance", "exclude", "other"])
+    forms = ["claim/label?id=sun", "claim/edit?id=sun", "quote?id=liar-sun", "source/trust?name=liar.example"]
+
+    @given(st.sampled_from([*forms, "threshold"]), (st.dictionaries(names, values) | values).map(json.dumps))
+    def is_answered(path, seen):
+        form = {
+            "seen": seen,
+            "label": "true",
+            "trust": "",
+            "text": "The Sun is a star",
+            "url": "liar.example",
+        }
+        assert client.post(f"/categories/{category}/{path}", data=form).status_code in (303, 409, 422)
+
+    is_answered()
 
 
 def test_files_are_uploaded(client, category):
