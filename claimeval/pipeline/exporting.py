@@ -10,7 +10,7 @@ from claimeval.files import layouts
 from claimeval.files.problems import shown
 from claimeval.files.writers import WRITERS, RowBuffer
 from claimeval.store.categories import read_category, require_finished
-from claimeval.store.contents import has_unseen_changes, read_answers, read_categories, read_nodes
+from claimeval.store.contents import has_unseen_changes, read_all, read_answers, read_categories
 from claimeval.store.locking import category_lock, whole_read
 from claimeval.store.store import Row, Store
 
@@ -58,7 +58,7 @@ def _snapshot(store: Store, category: str, what: str) -> tuple[list[str], Iterat
     def read() -> tuple[Row, RowBuffer]:
         require_finished(read_category(store, category))
         rows = RowBuffer(
-            [read_answers(store, category)] if what == "answers" else read_nodes(store, category, kind)
+            [read_answers(store, category)] if what == "answers" else read_all(store, category, kind)
         )
         return read_category(store, category), rows
 

@@ -27,7 +27,7 @@ def read_answers(store: Store, category: str) -> list[Row]:
     return store.read(statement("data/answers"), category=category)
 
 
-def read_nodes(store: Store, category: str, kind: str) -> Iterator[list[Row]]:
+def read_all(store: Store, category: str, kind: str) -> Iterator[list[Row]]:
     """The properties of every node of a kind, with what it is linked to, in batches ordered by key."""
     key, after = KEY_OF_KIND[kind], ""
     query = statement(_JOINED.get(kind, "data/export"), kind=kind, key=key)
