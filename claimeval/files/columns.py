@@ -57,19 +57,20 @@ def doubts(report: FileReport, layout: Layout, names: Collection[str]) -> Iterat
             yield f"There is no column {shown(heading)} for {name}. It has {examples(report.headings)}"
     if layout.kind != "claims" or "text" in layout.chosen or layout.is_export(names):
         return
-    if spelling(report.columns.get("text", "")) != "text":
-        return
+    text = report.columns.get("text", "")
     signs = {*EVIDENCE.names(report.headings)} & {"claim_id", "url", "stance"}
+    if spelling(text) != "text" and (text or "stance" not in signs):
+        return
     claims = [heading for heading in report.unused if spelling(heading) in _CLAIM_HEADINGS]
-    if claims and signs - {"claim_id"}:
+    if text and claims and signs - {"claim_id"}:
         yield (
-            f"Both {shown(claims[0])} and {shown(report.columns['text'])} could hold the claim's text, since "
+            f"Both {shown(claims[0])} and {shown(text)} could hold the claim's text, since "
             f"the file has columns of evidence too. Say which does (--column claims.text={claims[0]})"
         )
     elif len(signs) > 1:
         yield (
             f"It looks like a file of evidence, since it has {' and '.join(sorted(signs))}. Import it as "
-            f"evidence, or confirm that it holds claims (--column claims.text={report.columns['text']})"
+            f"evidence, or confirm that it holds claims (--column claims.text={text})"
         )
 
 

@@ -66,6 +66,13 @@ def test_a_passage_is_not_taken_for_a_claim(read, content, cause):
     assert read(content, columns={"text": "text"})
 
 
+def test_stances_with_no_text_are_not_taken_for_claims(read):
+    content = "claim_id,url,stance\n1,a.example,refutes\n"
+    with pytest.raises(InputError, match=r"looks like a file of evidence.*claims.text=\)"):
+        read(content)
+    assert read(content, columns={"text": ""}) == [{"id": "1", "url": "a.example", "stance": "refutes"}]
+
+
 def test_claims_may_have_a_url_of_their_own(read):
     assert read("id,text,url\n1,Owls nest,a.example\n")[0]["url"] == "a.example"
 
