@@ -70,8 +70,8 @@ def figures(trial: Trial, groups: list[np.ndarray]) -> Iterator[tuple[str, float
     sure = np.maximum(pooled.belief, 1 - pooled.belief) >= 0.99
     yield "given 99%", int(sure.sum())
     yield "of those, wrong", int((sure & ~pooled.right).sum())
-    yield "verdict macro F1", np.mean([fold.measures.macro_f1 for fold in folds])
-    yield "verdict MAE", np.mean([fold.measures.mae for fold in folds])
+    yield "verdict macro F1", np.mean([fold.measures["macro_f1"] for fold in folds])
+    yield "verdict MAE", np.mean([fold.measures["mae"] for fold in folds])
     yield "seconds", trial.seconds
 
 

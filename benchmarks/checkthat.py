@@ -3,7 +3,6 @@
 import os
 import tempfile
 import uuid
-from dataclasses import asdict
 
 import click
 import numpy as np
@@ -33,7 +32,7 @@ def accuracy():
         for known, scored in dataset.splits():
             verdicts = score_features(dataset.corpus.without_labels(~known), features).verdict
             labels = np.array(CLASSES)[(2 * dataset.corpus.label[scored]).astype(int)]
-            folds.append(asdict(measure(labels, verdicts[scored])))
+            folds.append(measure(labels, verdicts[scored]))
     for name in folds[0]:
         values = [fold[name] for fold in folds]
         click.echo(f"{name}: {np.mean(values):.3f} (folds from {min(values):.3f} to {max(values):.3f})")

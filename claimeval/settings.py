@@ -4,10 +4,10 @@ import os
 import tomllib
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
 import platformdirs
-from pydantic import Field, SecretStr, ValidationError
+from pydantic import AfterValidator, Field, SecretStr, ValidationError
 from pydantic_settings import (
     BaseSettings,
     PydanticBaseSettingsSource,
@@ -16,6 +16,8 @@ from pydantic_settings import (
 )
 
 from claimeval.errors import InputError
+
+UserPath = Annotated[Path, AfterValidator(Path.expanduser)]
 
 
 def config_file() -> Path:
@@ -67,8 +69,8 @@ class Section(BaseSettings):
 class Settings(Section):
     """Where data lives."""
 
-    home: Path = Field(default_factory=lambda: platformdirs.user_data_path("claimeval"))
-    cache: Path = Field(default_factory=lambda: platformdirs.user_cache_path("claimeval"))
+    home: UserPath = Field(default_factory=lambda: platformdirs.user_data_path("claimeval"))
+    cache: UserPath = Field(default_factory=lambda: platformdirs.user_cache_path("claimeval"))
     neo4j_uri: str | None = Field(None, validation_alias="neo4j_uri")
     neo4j_username: str = Field("neo4j", validation_alias="neo4j_username")
     neo4j_password: SecretStr = Field(SecretStr(""), validation_alias="neo4j_password")

@@ -6,7 +6,7 @@ from dataclasses import asdict
 from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
-from typing import Any
+from typing import Any, cast
 
 from flask import Response, request, send_file
 from werkzeug.datastructures import FileStorage
@@ -77,6 +77,7 @@ def send_export(category: str, what: str, file_format: str, bom: bool) -> Respon
 def send_plot(job_id: str, plot: str) -> Response:
     """`accuracy` or `calibration`, of a finished comparison."""
     from claimeval.validation.plots import accuracy_plot, calibration_plot
+    from claimeval.validation.quality import Compared
 
     job = get_job(current_store(), job_id)
     if job["kind"] != "comparison" or job["result"] is None:
@@ -86,5 +87,5 @@ def send_plot(job_id: str, plot: str) -> Response:
     draw = accuracy_plot if plot == "accuracy" else calibration_plot
     picture = BytesIO()
     with slow_request():
-        draw(job["result"]).savefig(picture, format="png", dpi=PLOT_DOTS_PER_INCH)
+        draw(cast(Compared, job["result"])).savefig(picture, format="png", dpi=PLOT_DOTS_PER_INCH)
     return Response(picture.getvalue(), mimetype="image/png")

@@ -42,7 +42,13 @@ KEYS = {
     "Alias": "key",
 }
 
-hypothesis.settings.register_profile("claimeval", derandomize=True, deadline=None, max_examples=50)
+hypothesis.settings.register_profile(
+    "claimeval",
+    derandomize=True,
+    deadline=None,
+    max_examples=50,
+    suppress_health_check=[hypothesis.HealthCheck.too_slow],
+)
 hypothesis.settings.load_profile("claimeval")
 
 

@@ -38,7 +38,7 @@ class Control:
 
     def __init__(self, settings: Settings) -> None:
         self.home = Home.of(settings)
-        self._cache = settings.cache.expanduser()
+        self._cache = settings.cache
 
     @cached_property
     def options(self) -> ServerSettings:

@@ -56,7 +56,7 @@ class Home:
 
     @classmethod
     def of(cls, settings: Settings) -> Self:
-        return cls((settings.home.expanduser() / "neo4j").resolve())
+        return cls((settings.home / "neo4j").resolve())
 
     def create(self) -> None:
         # Neo4j writes files that all may read, so the folder must keep others out.
@@ -89,7 +89,7 @@ class Home:
 
 def accounts_file(home: Path) -> Path:
     """Where the service keeps its accounts. It lies beside the server's folder, and goes into backups."""
-    return home.expanduser() / "accounts.sqlite"
+    return home / "accounts.sqlite"
 
 
 def running_server(home: Home) -> Server | None:

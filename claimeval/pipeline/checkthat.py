@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict
 from pathlib import Path
+from typing import TypedDict
 
 import numpy as np
 
@@ -18,14 +18,21 @@ from claimeval.pipeline.exporting import export_rows
 from claimeval.store.locking import category_lock
 from claimeval.store.snapshot import read_corpus
 from claimeval.store.store import Row, Store
-from claimeval.validation.measures import measure
+from claimeval.validation.measures import Measures, measure
 
 ABSTENTION = "half-true"
 """The official format has no way to abstain, and this verdict is never more than one class off."""
 SHOWN_NUMBERS = 10
 
 
-def analyse_checkthat(store: Store, category: str, *, plot: str | Path | None = None) -> Row:
+class Analysis(TypedDict):
+    category: str
+    measures: Measures
+    folds: list[Measures]
+    information_gain: dict[str, float]
+
+
+def analyse_checkthat(store: Store, category: str, *, plot: str | Path | None = None) -> Analysis:
     """The five measures over stratified folds, and each feature's information gain. Nothing is stored.
 
     `plot` names a picture file for the gains, the paper's Figure 1.
@@ -57,8 +64,8 @@ def analyse_checkthat(store: Store, category: str, *, plot: str | Path | None = 
         bar_chart(plot, list(gains), list(gains.values()), title=category, axis="Information gain, in bits")
     return {
         "category": category,
-        "measures": asdict(measure(labels[labelled], verdicts[labelled])),
-        "folds": [asdict(measure(labels[folds == fold], verdicts[folds == fold])) for fold in range(FOLDS)],
+        "measures": measure(labels[labelled], verdicts[labelled]),
+        "folds": [measure(labels[folds == fold], verdicts[folds == fold]) for fold in range(FOLDS)],
         "information_gain": gains,
     }
 
@@ -88,7 +95,7 @@ def clef_results(store: Store, category: str, debate: str | None = None) -> str:
     return result_lines(verdicts)
 
 
-def score_clef(files: Iterable[tuple[str | Path, str | Path]]) -> Row:
+def score_clef(files: Iterable[tuple[str | Path, str | Path]]) -> Measures:
     """The five official measures, over all claims of the given pairs of a labelled debate and its results."""
     labels: list[str] = []
     verdicts: list[str] = []
@@ -101,7 +108,7 @@ def score_clef(files: Iterable[tuple[str | Path, str | Path]]) -> Row:
         _refuse_any(given.keys() - right, f"{results} has claims that {gold} lacks")
         labels += map(str, right.values())
         verdicts += (given[number] for number in right)
-    return asdict(measure(labels, verdicts))
+    return measure(labels, verdicts)
 
 
 def _gains(matrix: Floats, labels: Sequence[str]) -> list[float]:

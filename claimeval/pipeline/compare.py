@@ -18,7 +18,7 @@ from claimeval.rules import Program
 from claimeval.solvers.solver import check_solver
 from claimeval.store.locking import category_lock
 from claimeval.store.snapshot import Snapshot, read_corpus
-from claimeval.store.store import Row, Store
+from claimeval.store.store import Store
 from claimeval.validation.cross_validation import (
     Split,
     Trial,
@@ -27,7 +27,7 @@ from claimeval.validation.cross_validation import (
     with_evidence_limited,
 )
 from claimeval.validation.learned import Learning
-from claimeval.validation.quality import mean_interval
+from claimeval.validation.quality import Accuracy, CategoryResults, Compared, ModelResult, mean_interval
 
 MAX_FOLDS = 20
 FEW_LABELS = 50
@@ -45,7 +45,7 @@ def compare(
     solver: str | None = None,
     stance: str | None = None,
     curve: bool = False,
-) -> Row:
+) -> Compared:
     """Each model's accuracy on each category, and on average: the paper's Table 1.
 
     With no `models` or `rules`, that is `default`, `paper` and every baseline. `learn` adds each model
@@ -54,8 +54,7 @@ def compare(
     names = list(dict.fromkeys([categories] if isinstance(categories, str) else categories))
     if not names:
         raise InputError("Name at least one category to compare on.")
-    if not 2 <= folds <= MAX_FOLDS:
-        raise InputError(f"The number of folds must be from 2 to {MAX_FOLDS}, not {folds}.")
+    check_folds(folds)
     check_solver(solver)
     entrants = load_entrants(models, rules, learn, solver)
     for later in names[1:]:
@@ -64,6 +63,11 @@ def compare(
     rows = [_compare_on(store, name, entrants, folds, stance, curve) for name in names]
     average = {name: _average([row["results"][name] for row in rows]) for name in entrants}
     return {"models": list(entrants), "folds": folds, "categories": rows, "average": average}
+
+
+def check_folds(folds: int) -> None:
+    if not 2 <= folds <= MAX_FOLDS:
+        raise InputError(f"The number of folds must be from 2 to {MAX_FOLDS}, not {folds}.")
 
 
 def load_entrants(
@@ -87,7 +91,7 @@ def load_entrants(
 
 def _compare_on(
     store: Store, category: str, entrants: Mapping[str, Model], folds: int, stance: str | None, curve: bool
-) -> Row:
+) -> CategoryResults:
     with category_lock(store, category):
         snapshot = Snapshot(store, category)
         corpus = snapshot.corpus()
@@ -156,7 +160,9 @@ def _evidence_limits(corpus: Corpus) -> list[int]:
     return sorted({round(limit) for limit in np.geomspace(1, most, CURVE_POINTS)})
 
 
-def _result(name: str, trials: Mapping[str, Trial], by_limit: Mapping[int, Mapping[str, Trial]]) -> Row:
+def _result(
+    name: str, trials: Mapping[str, Trial], by_limit: Mapping[int, Mapping[str, Trial]]
+) -> ModelResult:
     answers = trials[name].answers
     return {
         "accuracy": answers.accuracy,
@@ -166,8 +172,8 @@ def _result(name: str, trials: Mapping[str, Trial], by_limit: Mapping[int, Mappi
         "calibration_error": answers.calibration_error,
         "coverage": answers.coverage,
         "precision": answers.precision,
-        "macro_f1": answers.measures.macro_f1,
-        "mae": answers.measures.mae,
+        "macro_f1": answers.measures["macro_f1"],
+        "mae": answers.measures["mae"],
         "seconds": round(trials[name].seconds, 3),
         "calibration": answers.calibration,
         "curve": [
@@ -177,7 +183,7 @@ def _result(name: str, trials: Mapping[str, Trial], by_limit: Mapping[int, Mappi
     }
 
 
-def _average(results: Sequence[Row]) -> Row:
+def _average(results: Sequence[Accuracy]) -> Accuracy:
     """Each category counts alike, as in the paper."""
     accuracies = [result["accuracy"] for result in results]
     interval = mean_interval(accuracies, [result["interval"] for result in results])

@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Annotated, Any
 from pydantic import Field
 
 import claimeval
-from claimeval.errors import InputError
 from claimeval.pipeline.request_base import Flag, OneOf, Request
 
 if TYPE_CHECKING:
@@ -219,10 +218,10 @@ class Comparison(Solving):
     curve: bool = Field(False, description="Also measure accuracy against the evidence per claim.")
 
     def validate_for(self, store: "Store", categories: Sequence[str]) -> None:
-        from claimeval.pipeline.compare import MAX_FOLDS
+        from claimeval.pipeline.compare import check_folds
 
-        if self.folds is not None and not 2 <= self.folds <= MAX_FOLDS:
-            raise InputError(f"The number of folds must be from 2 to {MAX_FOLDS}, not {self.folds}.")
+        if self.folds is not None:
+            check_folds(self.folds)
         super().validate_for(store, categories)
 
     def run(self, store: "Store", *categories: str, **local: Any) -> "Row":

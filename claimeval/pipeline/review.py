@@ -3,7 +3,7 @@
 from dataclasses import replace
 from hashlib import blake2b
 from heapq import nsmallest
-from typing import TypedDict
+from typing import TypedDict, cast
 
 from claimeval import progress
 from claimeval.corpus import CLAIM
@@ -15,7 +15,7 @@ from claimeval.store.browse import SORTS, read_rows
 from claimeval.store.categories import mark_changed, read_category, write_fitted
 from claimeval.store.excerpts import Excerpt, read_excerpt, read_neighbours
 from claimeval.store.locking import category_lock, whole_read
-from claimeval.store.runs import StoredRun, read_last_run
+from claimeval.store.runs import StoredRun, VerdictChange, read_last_run
 from claimeval.store.statements import statement
 from claimeval.store.store import Row, Store, Transaction
 
@@ -27,17 +27,44 @@ REASONS = {
 _SHOWN = ("id", "text", "verdict", "score", "probability")
 
 
-class Change(TypedDict):
-    id: str
+class Change(VerdictChange):
     text: str | None
-    before: str | None
-    after: str
 
 
 class LabelEffects(TypedDict):
     changes: list[Change]
     complete: bool
     """Every claim that shares a source with the labelled one was looked at."""
+
+
+class Suggestion(TypedDict):
+    id: str
+    text: str | None
+    verdict: str | None
+    score: float | None
+    probability: float | None
+    kind: str
+    reason: str
+
+
+class Dispute(TypedDict):
+    id: str
+    text: str | None
+    label: str
+    verdict: str | None
+    probability: float | None
+    held_out: float
+    reason: str
+
+
+class ThresholdChange(TypedDict):
+    threshold: float | None
+    previous: float | None
+
+
+class Threshold(TypedDict):
+    threshold: float | None
+    applied: float | None
 
 
 def label_effects(store: Store, category: str, claim_id: str) -> LabelEffects:
@@ -69,7 +96,7 @@ def label_effects(store: Store, category: str, claim_id: str) -> LabelEffects:
     return {"changes": changes, "complete": complete}
 
 
-def next_to_label(store: Store, category: str, limit: int = 10) -> list[Row]:
+def next_to_label(store: Store, category: str, limit: int = 10) -> list[Suggestion]:
     """The closest calls, and spot checks, in turn.
 
     Sources are often wrong on close calls, so labels on those alone would misjudge them on all the rest.
@@ -87,10 +114,10 @@ def next_to_label(store: Store, category: str, limit: int = 10) -> list[Row]:
             if key in claims
         ]
 
-    return whole_read(store, category, read)
+    return cast(list[Suggestion], whole_read(store, category, read))
 
 
-def disputed_labels(store: Store, category: str, limit: int = 20, offset: int = 0) -> list[Row]:
+def disputed_labels(store: Store, category: str, limit: int = 20, offset: int = 0) -> list[Dispute]:
     """Labels that the model contradicts when it is not told them, surest first. It needs ten labels.
 
     A note says so if some labels could not be checked.
@@ -101,7 +128,7 @@ def disputed_labels(store: Store, category: str, limit: int = 20, offset: int = 
         row["reason"] = f"Without your label, its chance of being true is {row['held_out']:.0%}."
     if caveat := unchecked_labels(store, category):
         progress.note(caveat)
-    return rows
+    return cast(list[Dispute], rows)
 
 
 def unchecked_labels(store: Store, category: str) -> str | None:
@@ -117,7 +144,7 @@ def unchecked_labels(store: Store, category: str) -> str | None:
     return f"{counts['unchecked']:,} of {counts['labels']:,} labels were not checked. {cause}"
 
 
-def set_threshold(store: Store, category: str, threshold: float | None) -> Row:
+def set_threshold(store: Store, category: str, threshold: float | None) -> ThresholdChange:
     """How sure the default model must be to give a verdict, from the next evaluation on. None resets it."""
     if threshold is not None:
         threshold = checked_threshold(threshold)
@@ -136,12 +163,12 @@ def set_threshold(store: Store, category: str, threshold: float | None) -> Row:
     return {"threshold": threshold, "previous": previous}
 
 
-def read_threshold(store: Store, category: str) -> Row:
+def read_threshold(store: Store, category: str) -> Threshold:
     """The user's `threshold`, and the one that the last run `applied`. Either may be None."""
     run = read_last_run(store, category)
     return {
         "threshold": read_category(store, category).get("threshold"),
-        "applied": run and run.details.get("threshold"),
+        "applied": run.details.get("threshold") if run else None,
     }
 
 

@@ -1,7 +1,7 @@
 """The five official measures of CLEF-2018 CheckThat! task 2, for verdicts against labels."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from typing import TypedDict
 
 import numpy as np
 
@@ -9,8 +9,7 @@ from claimeval.errors import InputError
 from claimeval.models.verdicts import CLASSES
 
 
-@dataclass(frozen=True)
-class Measures:
+class Measures(TypedDict):
     mae: float
     macro_mae: float
     accuracy: float

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import cycle
 from pathlib import Path
 from textwrap import fill
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -14,7 +15,7 @@ from matplotlib.lines import Line2D
 
 from claimeval.corpus import Floats
 from claimeval.errors import InputError
-from claimeval.store.store import Row
+from claimeval.validation.quality import Bin, CategoryResults, Compared
 
 PANELS_IN_A_ROW = 3
 LEAST_CLAIMS_IN_A_POINT = 20
@@ -22,7 +23,7 @@ _PANEL_INCHES = 4.2
 _MARKERS = "os^vDPX"
 
 
-def accuracy_plot(comparison: Row) -> Figure:
+def accuracy_plot(comparison: Compared) -> Figure:
     """Accuracy against evidence per claim, for a comparison made with `curve`: the paper's Figure 2."""
     figure = Figure(layout="constrained")
     for axes, category in _panels(figure, comparison):
@@ -36,7 +37,7 @@ def accuracy_plot(comparison: Row) -> Figure:
     return figure
 
 
-def calibration_plot(comparison: Row) -> Figure:
+def calibration_plot(comparison: Compared) -> Figure:
     """How often claims were true, against the probability that they were given."""
     figure = Figure(layout="constrained")
     for axes, category in _panels(figure, comparison):
@@ -51,7 +52,7 @@ def calibration_plot(comparison: Row) -> Figure:
     return figure
 
 
-def save_plots(comparison: Row, folder: str | Path) -> list[Path]:
+def save_plots(comparison: Compared, folder: str | Path) -> list[Path]:
     """Write accuracy.png and calibration.png, and return their paths."""
     results = (result for category in comparison["categories"] for result in category["results"].values())
     if not all(result["curve"] for result in results):
@@ -76,9 +77,9 @@ def bar_chart(
     _save(figure, Path(path))
 
 
-def _steady_points(bins: Sequence[Row]) -> list[Floats]:
+def _steady_points(bins: Sequence[Bin]) -> list[Floats]:
     """Neighbouring bins joined until each has enough claims; a bin of two would swing from 0 to 1."""
-    runs: list[list[Row]] = [[]]
+    runs: list[list[Bin]] = [[]]
     left = sum(part["claims"] for part in bins)
     for part in bins:
         if min(left, sum(earlier["claims"] for earlier in runs[-1])) >= LEAST_CLAIMS_IN_A_POINT:
@@ -91,7 +92,7 @@ def _steady_points(bins: Sequence[Row]) -> list[Floats]:
     ]
 
 
-def _panels(figure: Figure, comparison: Row) -> Iterator[tuple[Axes, Row]]:
+def _panels(figure: Figure, comparison: Compared) -> Iterator[tuple[Axes, CategoryResults]]:
     """A panel for each category, with one legend beside them."""
     categories = comparison["categories"]
     columns = min(len(categories), PANELS_IN_A_ROW)
@@ -106,7 +107,7 @@ def _panels(figure: Figure, comparison: Row) -> Iterator[tuple[Axes, Row]]:
         yield axes, category
 
 
-def _styles(comparison: Row) -> Iterator[tuple[str, Row]]:
+def _styles(comparison: Compared) -> Iterator[tuple[str, dict[str, Any]]]:
     for (number, name), marker in zip(enumerate(comparison["models"]), cycle(_MARKERS), strict=False):
         yield name, {"color": f"C{number}", "marker": marker, "markersize": 4, "linewidth": 1.3}
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Self, TypedDict
 
 import numpy as np
 from scipy.stats import binomtest
@@ -14,6 +14,54 @@ from claimeval.validation.measures import Measures, measure
 
 CALIBRATION_BINS = 10
 SIGNIFICANCE = 0.05
+
+
+class Bin(TypedDict):
+    probability: float
+    observed: float
+    claims: int
+
+
+class CurvePoint(TypedDict):
+    evidence: int
+    accuracy: float
+
+
+class Accuracy(TypedDict):
+    accuracy: float
+    interval: list[float]
+
+
+class ModelResult(Accuracy):
+    score_accuracy: float
+    auc: float | None
+    calibration_error: float | None
+    coverage: float
+    precision: float | None
+    macro_f1: float
+    mae: float
+    seconds: float
+    calibration: list[Bin]
+    curve: list[CurvePoint]
+
+
+class CategoryResults(TypedDict):
+    category: str
+    claims: int
+    stance: str
+    constant_accuracy: float
+    best: list[str]
+    near_best: list[str]
+    results: dict[str, ModelResult]
+
+
+class Compared(TypedDict):
+    """What `compare` returns."""
+
+    models: list[str]
+    folds: int
+    categories: list[CategoryResults]
+    average: dict[str, Accuracy]
 
 
 @dataclass(frozen=True)
@@ -75,7 +123,7 @@ class Answers:
     @property
     def precision(self) -> float | None:
         """The share of those that are right."""
-        return self.measures.accuracy / self.coverage if self.coverage else None
+        return self.measures["accuracy"] / self.coverage if self.coverage else None
 
     @property
     def measures(self) -> Measures:
@@ -83,7 +131,7 @@ class Answers:
         return measure((LABEL_NAMES[value] for value in self.label.tolist()), self.verdict.tolist())
 
     @property
-    def calibration(self) -> list[dict[str, Any]]:
+    def calibration(self) -> list[Bin]:
         """The claims that have a probability, in bins of equal width."""
         bins = np.minimum(np.floor(self.probability * CALIBRATION_BINS), CALIBRATION_BINS - 1)
         members = (bins == number for number in range(CALIBRATION_BINS))

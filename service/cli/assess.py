@@ -1,5 +1,6 @@
 """The commands `explain`, `next`, `disputed` and `threshold`."""
 
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import click
@@ -71,10 +72,10 @@ def print_label_effects(category: str, claim_id: str) -> None:
     if effects["changes"]:
         among = "" if effects["complete"] else ", and perhaps others"
         click.echo(f"The next evaluation is likely to change these verdicts{among}:")
-        _print_rows([*map(dict, effects["changes"])], ["before", "after", "id", "text"], False, "")
+        _print_rows(effects["changes"], ["before", "after", "id", "text"], False, "")
 
 
-def _print_rows(rows: list[dict[str, Any]], columns: list[str], as_json: bool, if_empty: str) -> None:
+def _print_rows(rows: Sequence[Mapping[str, Any]], columns: list[str], as_json: bool, if_empty: str) -> None:
     if as_json:
         print_json(rows)
     elif rows:

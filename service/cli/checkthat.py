@@ -1,5 +1,6 @@
 """The commands under `checkthat`."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import click
@@ -62,7 +63,7 @@ def score(files: tuple[str, ...], as_json: bool) -> None:
         _print_measures({"all": measures})
 
 
-def _print_measures(parts: dict[str, dict[str, Any]]) -> None:
+def _print_measures(parts: Mapping[str, Mapping[str, Any]]) -> None:
     columns = ["claims", "abstentions", *MEASURES]
     rows = ([name, *(measures[column] for column in columns)] for name, measures in parts.items())
     print_table(["", *(MEASURES.get(column, column) for column in columns)], rows)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, cast
 
 import click
 
@@ -15,6 +15,7 @@ from claimeval.service.cli.requests import RequestCommand
 
 if TYPE_CHECKING:
     from claimeval.pipeline.requests import Comparison, Learning
+    from claimeval.validation.quality import Accuracy, CategoryResults, Compared
 
 _MEASURES = {
     "score_accuracy": "accuracy by score",
@@ -44,7 +45,8 @@ def compare(
 
     With no --model or --rules, it compares default, paper and every baseline.
     """
-    comparison = request.run(open_store(), *categories, rules=files, curve=plots is not None)
+    result = request.run(open_store(), *categories, rules=files, curve=plots is not None)
+    comparison = cast("Compared", result)
     (print_json if as_json else print_comparison)(comparison)
     if plots is None:
         progress.note("For plots of accuracy against evidence and of calibration, add --plots FOLDER.")
@@ -65,7 +67,7 @@ def learn(category: str, request: "Learning", file: str | None, as_json: bool) -
         click.echo(printable(learned["rules"]), nl=False)
 
 
-def print_comparison(comparison: dict[str, Any]) -> None:
+def print_comparison(comparison: "Compared") -> None:
     """Models are rows, since with their intervals they would not fit across a terminal."""
     categories, models = comparison["categories"], comparison["models"]
     columns = {row["category"]: [_marked(row, name) for name in models] for row in categories}
@@ -81,15 +83,15 @@ def print_comparison(comparison: dict[str, Any]) -> None:
         )
         print_table(
             ["model", *_MEASURES.values()],
-            ([name, *(row["results"][name][key] for key in _MEASURES)] for name in models),
+            ([name, *map(row["results"][name].get, _MEASURES)] for name in models),
         )
 
 
-def _marked(row: dict[str, Any], name: str) -> str:
+def _marked(row: "CategoryResults", name: str) -> str:
     marks = dict.fromkeys(row["near_best"], " ~") | dict.fromkeys(row["best"], " *")
     return _with_interval(row["results"][name]) + marks.get(name, "")
 
 
-def _with_interval(result: dict[str, Any]) -> str:
+def _with_interval(result: "Accuracy") -> str:
     low, high = result["interval"]
     return f"{result['accuracy']:.3f} ({low:.3f}-{high:.3f})"

@@ -55,7 +55,7 @@ class JobQueue:
             return RedisHuey(f"claimeval{suffix}", connection_pool=pool, blocking=False, results=False)
         # Services on different databases may share a home.
         database = f"{self._settings.neo4j_uri} {self._settings.neo4j_database}"
-        home = self._settings.home.expanduser()
+        home = self._settings.home
         home.mkdir(mode=0o700, parents=True, exist_ok=True)
         name = sha256(database.encode()).hexdigest()[:16] + suffix
         return SqliteHuey(name, filename=str(home / "queue.sqlite"), results=False)

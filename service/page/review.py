@@ -6,6 +6,7 @@ from flask.typing import ResponseReturnValue
 import claimeval
 from claimeval.errors import ConflictError, StateError
 from claimeval.pipeline.paging import PAGE_SIZE
+from claimeval.pipeline.review import Dispute
 from claimeval.service.context import current_store, noting, slow_request
 from claimeval.service.page.claims import save_label
 from claimeval.service.page.forms import go_to, seen, text, whole_number
@@ -31,7 +32,7 @@ def review(category: str) -> str:
     return screen("review.html", category, following=following, notes=notes, **lists)
 
 
-def _disputed(category: str) -> tuple[list[Row], Row | None]:
+def _disputed(category: str) -> tuple[list[Dispute], Row | None]:
     """A page of disputed labels, and the parameters of the next page.
 
     Labels leave the list as they are settled. So the next page starts after those of this one that are left.

@@ -2,13 +2,13 @@
 
 import json
 import re
-from pathlib import Path
 
 import pytest
 
 from claimeval.errors import InputError, NotFoundError
 from claimeval.service import accounts as module
 from claimeval.service.accounts import Accounts
+from claimeval.settings import Settings
 from tests.service.conftest import problem
 
 TOKEN = "a-token-made-for-this-test"
@@ -151,7 +151,7 @@ def test_the_file_is_private_and_holds_no_secret(accounts, tmp_path):
 def test_a_home_with_a_tilde_is_the_same_from_every_folder(tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(tmp_path))
     monkeypatch.chdir(tmp_path)
-    Accounts(Path("~/desk")).add("ada", "editor")
+    Accounts(Settings.load(home="~/desk").home).add("ada", "editor")
     assert Accounts(tmp_path / "desk").required
 
 

@@ -81,7 +81,7 @@ def _files(path: str, prefix: str) -> Iterator[tuple[str, os.DirEntry[str] | Pat
 
 
 def index_folder() -> Path:
-    return Settings.load().cache.expanduser() / "documents"
+    return Settings.load().cache / "documents"
 
 
 class FolderIndex:
