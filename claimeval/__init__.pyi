@@ -23,6 +23,7 @@ from .pipeline.editing import confirm_label as confirm_label
 from .pipeline.editing import edit_claim as edit_claim
 from .pipeline.editing import edit_evidence as edit_evidence
 from .pipeline.editing import label_claim as label_claim
+from .pipeline.editing import set_threshold as set_threshold
 from .pipeline.evaluate import evaluate as evaluate
 from .pipeline.explain import explain as explain
 from .pipeline.exporting import export_lines as export_lines
@@ -38,7 +39,6 @@ from .pipeline.review import disputed_labels as disputed_labels
 from .pipeline.review import label_effects as label_effects
 from .pipeline.review import next_to_label as next_to_label
 from .pipeline.review import read_threshold as read_threshold
-from .pipeline.review import set_threshold as set_threshold
 from .pipeline.rules import show_rules as show_rules
 from .pipeline.similar import similar_claims as similar_claims
 from .pipeline.sources import merge_sources as merge_sources

@@ -1,7 +1,7 @@
-"""What a user changes by hand in claims and passages. The history records all of it.
+"""What a user changes by hand in claims, passages and the threshold. The history records all of it.
 
-Each function takes `expect`: the values of some fields as the caller last saw them. If one has changed since,
-it raises `ConflictError` and changes nothing.
+`expect` holds the values of some fields as the caller last saw them. If one has changed since, the function
+raises `ConflictError` and changes nothing.
 """
 
 from collections.abc import Callable, Mapping
@@ -12,14 +12,16 @@ from claimeval.corpus import CLAIM, EVIDENCE
 from claimeval.errors import InputError, StateError
 from claimeval.files.problems import shown
 from claimeval.files.records import Record, read_fields
+from claimeval.models.verdicts import THRESHOLD_KEY, checked_threshold
 from claimeval.store.categories import read_category
 from claimeval.store.claim_writes import label_of, set_labels, update_claims
 from claimeval.store.corrections import Expected, check_expected, hold, missing
 from claimeval.store.evidence_writes import read_evidence, update_evidence
-from claimeval.store.history import CONFIRMED, Action, Change, public, recording
+from claimeval.store.history import CATEGORY, CONFIRMED, Action, Change, public, recording
 from claimeval.store.locking import category_lock
 from claimeval.store.report import Report
 from claimeval.store.sources import PageMaker, prune
+from claimeval.store.statements import statement
 from claimeval.store.store import Row, Store
 from claimeval.store.writer import AtomicWriter, Writer, atomically
 
@@ -34,6 +36,11 @@ class Labelled(TypedDict):
     label: str | None
     verdict: str | None
     previous: str | None
+
+
+class ThresholdSet(TypedDict):
+    threshold: float | None
+    previous: float | None
 
 
 def label_claim(
@@ -89,6 +96,18 @@ def edit_evidence(
     return list(map(public, change(store, category, work)))
 
 
+def set_threshold(store: Store, category: str, threshold: float | None) -> ThresholdSet:
+    """How sure the default model must be to give a verdict, from the next evaluation on. None resets it."""
+    wanted = None if threshold is None else checked_threshold(threshold)
+
+    def work(writer: Writer) -> ThresholdSet:
+        previous = stored_threshold(writer)
+        correct_threshold(writer, Action(), previous, wanted)
+        return {"threshold": wanted, "previous": previous}
+
+    return change(store, category, work)
+
+
 def change(store: Store, category: str, work: Callable[[Writer], T], wait: bool = True) -> T:
     """Do `work` in one transaction. With `wait`, it takes its turn with imports and evaluations."""
     with category_lock(store, category) if wait else nullcontext():
@@ -127,6 +146,21 @@ def set_confirmed(writer: Writer, action: Action, claim: Row, label: str | None)
     entries = [action.entry(CLAIM, claim, CONFIRMED, claim.get("confirmed_label"), label)]
     writer.set_properties(CLAIM, [{"id": claim["id"], "confirmed_label": label}])
     writer.write_together(recording(entries))
+    return entries
+
+
+def stored_threshold(writer: Writer) -> float | None:
+    threshold: float | None = writer.read(statement("category/read"))[0]["properties"].get("threshold")
+    return threshold
+
+
+def correct_threshold(writer: Writer, action: Action, old: float | None, new: float | None) -> list[Row]:
+    if new == old:
+        return []
+    entries = [action.entry(CATEGORY, {"name": "threshold"}, "threshold", old, new)]
+    writer.write(statement("category/write_fitted"), name=THRESHOLD_KEY, data=str(new or "").encode())
+    writer.write_together(recording(entries))
+    writer.write(statement("category/remember"), properties={"threshold": new})
     return entries
 
 

@@ -8,12 +8,21 @@ from claimeval.errors import ConflictError, LimitError, NotFoundError, StateErro
 from claimeval.files.cells import as_text
 from claimeval.files.problems import shown
 from claimeval.files.records import read_fields
-from claimeval.pipeline.editing import change, correct_claim, correct_evidence, read_passage, set_confirmed
+from claimeval.pipeline.editing import (
+    change,
+    correct_claim,
+    correct_evidence,
+    correct_threshold,
+    read_passage,
+    set_confirmed,
+    stored_threshold,
+)
 from claimeval.pipeline.sources import judge_source, merge, part, stored_name
 from claimeval.store.categories import read_category
 from claimeval.store.corrections import check_expected, hold
 from claimeval.store.history import (
     ADDED,
+    CATEGORY,
     CONFIRMED,
     LISTING,
     MERGED,
@@ -103,6 +112,8 @@ def _reverse(writer: Writer, action: Action, entry: Row) -> list[Row]:
     if kind == LISTING:
         Listings(writer, field).update(rekeyed(_old(entry), field), False, Tally(), action)
         return []
+    if kind == CATEGORY:
+        return _reverse_threshold(writer, action, entry)
     if kind == DOMAIN:
         return _reverse_for_source(writer, action, entry)
     if field == REMOVED:
@@ -116,6 +127,13 @@ def _reverse(writer: Writer, action: Action, entry: Row) -> list[Row]:
     if (kind, field) == (EVIDENCE, "claim_id"):
         hold(writer, CLAIM, entry["old"])
     return (correct_claim if kind == CLAIM else correct_evidence)(writer, action, node, {field: _old(entry)})
+
+
+def _reverse_threshold(writer: Writer, action: Action, entry: Row) -> list[Row]:
+    now = stored_threshold(writer)
+    if as_text(now) not in (entry.get("old", ""), entry.get("new", "")):
+        raise ConflictError(f"The threshold is now {now or 'the default'}. Nothing was changed.")
+    return correct_threshold(writer, action, now, _old(entry))
 
 
 def _reverse_for_source(writer: Writer, action: Action, entry: Row) -> list[Row]:

@@ -10,14 +10,14 @@ from claimeval.corpus import CLAIM
 from claimeval.errors import LimitError, StateError
 from claimeval.models.calibration import LEAST_LABELS
 from claimeval.models.catalog import model_of_run
-from claimeval.models.verdicts import THRESHOLD, THRESHOLD_KEY, checked_threshold
+from claimeval.models.verdicts import THRESHOLD
 from claimeval.store.browse import SORTS, read_rows
-from claimeval.store.categories import mark_changed, read_category, write_fitted
+from claimeval.store.categories import read_category
 from claimeval.store.excerpts import Excerpt, read_excerpt, read_neighbours
-from claimeval.store.locking import category_lock, whole_read
+from claimeval.store.locking import whole_read
 from claimeval.store.runs import StoredRun, VerdictChange, read_last_run
 from claimeval.store.statements import statement
-from claimeval.store.store import Row, Store, Transaction
+from claimeval.store.store import Row, Store
 
 MAX_LIMIT = 200
 REASONS = {
@@ -55,11 +55,6 @@ class Dispute(TypedDict):
     probability: float | None
     held_out: float
     reason: str
-
-
-class ThresholdChange(TypedDict):
-    threshold: float | None
-    previous: float | None
 
 
 class Threshold(TypedDict):
@@ -142,25 +137,6 @@ def unchecked_labels(store: Store, category: str) -> str | None:
         else "Evaluate again to check new ones. On a large category, some models check only a sample."
     )
     return f"{counts['unchecked']:,} of {counts['labels']:,} labels were not checked. {cause}"
-
-
-def set_threshold(store: Store, category: str, threshold: float | None) -> ThresholdChange:
-    """How sure the default model must be to give a verdict, from the next evaluation on. None resets it."""
-    if threshold is not None:
-        threshold = checked_threshold(threshold)
-
-    def write(transaction: Transaction) -> None:
-        write_fitted(transaction, category, THRESHOLD_KEY, str(threshold or "").encode())
-        transaction.run(
-            statement("category/remember"), category=category, properties={"threshold": threshold}
-        )
-        mark_changed(transaction, category)
-
-    with category_lock(store, category):
-        previous = read_category(store, category).get("threshold")
-        if threshold != previous:
-            store.transact(write)
-    return {"threshold": threshold, "previous": previous}
 
 
 def read_threshold(store: Store, category: str) -> Threshold:

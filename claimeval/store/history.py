@@ -19,7 +19,7 @@ from claimeval.store.writer import Write, Writer
 
 ADDED, REMOVED, MERGED, CONFIRMED = "added", "removed", "merged", "confirmed"
 """What an entry's `field` holds when it is not the name of a property."""
-LISTING = "Listing"
+CATEGORY, LISTING = "Category", "Listing"
 AUTHOR_CHARACTERS = 100
 SUBJECT_CHARACTERS = 200
 

@@ -11,6 +11,7 @@ from claimeval.pipeline.editing import confirm_label
 from claimeval.pipeline.history import undo
 from claimeval.pipeline.importing import add_evidence
 from claimeval.pipeline.sources import merge_sources
+from claimeval.store.categories import read_fitted
 from claimeval.store.history import authored_by
 from tests.pipeline.data.graph import CLAIMS, EVIDENCE, changed
 
@@ -106,6 +107,20 @@ def test_undo_does_not_overwrite_a_later_change(graph):
     with pytest.raises(ConflictError, match="is now 'Cy'"):
         undo(*graph, first["id"].partition(".")[0])
     assert graph.nodes("Claim")["fair"]["date"] == "2024"
+
+
+def test_a_threshold_has_an_author_and_can_be_undone(graph):
+    with claimeval.authored_by("Ada"):
+        for threshold in (0.9, 0.9, 1):
+            claimeval.set_threshold(*graph, threshold)
+    last, first = claimeval.history(*graph)
+    assert (last["author"], last["field"], last["old"], last["new"]) == ("Ada", "threshold", "0.9", "1")
+    with pytest.raises(ConflictError, match="threshold is now 1"):
+        undo(*graph, first["id"])
+    undo(*graph, last["id"])
+    assert (graph.state()["threshold"], read_fitted(*graph, "threshold")) == (0.9, b"0.9")
+    undo(*graph, first["id"])
+    assert (graph.state().get("threshold"), read_fitted(*graph, "threshold")) == (None, b"")
 
 
 def test_a_confirmation_keeps_the_scores_current_and_goes_with_its_label(graph):
