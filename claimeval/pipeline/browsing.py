@@ -7,17 +7,17 @@ have the user's own properties beside those in docs/graph.md.
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from functools import lru_cache
-from typing import Any, TypedDict
+from typing import NotRequired, TypedDict, TypeVar
 
 import idna
 
 from claimeval.corpus import CLAIM, DOMAIN, EVIDENCE
 from claimeval.errors import InputError, LimitError, NotFoundError
 from claimeval.files.problems import shown
-from claimeval.pipeline.paging import PAGE_SIZE, check_window, page_of
+from claimeval.pipeline.paging import PAGE_SIZE, Page, check_window, page_of
 from claimeval.pipeline.sources import source_name
 from claimeval.store import browse
-from claimeval.store.browse import Answer, State
+from claimeval.store.browse import Answer, Counts, RunSummary, State
 from claimeval.store.categories import require_finished
 from claimeval.store.edges import EDGE_OF_SIDE
 from claimeval.store.runs import read_run
@@ -26,6 +26,8 @@ from claimeval.store.sources import read_merged
 from claimeval.store.store import Row, Store
 from claimeval.store.writer import Writer
 
+T = TypeVar("T")
+
 CLAIM_SORTS = (*(sign + name for name in browse.SORTS[CLAIM] for sign in ("", "-")), "match")
 DOMAIN_SORTS = tuple(sign + name for name in browse.SORTS[DOMAIN] for sign in ("", "-"))
 VERDICT_FILTERS = ("true", "false", "half-true", "conflicting", "insufficient", "none")
@@ -33,6 +35,18 @@ LABEL_FILTERS = ("true", "false", "half-true", "any", "none")
 TRUST_FILTERS = ("trust", "distrust", "ignore", "any", "none")
 SIDES = tuple(EDGE_OF_SIDE)
 MAX_QUERY_CHARACTERS = 2_000
+
+
+class Category(Counts):
+    name: str
+    model: str | None
+    writing: bool
+    unfinished: str | None
+    threshold: float | None
+    runs: int
+    stale: bool
+    verdicts: NotRequired[dict[str, int]]
+    """How many claims have each verdict. A page leaves it out, since it may be read during a commit."""
 
 
 class SourceRecord(TypedDict):
@@ -47,11 +61,11 @@ class SourceRecord(TypedDict):
     wrong: int
 
 
-def get_category(store: Store, category: str) -> Row:
+def get_category(store: Store, category: str) -> Category:
     return browse.read_whole(store, category, lambda state: _summary(store, state, whole=True))
 
 
-def page_categories(store: Store, *, limit: int = PAGE_SIZE, offset: int = 0) -> Row:
+def page_categories(store: Store, *, limit: int = PAGE_SIZE, offset: int = 0) -> Page[Category]:
     check_window(limit, offset)
     states, total = browse.read_states(store, offset, limit)
     return page_of([_summary(store, state) for state in states], total, limit, offset)
@@ -76,7 +90,7 @@ def page_claims(
     sort: str = "id",
     limit: int = PAGE_SIZE,
     offset: int = 0,
-) -> Row:
+) -> Page[Row]:
     """`q` is an id, or words of the text in any order and spelling.
 
     The sort `margin` puts the closest calls first, and `match` the best matches of `q`.
@@ -123,7 +137,7 @@ def page_domains(
     sort: str = "name",
     limit: int = PAGE_SIZE,
     offset: int = 0,
-) -> Row:
+) -> Page[Row]:
     """Each has its number of `pages`. `q` is words of the name, also in Unicode, or a URL of the source."""
     _check_choice("trust", trust, TRUST_FILTERS)
     _check_choice("sort", sort, DOMAIN_SORTS)
@@ -138,7 +152,7 @@ def page_domains(
 
 def page_domain_claims(
     store: Store, category: str, name: str, *, limit: int = PAGE_SIZE, offset: int = 0
-) -> Row:
+) -> Page[Row]:
     """The claims that a source speaks of, labelled ones first, each with its `passages` on each side."""
 
     def read(state: State) -> tuple[list[Row], int]:
@@ -167,7 +181,7 @@ def page_evidence(
     domain: str | None = None,
     limit: int = PAGE_SIZE,
     offset: int = 0,
-) -> Row:
+) -> Page[Row]:
     """A claim's passages by id, as `get_evidence` gives them."""
     _check_choice("side", side, SIDES)
 
@@ -180,7 +194,7 @@ def page_evidence(
 
 def page_answers(
     store: Store, category: str, *, q: str | None = None, limit: int = PAGE_SIZE, offset: int = 0
-) -> Row:
+) -> Page[Answer]:
     """`q` is part of the object."""
     _check_query(q)
 
@@ -202,23 +216,21 @@ def get_run(store: Store, category: str, number: int | None = None) -> Row:
     return run
 
 
-def page_runs(store: Store, category: str, *, limit: int = PAGE_SIZE, offset: int = 0) -> Row:
+def page_runs(store: Store, category: str, *, limit: int = PAGE_SIZE, offset: int = 0) -> Page[RunSummary]:
     """Newest first."""
     check_window(limit, offset)
     total = browse.read_state(store, category)["runs"]
     newest = total - offset
-    return page_of(
-        list(map(dict, browse.read_runs(store, category, newest - limit + 1, newest))), total, limit, offset
-    )
+    return page_of(browse.read_runs(store, category, newest - limit + 1, newest), total, limit, offset)
 
 
 def _page(
-    store: Store, category: str, read: Callable[[State], tuple[list[Any], int]], limit: int, offset: int
-) -> Row:
+    store: Store, category: str, read: Callable[[State], tuple[list[T], int]], limit: int, offset: int
+) -> Page[T]:
     """`read` takes the category's state, and gives the items and their total."""
     check_window(limit, offset)
 
-    def whole(state: State) -> Row:
+    def whole(state: State) -> Page[T]:
         require_finished(state)
         return page_of(*read(state), limit, offset) | {"stale": browse.is_stale(store, state)}
 
@@ -227,7 +239,7 @@ def _page(
 
 def _page_of_nodes(
     store: Store, category: str, kind: str, choose: Callable[[State], list[int]], limit: int, offset: int
-) -> Row:
+) -> Page[Row]:
     """`choose` gives the node ids of the whole list from kept scans, so a page takes one round trip."""
     check_window(limit, offset)
 
@@ -263,12 +275,22 @@ def _while_writing(state: State, passage: Row) -> Row:
     return passage | {"credibility": None} if state["writing"] else passage
 
 
-def _summary(store: Store, state: State, whole: bool = False) -> Row:
+def _summary(store: Store, state: State, whole: bool = False) -> Category:
     counts, verdicts, changed_in_cypher = browse.read_census(store, state, afresh=whole)
-    stale = state["stale"] or (changed_in_cypher and state["runs"] > 0)
-    names = ("name", "model", "writing", "unfinished", "threshold", "runs")
-    summary = {name: state.get(name) for name in names} | {"stale": stale, **counts}
-    return summary | {"verdicts": verdicts} if whole else summary
+    summary: Category = {
+        "name": state["name"],
+        "model": state["model"],
+        "writing": state["writing"],
+        "unfinished": state["unfinished"],
+        "threshold": state["threshold"],
+        "runs": state["runs"],
+        "stale": state["stale"] or (changed_in_cypher and state["runs"] > 0),
+        **counts,
+        "verdicts": verdicts,
+    }
+    if not whole:
+        del summary["verdicts"]
+    return summary
 
 
 def _record(spoken: Sequence[browse.Sides]) -> SourceRecord:

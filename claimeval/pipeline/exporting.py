@@ -10,7 +10,7 @@ from claimeval.files import layouts
 from claimeval.files.problems import shown
 from claimeval.files.writers import WRITERS, RowBuffer
 from claimeval.store.categories import read_category, require_finished
-from claimeval.store.contents import has_unseen_changes, read_all, read_answers, read_categories
+from claimeval.store.contents import CategoryRow, has_unseen_changes, read_all, read_answers, read_categories
 from claimeval.store.locking import category_lock, whole_read
 from claimeval.store.store import Row, Store
 
@@ -23,7 +23,7 @@ KINDS = {
 }
 
 
-def list_categories(store: Store, after: str = "", limit: int = 1_000_000) -> list[Row]:
+def list_categories(store: Store, after: str = "", limit: int = 1_000_000) -> list[CategoryRow]:
     """Each category's name, counts, model and state, by name."""
     return read_categories(store, after, limit)
 

@@ -1,11 +1,23 @@
 """The size, limits and shape of one page of a list."""
 
+from typing import Generic, NotRequired, TypedDict, TypeVar
+
 from claimeval.errors import LimitError
-from claimeval.store.store import Row
+
+T = TypeVar("T")
 
 PAGE_SIZE = 50
 MAX_PAGE_SIZE = 500
 MAX_OFFSET = 1_000_000_000
+
+
+class Page(TypedDict, Generic[T]):
+    items: list[T]
+    total: int
+    limit: int
+    offset: int
+    stale: NotRequired[bool]
+    """On a page of one category's results: whether its data has changed since they were computed."""
 
 
 def check_window(limit: int, offset: int) -> None:
@@ -15,5 +27,5 @@ def check_window(limit: int, offset: int) -> None:
         raise LimitError(f"offset must be from 0 to {MAX_OFFSET:,}.")
 
 
-def page_of(items: list[Row], total: int, limit: int, offset: int) -> Row:
+def page_of(items: list[T], total: int, limit: int, offset: int) -> Page[T]:
     return {"items": items, "total": total, "limit": limit, "offset": offset}

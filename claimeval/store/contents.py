@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 from operator import itemgetter
+from typing import cast
 
 from claimeval.corpus import EVIDENCE, KEY_OF_KIND, WEBPAGE
+from claimeval.store.browse import Counts
 from claimeval.store.statements import statement
 from claimeval.store.store import Row, Store
 from claimeval.store.writer import BATCH
@@ -11,9 +13,17 @@ from claimeval.store.writer import BATCH
 _JOINED = {WEBPAGE: "data/export_pages", EVIDENCE: "data/export_evidence"}
 
 
-def read_categories(store: Store, after: str, limit: int) -> list[Row]:
+class CategoryRow(Counts):
+    name: str
+    model: str | None
+    stale: bool
+    writing: bool
+    unfinished: str | None
+
+
+def read_categories(store: Store, after: str, limit: int) -> list[CategoryRow]:
     query = statement("data/categories", count=statement("category/count"))
-    return store.read(query, after=after, limit=limit)
+    return cast(list[CategoryRow], store.read(query, after=after, limit=limit))
 
 
 def has_unseen_changes(store: Store, category: str) -> bool:

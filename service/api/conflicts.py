@@ -3,7 +3,7 @@
 A tag covers only what people edit, so an evaluation does not outdate it.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from hashlib import blake2b
 from typing import Any
@@ -15,7 +15,7 @@ from claimeval.errors import ConflictError
 from claimeval.service.context import current_store
 from claimeval.store.store import Row
 
-Tagged = tuple[Row, dict[str, str]]
+Tagged = tuple[Mapping[str, Any], dict[str, str]]
 
 IF_MATCH: dict[int, Any] = {412: "`If-Match` is not the present `ETag`. Nothing was changed."}
 
@@ -24,7 +24,7 @@ IF_MATCH: dict[int, Any] = {412: "`If-Match` is not the present `ETag`. Nothing 
 class Editable:
     """A kind of thing: the function that reads one by its key, and the fields that people edit."""
 
-    read: Callable[..., Row]
+    read: Callable[..., Mapping[str, Any]]
     fields: Sequence[str]
 
     def reply(self, *key: str, **headers: str) -> Tagged:
@@ -44,5 +44,5 @@ class Editable:
             )
         return {name: row[name] for name in self.fields}
 
-    def _tag(self, row: Row) -> str:
+    def _tag(self, row: Mapping[str, Any]) -> str:
         return blake2b(to_json([row[name] for name in self.fields]), digest_size=8).hexdigest()

@@ -1,6 +1,6 @@
 """What the schemas of all requests and replies build on."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Annotated, Any, TypeVar, Union
 from urllib.parse import urlencode
 
@@ -59,9 +59,9 @@ class ScoredPage(Page):
     stale: bool = Field(description="Whether the data has changed since these scores were computed.")
 
 
-def linked(page: Row) -> Row:
+def linked(page: Mapping[str, Any]) -> Row:
     following = page["offset"] + page["limit"]
-    return page | {"next": this_path(offset=following) if following < page["total"] else None}
+    return {**page, "next": this_path(offset=following) if following < page["total"] else None}
 
 
 def this_path(**changed: Any) -> str:

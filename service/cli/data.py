@@ -1,6 +1,6 @@
 """Commands that import, export and list data."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import asdict
 from itertools import islice
 from typing import TYPE_CHECKING, Any
@@ -118,7 +118,7 @@ def _reading(file: "FileReport") -> Iterator[str]:
             yield f"  Read as {title}: {', '.join(map(repr, words[:10]))}{more}."
 
 
-def _state(category: dict[str, Any]) -> str:
+def _state(category: Mapping[str, Any]) -> str:
     if category["unfinished"] or category["writing"]:
         return f"unfinished {category['unfinished'] or 'evaluation'}"
     return "stale" if category["stale"] else "current"

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from claimeval.errors import ClaimEvalError, NotFoundError, StateError
 from claimeval.files.problems import shown
-from claimeval.pipeline.paging import PAGE_SIZE, check_window, page_of
+from claimeval.pipeline.paging import PAGE_SIZE, Page, check_window, page_of
 from claimeval.pipeline.request_base import Request
 from claimeval.service.jobs.kinds import REQUESTS
 from claimeval.store import jobs as records
@@ -59,7 +59,7 @@ def page_jobs(
     kind: str | None = None,
     limit: int = PAGE_SIZE,
     offset: int = 0,
-) -> Row:
+) -> Page[Row]:
     """Newest first, without their options, notes and results."""
     check_window(limit, offset)
     jobs, total = records.read_jobs(store, offset, limit, category=category, status=status, kind=kind)
