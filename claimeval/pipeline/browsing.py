@@ -72,10 +72,11 @@ def page_categories(store: Store, *, limit: int = PAGE_SIZE, offset: int = 0) ->
 
 
 def get_claim(store: Store, category: str, claim_id: str) -> Row:
-    def read(state: State) -> Row:
-        return browse.read_one(store, category, CLAIM, claim_id) | {"stale": browse.is_stale(store, state)}
+    def read(_state: State) -> tuple[Row, State]:
+        return browse.read_claim(store, category, claim_id)
 
-    return browse.read_whole(store, category, read)
+    claim, state = browse.read_whole(store, category, read, lambda found: found[1])
+    return claim | {"stale": browse.is_stale(store, state)}
 
 
 def page_claims(

@@ -207,6 +207,14 @@ def read_one(store: Store, category: str, kind: str, key: str) -> Row:
     return rows[0]
 
 
+def read_claim(store: Store, category: str, claim_id: str) -> tuple[Row, State]:
+    """The claim, and the category's state just after it was read, in one round trip."""
+    (found,) = store.read(statement("browse/claim_and_state", state=_STATE), category=category, id=claim_id)
+    if found["row"] is None:
+        raise missing(category, CLAIM, claim_id)
+    return _presented(CLAIM, found["row"]), found["state"]
+
+
 def read_order(store: Store, state: State, kind: str, sort: str, **filters: Any) -> Order:
     """The claims or sources that pass the filters. Those with no value to sort by are last."""
     value, direction = SORTS[kind][sort.removeprefix("-")], "DESC" if sort.startswith("-") else "ASC"
