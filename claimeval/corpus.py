@@ -19,9 +19,15 @@ CLAIM, EVIDENCE, WEBPAGE, DOMAIN = "Claim", "Evidence", "Webpage", "Domain"
 KEY_OF_KIND = {CLAIM: "id", EVIDENCE: "id", WEBPAGE: "url", DOMAIN: "name"}
 LABEL_VALUES = {"true": 1.0, "half-true": 0.5, "false": 0.0}
 LABEL_NAMES = {value: name for name, value in LABEL_VALUES.items()}
+TRUST_VALUES = {"trust": 1.0, "distrust": 0.0, "ignore": np.nan}
 STANCES = {1: "supports", -1: "refutes", 0: "neutral"}
 """By side."""
 LONG_COLUMN = 200_000
+
+
+def word(value: Any) -> str:
+    """A label or a setting, which users may have set in Cypher in any letter case or as a boolean."""
+    return "" if value is None else str(value).strip().lower()
 
 
 @dataclass(frozen=True)

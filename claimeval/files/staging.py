@@ -86,7 +86,7 @@ def stage_assertions(reader: RecordReader, claims: Spool, evidence: Spool) -> No
         for number, row in reader:
             if reader.lacks(number, row, "source", "object"):
                 continue
-            if (value := _meaning(row.get("value", ""))) in ("", "-", "n/a", "nan", "null"):
+            if (value := value_meaning(row.get("value", ""))) is None:
                 skipped.append(number)
                 continue
             pair = row["object"], value
@@ -120,9 +120,14 @@ def _value_claim(thing: str, meaning: str, value: str) -> Record:
 
 
 @lru_cache(maxsize=1 << 16)
-def _meaning(value: str) -> str:
-    """One spelling for 1437, 1,437.0 and 1.437E+03, and for Paris and PARIS. A code like 007 stays text."""
-    text = unicodedata.normalize("NFKC", value).casefold()
+def value_meaning(value: str) -> str | None:
+    """One spelling for 1437, 1,437.0 and 1.437E+03, and for Paris and PARIS. A code like 007 stays text.
+
+    None if the cell gives no value.
+    """
+    text = unicodedata.normalize("NFKC", value).casefold().strip()
+    if text in ("", "-", "n/a", "nan", "null"):
+        return None
     if _DECIMAL_POINT.fullmatch(text):
         text = re.sub("[, ']", "", text)
     elif _DECIMAL_COMMA.fullmatch(text):

@@ -20,7 +20,7 @@ from claimeval.store import browse
 from claimeval.store.browse import Answer, Counts, RunSummary, State
 from claimeval.store.categories import require_finished
 from claimeval.store.edges import EDGE_OF_SIDE
-from claimeval.store.runs import read_run
+from claimeval.store.runs import Run, read_run
 from claimeval.store.search import WordIndex, matching_claims
 from claimeval.store.sources import read_merged
 from claimeval.store.store import Row, Store
@@ -208,7 +208,7 @@ def page_answers(
     return _page(store, category, read, limit, offset)
 
 
-def get_run(store: Store, category: str, number: int | None = None) -> Row:
+def get_run(store: Store, category: str, number: int | None = None) -> Run:
     """A run as `evaluate` returned it, by default the latest."""
     browse.read_state(store, category)
     run = read_run(store, category, number)

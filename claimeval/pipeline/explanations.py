@@ -5,10 +5,10 @@ from typing import TypedDict, cast
 
 import numpy as np
 
-from claimeval.corpus import STANCES
+from claimeval.corpus import STANCES, word
 from claimeval.models.model import Breakdown, Contribution, Outcome, RulePull, SignalPull, Sum
 from claimeval.pipeline.reasons import reason
-from claimeval.store.excerpts import Excerpt, word
+from claimeval.store.excerpts import Excerpt
 from claimeval.store.runs import StoredRun
 
 SHOWN_SOURCES = 50

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from textwrap import shorten
 from typing import TYPE_CHECKING
 
+from claimeval.corpus import word
 from claimeval.models.model import MAIN_SOURCES, Breakdown
 from claimeval.models.verdicts import FALSE_BELOW, TRUE_ABOVE
 from claimeval.reading.checkable import uncheckable
-from claimeval.store.excerpts import word
 from claimeval.store.store import Row
 
 if TYPE_CHECKING:

@@ -7,7 +7,17 @@ from typing import Any
 
 import numpy as np
 
-from claimeval.corpus import CLAIM, DOMAIN, EVIDENCE, LABEL_VALUES, WEBPAGE, Corpus, Scores
+from claimeval.corpus import (
+    CLAIM,
+    DOMAIN,
+    EVIDENCE,
+    LABEL_VALUES,
+    TRUST_VALUES,
+    WEBPAGE,
+    Corpus,
+    Scores,
+    word,
+)
 from claimeval.store.categories import read_fitted
 from claimeval.store.corrections import missing
 from claimeval.store.locking import close_commit, open_commit
@@ -19,7 +29,6 @@ from claimeval.store.store import Row, Store, Transaction
 MOST_RIVALS = 100
 """Of a claim's rivals, only so many are read: those with the highest scores."""
 MOST_NEIGHBOURS = 50
-_HELD = {"trust": 1.0, "distrust": 0.0}
 
 Fitted = Callable[[str], bytes | None]
 
@@ -50,7 +59,7 @@ class Excerpt:
             self.category,
             self,
             label=np.array([LABEL_VALUES.get(word(label), np.nan) for label in self.column(CLAIM, "label")]),
-            trust=np.array([_HELD.get(setting, np.nan) for setting in trust]),
+            trust=np.array([TRUST_VALUES.get(setting, np.nan) for setting in trust]),
             ignored=np.array([setting == "ignore" for setting in trust], dtype=bool),
             page_domain=np.array([domain_row[page["domain"]] for page in self.pages], dtype=np.int64),
             evidence_page=np.array([page_row[url] for url in self.column(EVIDENCE, "url")], dtype=np.int64),
@@ -75,11 +84,6 @@ class Excerpt:
 
     def fitted(self, name: str) -> bytes | None:
         return self.read_fitted(name) if self.read_fitted else None
-
-
-def word(value: Any) -> str:
-    """A label or a setting, which users may have set in Cypher in any letter case or as a boolean."""
-    return "" if value is None else str(value).strip().lower()
 
 
 def read_excerpt(

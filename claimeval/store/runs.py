@@ -3,7 +3,7 @@
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, NotRequired, TypedDict
+from typing import Any, NotRequired, TypedDict, cast
 
 from claimeval.store.categories import missing_category, require_finished
 from claimeval.store.statements import statement
@@ -100,7 +100,7 @@ def run_properties(run: Mapping[str, Any]) -> Row:
     )
 
 
-def read_run(store: Store, category: str, number: int | None = None) -> Row | None:
+def read_run(store: Store, category: str, number: int | None = None) -> Run | None:
     """A run as `evaluate` returned it, by default the latest. None if there is none."""
     rows = store.read(statement("category/read_run"), category=category, number=number)
     if not rows:
@@ -111,4 +111,4 @@ def read_run(store: Store, category: str, number: int | None = None) -> Row | No
             run["seconds"][name.removeprefix(_SECONDS)] = value
         elif name != "format":
             run[name] = json.loads(value) if name in _AS_JSON else value
-    return run
+    return cast(Run, run)

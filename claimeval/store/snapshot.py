@@ -18,12 +18,14 @@ from claimeval.corpus import (
     EVIDENCE,
     KEY_OF_KIND,
     LABEL_VALUES,
+    TRUST_VALUES,
     WEBPAGE,
     Column,
     Corpus,
     Floats,
     Ints,
     Query,
+    word,
 )
 from claimeval.errors import InputError, StateError
 from claimeval.store.categories import read_category, read_fitted, require_finished
@@ -47,7 +49,6 @@ _CHUNK_SIZES = {
 }
 """The least and the most nodes of a kind from which one chunk of a pattern starts."""
 _PROPERTY_CHUNK = 25_000
-_TRUST_VALUES = {"trust": 1.0, "distrust": 0.0, "ignore": np.nan}
 
 
 class Snapshot:
@@ -80,10 +81,8 @@ class Snapshot:
             self.category,
             self,
             label=self._coded(CLAIM, "label", LABEL_VALUES),
-            trust=self._coded(DOMAIN, "trust", _TRUST_VALUES),
-            ignored=np.array(
-                [_word(trust) == "ignore" for trust in self.column(DOMAIN, "trust")], dtype=bool
-            ),
+            trust=self._coded(DOMAIN, "trust", TRUST_VALUES),
+            ignored=np.array([word(trust) == "ignore" for trust in self.column(DOMAIN, "trust")], dtype=bool),
             page_domain=self.rows(DOMAIN, domains),
             evidence_page=self.rows(WEBPAGE, on_pages),
             evidence_claim=self.rows(CLAIM, claims),
@@ -198,15 +197,14 @@ class Snapshot:
         return (list(rows[0].values()) for rows in self.store.read_batches(text, batches))
 
     def _coded(self, kind: str, name: str, codes: dict[str, float]) -> Floats:
-        """A property that users may have set in Cypher, in any letter case or as a boolean."""
-        words = [_word(value) for value in self.column(kind, name)]
+        words = [word(value) for value in self.column(kind, name)]
         if wrong := set(words) - {"", *codes}:
             row = words.index(min(wrong))
             key = self.column(kind, KEY_OF_KIND[kind])[row]
             raise InputError(
                 f"{kind} {key!r} has the {name} {words[row]!r}. It must be {', '.join(codes)} or null."
             )
-        return np.array([codes.get(word, np.nan) for word in words], dtype=float)
+        return np.array([codes.get(one, np.nan) for one in words], dtype=float)
 
 
 def read_corpus(store: Store, category: str) -> Corpus:
@@ -219,10 +217,6 @@ def _shared(values: list[Any]) -> list[Any]:
     if set(map(type, sample)) - {type(None)} != {str} or len(set(sample)) > len(sample) // 10:
         return values
     return [sys.intern(value) if type(value) is str else value for value in values]
-
-
-def _word(value: Any) -> str:
-    return "" if value is None else str(value).strip().lower()
 
 
 def _check_shape(corpus: Corpus) -> None:

@@ -1,5 +1,8 @@
 """Categories, with their runs and their history."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from apiflask import APIBlueprint, EmptySchema
 from pydantic import Field
 
@@ -136,7 +139,7 @@ def list_runs(category: str, query_data: Window) -> Row:
 
 @blueprint.get("/categories/<category>/evaluations/<int(max=1000000000):number>")
 @blueprint.output(Run)
-def read_run(category: str, number: int) -> Row:
+def read_run(category: str, number: int) -> Mapping[str, Any]:
     """Read the record of one evaluation."""
     return browsing.get_run(current_store(), category, number)
 

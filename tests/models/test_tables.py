@@ -88,6 +88,12 @@ def test_it_learns_which_classes_a_source_confuses():
     )  # a vote gets 0.89
 
 
+def test_spellings_of_one_value_agree_and_an_absent_value_is_no_answer():
+    values = ["1,250.5", 1250.5, "1250.50", 7, 7, *["N/A"] * 4, None]
+    rows = [{"source": source, "object": "price", "value": value} for source, value in enumerate(values)]
+    assert [answer["value"] for answer in claimeval.aggregate(rows)] == ["1,250.5"]
+
+
 def test_a_row_without_a_value_is_named():
     assert claimeval.aggregate([]) == []
     with pytest.raises(InputError, match="Row 1 has no value"):
