@@ -23,6 +23,7 @@ from sklearn.metrics import f1_score
 
 from benchmarks.datasets import DATA
 from claimeval.corpus import STANCES
+from claimeval.reading.assertions.relevance import Claim
 from claimeval.reading.documents import read_document
 from claimeval.reading.judges.nli import judge as nli
 from claimeval.reading.stance import Passage, document_of, predict
@@ -254,7 +255,7 @@ def read_pairs():
     """Each pair that the judge would read, with its reading and signs, as if it were its claim's only one."""
     judge, read = nli.EntailmentJudge(), []
     for pair in labelled_pairs():
-        reading = judge.read(pair.passage.claim, document_of(pair.passage))
+        reading = judge.read(Claim.of(pair.passage.claim), document_of(pair.passage))
         if reading.is_worth_reading:
             read.append((pair, reading, judge.signs([reading])[0]))
     return read

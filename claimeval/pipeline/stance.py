@@ -54,7 +54,7 @@ def judge_stances(
 
 def judge_claims(store: Store, category: str, claim_ids: Sequence[str], method: Method | None = None) -> None:
     """Judge and store these claims' passages alone. It needs no lock, and does not remember the method."""
-    from claimeval.reading.judging import is_current, signature_of, statement_of
+    from claimeval.reading.judging import due_claims, signature_of, statement_of
 
     state = read_category(store, category)
     judge = _judge_in_use(state, method)
@@ -62,7 +62,7 @@ def judge_claims(store: Store, category: str, claim_ids: Sequence[str], method: 
         return
     signature = "svm" if judge == "svm" else signature_of(judge)
     waiting = stances.read_waiting(store, category, claim_ids)
-    due = {row.claim_id for row in waiting if not is_current(row.predicted_by, signature, method is not None)}
+    due = due_claims(((row.claim_id, row.predicted_by) for row in waiting), signature, method is not None)
     waiting = [row for row in waiting if row.claim_id in due]
     if not waiting:
         return
@@ -87,7 +87,7 @@ def judge_claims(store: Store, category: str, claim_ids: Sequence[str], method: 
 
 def claims_to_judge(store: Store, category: str, method: str | None = None) -> list[str]:
     """The claims that `judge_claims` has work on. There are none where `auto` may take `svm`."""
-    from claimeval.reading.judging import is_current, signature_of
+    from claimeval.reading.judging import due_claims, signature_of
 
     state = read_category(store, category)
     if not (state.get("stance_taken") or stances.any_unjudged(store, category)):
@@ -96,12 +96,8 @@ def claims_to_judge(store: Store, category: str, method: str | None = None) -> l
     undecided = _chosen(state, method) == "auto" and not state.get("stance_taken")
     if judge not in JUDGES or (undecided and stances.has_both_labels(store, category)):
         return []
-    signature, stored = signature_of(judge), stances.read_signatures(store, category)
-    return [
-        key
-        for key, found in stored.items()
-        if not all(is_current(by or None, signature, bool(method)) for by in found)
-    ]
+    stored = ((key, by) for key, found in stances.read_signatures(store, category).items() for by in found)
+    return sorted(due_claims(stored, signature_of(judge), method is not None))
 
 
 def predict_in(

@@ -1,9 +1,10 @@
 """Judges a category's passages that have no given stance, and chooses the judge when the user has not."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from statistics import median
+from typing import TypeVar
 
 import numpy as np
 
@@ -21,6 +22,8 @@ MANY_PASSAGES = 2_000
 MANY_LABELS = 200
 """With so many labelled claims, a model that reads passages itself can do without good stances."""
 FUNCTION = "function"
+
+Key = TypeVar("Key", str, int)
 
 
 @dataclass(frozen=True)
@@ -43,11 +46,18 @@ def signature_of(method: str | Function) -> str:
     return FUNCTION if callable(method) else f"{method} {load_judge(method).version}"
 
 
-def is_current(stored: str | None, signature: str, chosen: bool) -> bool:
-    """Whether a stored prediction stands. Another judge's does, unless this one was `chosen` just now."""
-    if stored is None or signature == FUNCTION:
-        return False
-    return stored == signature or not (chosen or stored.split()[0] in ("svm", signature.split()[0]))
+def due_claims(predictions: Iterable[tuple[Key, str | None]], signature: str, chosen: bool) -> set[Key]:
+    """The claims to judge anew, given each waiting passage's claim and the signature of its prediction.
+
+    Another judge's prediction stands, unless this judge was `chosen` just now.
+    """
+
+    def stands(stored: str | None) -> bool:
+        if not stored or signature == FUNCTION:
+            return False
+        return stored == signature or not (chosen or stored.split()[0] in ("svm", signature.split()[0]))
+
+    return {claim for claim, stored in predictions if not stands(stored)}
 
 
 def statement_of(claim: str, query: str | None) -> str:
@@ -95,7 +105,7 @@ class Judging:
         self._fresh: Classifier | None = None
 
     def judge(self, method: str | Function, last: str | None = None, chosen: bool = False) -> Judged:
-        """`last` is the method that made the predictions now in the graph. See `is_current` for `chosen`."""
+        """`last` is the method that made the predictions now in the graph. See `due_claims` for `chosen`."""
         if method == "given":
             rows = np.flatnonzero(~self._given)
             return Judged(None, rows, [Prediction()] * len(rows))
@@ -148,12 +158,10 @@ class Judging:
         corpus, signature = self._corpus, signature_of(method)
         name = signature.split()[0]
         predicted, by = (corpus.column(EVIDENCE, column) for column in ("predicted_stance", "predicted_by"))
-        due = [
-            row
-            for row in self._waiting.tolist()
-            if not (predicted[row] and is_current(by[row], signature, chosen))
-        ]
-        rows = self._waiting[np.isin(corpus.evidence_claim[self._waiting], corpus.evidence_claim[due])]
+        claims = corpus.evidence_claim[self._waiting]
+        stored = (predicted[row] and by[row] for row in self._waiting.tolist())
+        due = due_claims(zip(claims.tolist(), stored, strict=True), signature, chosen)
+        rows = self._waiting[np.isin(claims, list(due))]
         if not len(rows):
             return Judged(name, rows, [])
         from claimeval.reading.stance import predict

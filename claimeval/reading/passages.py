@@ -61,11 +61,12 @@ def _passages(page: int, match: Match) -> list[Selected]:
     best = max(match.closeness.values(), default=0)
     if best < LEAST_CLOSENESS:
         return []
-    outline, context = match.outline, written(excerpt_sentences(match))
+    outline, ruled = match.outline, rulings(match)
+    context = written(excerpt_sentences(match, ruled))
     close = [s for s in match.ranked if match.closeness[s] >= NEARLY_AS_CLOSE * best]
     # A title mostly repeats the text, which makes the better quote.
     close = [sentence for sentence in close if sentence.block.kind != "heading"] or close[:1]
-    verdicts = [ruling.verdict for ruling in rulings(match)[:1]]
+    verdicts = [ruling.verdict for ruling in ruled[:1]]
     runs: list[Sequence[Sentence]] = []
     for sentence in [*verdicts, *close[:1], *outline.corrections[:1], *close[1:]]:
         if len(runs) < PASSAGES_PER_PAGE and not any(sentence in run for run in runs):

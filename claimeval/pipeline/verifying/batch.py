@@ -126,7 +126,8 @@ def _read_lines(path: Path) -> Iterator[tuple[int, Any]]:
         raise InputError(f"{path} cannot be read: {error}.") from None
     for number, line in enumerate(lines, 1):
         try:
-            yield from [(number, json.loads(line))] if line.strip() else []
+            if line.strip():
+                yield number, json.loads(line)
         except (ValueError, RecursionError) as error:
             raise InputError(f"Line {number} of {path} is not valid JSON: {error}.") from None
 

@@ -10,7 +10,7 @@ from itertools import groupby
 
 from claimeval.reading.assertions.outline import Sentence
 from claimeval.reading.assertions.relevance import CORRECTING_SENTENCES, OPENING_SENTENCES, Match
-from claimeval.reading.assertions.rulings import rulings
+from claimeval.reading.assertions.rulings import Ruling
 from claimeval.reading.documents.document import Block, Document, Kind
 
 WHOLE_PAGE_CHARACTERS = 2_000
@@ -23,11 +23,11 @@ _MARKS: dict[Kind, str] = {"item": "- ", "row": "| ", "caption": "Table: ", "par
 _HEADING = re.compile(r"(#+) (.*)")
 
 
-def excerpt_sentences(match: Match) -> Sequence[Sentence]:
+def excerpt_sentences(match: Match, rulings: Sequence[Ruling]) -> Sequence[Sentence]:
     """The sentences that bear on the claim, in the page's order, with all that governs them."""
     if match.outline.characters <= WHOLE_PAGE_CHARACTERS:
         return match.outline.sentences
-    return sorted(_needed(match), key=lambda sentence: sentence.number)
+    return sorted(_needed(match, rulings), key=lambda sentence: sentence.number)
 
 
 def written(sentences: Sequence[Sentence]) -> str:
@@ -41,7 +41,7 @@ def read_excerpt(text: str, date: str | None) -> Document:
     return Document(tuple(map(_block, lines)), title, date)
 
 
-def _needed(match: Match) -> set[Sentence]:
+def _needed(match: Match, rulings: Sequence[Ruling]) -> set[Sentence]:
     outline = match.outline
     closest = match.covering(match.ranked, CLOSEST_CHARACTERS)
     needed = {*outline.sentences[:OPENING_SENTENCES], *closest, *outline.corrections[:CORRECTING_SENTENCES]}
@@ -49,7 +49,7 @@ def _needed(match: Match) -> set[Sentence]:
     needed.update(s for s in outline.sentences if outline.notice and s.block is outline.notice.block)
     for sentence in closest[:2]:
         needed.update(outline.sentences[max(0, sentence.number - 1) : sentence.number + 2])
-    for ruling in rulings(match)[:2]:
+    for ruling in rulings[:2]:
         needed.update(
             [ruling.statement, *outline.sentences[ruling.verdict.number - 1 : ruling.verdict.number + 2]]
         )

@@ -3,7 +3,9 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from time import monotonic
 
+from claimeval import progress
 from claimeval.errors import UnavailableError
 from claimeval.reading.assertions import cues
 from claimeval.reading.assertions.outline import Outline, Role, Sentence
@@ -15,8 +17,10 @@ EMBEDDED_SENTENCES = 24
 OPENING_SENTENCES = 3
 CORRECTING_SENTENCES = 6
 TURNING_SENTENCES = 5
+RETRY_SECONDS = 300
+"""An embedding model that failed to load is left alone for so long, since a failing download is slow."""
 
-_unavailable: set[str] = set()
+_retry_at: dict[str, float] = {}
 
 
 @dataclass(frozen=True)
@@ -43,6 +47,11 @@ class Claim:
         """How much of the claim these stems cover."""
         covered = sum(self.weights[stem] for stem in self.weights.keys() & found)
         return covered / max(1, sum(self.weights.values()))
+
+    @cached_property
+    def settings(self) -> TextSettings:
+        """Loaded once for all the claim's pages."""
+        return TextSettings.load()
 
 
 class Match:
@@ -152,14 +161,15 @@ class Match:
         """Without the embedding model, shared words stand in for meaning."""
         from claimeval.reading.embeddings import embed
 
-        settings = TextSettings.load()
+        settings = self.claim.settings
         model = settings.embedding_model if self.english else settings.multilingual_embedding_model
-        if model not in _unavailable:
+        if monotonic() >= _retry_at.get(model, 0):
             try:
                 vectors = embed([self.claim.text, *(sentence.text for sentence in sentences)], model)
                 return list((vectors[1:] @ vectors[0]).tolist())
-            except UnavailableError:
-                _unavailable.add(model)
+            except UnavailableError as error:
+                progress.note(f"Passages are found by their words alone. {error}")
+                _retry_at[model] = monotonic() + RETRY_SECONDS
         return [self.claim.share(sentence.stems) for sentence in sentences]
 
 

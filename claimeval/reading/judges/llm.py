@@ -12,6 +12,7 @@ from claimeval.reading.assertions import cues
 from claimeval.reading.assertions.excerpts import excerpt_sentences, written
 from claimeval.reading.assertions.outline import Sentence, outline_of
 from claimeval.reading.assertions.relevance import Claim, Match
+from claimeval.reading.assertions.rulings import rulings
 from claimeval.reading.documents.document import Document
 from claimeval.reading.judges.judge import STANCES, Judgement
 from claimeval.reading.language import tokens
@@ -51,7 +52,7 @@ class LanguageModelJudge:
             match = Match(Claim.of(claim), outline_of(document))
             sentences = [
                 sentence
-                for sentence in excerpt_sentences(match)
+                for sentence in excerpt_sentences(match, rulings(match))
                 if not cues.INSTRUCTION.search(sentence.text)
             ]
             dateline = f"Published: {document.date}\n" if document.date else ""

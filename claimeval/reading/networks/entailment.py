@@ -14,7 +14,6 @@ from claimeval.reading.settings import TextSettings
 
 MOST_TOKENS = 512
 CHUNK_CHARACTERS = 100_000
-ENTAILS, NEUTRAL, CONTRADICTS = range(3)
 
 
 def entailment(pairs: Sequence[Pair], model: str) -> NDArray[np.float32]:

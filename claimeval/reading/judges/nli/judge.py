@@ -5,8 +5,10 @@ import math
 import textwrap
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from functools import cache
 from importlib.resources import files
 
+from claimeval.reading.assertions.relevance import Claim
 from claimeval.reading.documents.document import Document
 from claimeval.reading.judges.judge import Judgement
 from claimeval.reading.judges.nli.decision import DOUBTFUL, Weights, decide
@@ -35,10 +37,10 @@ class EntailmentJudge:
         self.version = digest(f"{VERSION} {self._models.names} {self._weights}").hex()[:8]
 
     def judge(self, pairs: Sequence[tuple[str, Document]]) -> list[Judgement]:
-        of_parts = defaultdict(list)
+        of_parts, parts_of = defaultdict(list), cache(_parts)
         for rows in reported(_whole_claims(pairs), "Judging stance"):
             readings = [
-                (row, self.read(part, pairs[row][1])) for row in rows for part in _parts(pairs[row][0])
+                (row, self.read(part, pairs[row][1])) for row in rows for part in parts_of(pairs[row][0])
             ]
             judgements = self._judge_all([reading for _, reading in readings])
             for (row, _), judgement in zip(readings, judgements, strict=True):
@@ -48,7 +50,7 @@ class EntailmentJudge:
             min(of_parts[row], key=lambda part: part.supports - part.refutes) for row in range(len(pairs))
         ]
 
-    def read(self, claim: str, document: Document) -> Reading:
+    def read(self, claim: Claim, document: Document) -> Reading:
         return Reading(claim, document, self._models.is_name)
 
     def signs(self, readings: Sequence[Reading]) -> list[Signs]:
@@ -103,14 +105,13 @@ def _is_plain(signs: Signs) -> bool:
     return max(signs["closest_entail"], signs["closest_contradict"]) < -PLAIN_ODDS and signs["coverage"] < 0.3
 
 
-def _parts(claim: str) -> list[str]:
+def _parts(claim: str) -> list[Claim]:
     size = len(claim.encode(errors="replace"))
     if size <= CLAIM_BYTES:
-        return [claim]
+        return [Claim.of(claim)]
     width = CLAIM_BYTES * len(claim) // size
-    return [
-        part for sentence in sentences(claim, language_of(claim)) for part in textwrap.wrap(sentence, width)
-    ]
+    lines = (textwrap.wrap(sentence, width) for sentence in sentences(claim, language_of(claim)))
+    return [Claim.of(part) for parts in lines for part in parts]
 
 
 def _whole_claims(pairs: Sequence[tuple[str, Document]]) -> list[list[int]]:

@@ -30,9 +30,9 @@ _ORDERED = re.compile(r" (by|minus|than) (?!.* (?:by|minus|than) )")
 
 
 class Reading:
-    def __init__(self, claim: str, document: Document, is_name: Callable[[str], bool]) -> None:
-        self.match = match = Match(Claim.of(claim), outline_of(document))
-        self.claim, self.english = match.claim, match.english
+    def __init__(self, claim: Claim, document: Document, is_name: Callable[[str], bool]) -> None:
+        self.match = match = Match(claim, outline_of(document))
+        self.claim, self.english = claim, match.english
         self.digest = digest_of(match, document.date)
         self.details = Details(match, self.digest, document.date, is_name)
         self.closeness = max(match.closeness.values(), default=0)
