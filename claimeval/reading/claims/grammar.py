@@ -43,6 +43,7 @@ _ADVERBS = word_set("also later then first now still once never always often soo
 _CLAUSE_WORDS = word_set(
     "if when while because although though whether who which that what where how why there"
 )
+_JOINING = word_set("and but or to as after before until")
 LONGEST_SUBJECT = 10
 
 
@@ -88,11 +89,9 @@ def verb_at(words: list[str]) -> int | None:
         plural = word in PRESENT and (before.endswith("s") or before in ("they", "we", "people"))
         if is_past(word) or ((plural or is_third_person(word)) and following not in {*AUXILIARIES, "of"}):
             return at
-    return (
-        1
-        if len(words) == 2 and words[0].endswith("s") and words[1].islower() and words[1].endswith(".")
-        else None
-    )
+    # "Cats purr." has a verb that no list holds.
+    pair = len(words) == 2 and words[0].endswith("s") and words[1].islower() and words[1].endswith(".")
+    return 1 if pair else None
 
 
 def parse(sentence: str) -> Clause | None:
@@ -114,9 +113,9 @@ def parse(sentence: str) -> Clause | None:
         words = [*aside[1].split(), *main[aside.end() :].split()]
     else:
         words = main.split()
-    at = end = verb_at(words)
-    if at is None or end is None:
+    if (at := verb_at(words)) is None:
         return None
+    end = at
     while end > 1 and is_adverb(words[end - 1]):
         end -= 1
     subject = " ".join(words[:end])
@@ -140,15 +139,6 @@ def _has_second_verb(words: list[str]) -> bool:
     for word in words:
         if bare(word) in AUXILIARIES:
             return True
-        if word[-1] in ",;:" or bare(word) in _CLAUSE_WORDS | {
-            "and",
-            "but",
-            "or",
-            "to",
-            "as",
-            "after",
-            "before",
-            "until",
-        }:
+        if word[-1] in ",;:" or bare(word) in _CLAUSE_WORDS | _JOINING:
             break
     return False

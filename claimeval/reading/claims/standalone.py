@@ -47,16 +47,24 @@ _GENERAL_HEADING = re.compile(
     r"(?i)\b(?:summary|introduction|overview|history|background|facts|answer|conclusions?|results?|life"
     r"|career|notes?|details|report|findings|points|design|construction|legacy|about)\b"
 )
-_ROLE = re.compile(
-    r"(?i)\b(?:mayor|minister|president|ceo|king|queen|author|director|senator|governor|judge|engineer"
-    r"|founder|architect|doctor|professor|chairman|chairwoman|coach|singer|actor|actress|man|woman"
-    r"|chancellor)\b"
+_PERSON = (
+    r"(?:mayor|minister|president|ceo|king|queen|author|director|senator|governor|judge|engineer|founder"
+    r"|architect|doctor|professor|chairman|chairwoman|coach|singer|actor|actress|man|woman|chancellor|lawyer"
+    r"|son|daughter|child|wife|husband|father|mother|brother|sister|friend|boy|girl|assistant|colleague"
+    r"|student|officer|nurse|successor|heir)"
 )
+_ROLE = re.compile(rf"(?i)\b{_PERSON}\b")
 _WITH_A_PERSON = word_set("married met and with by told succeeded replaced beat defeated hired was is")
+_OTHER_PERSON = re.compile(rf"(?i)\b(?:an?|the|his|her) (?:\w+ )?{_PERSON}\b(?!['’])")
+_AUTHORING = word_set("designed wrote invented painted discovered composed directed")
+"""Their subject is a person, so "it" is their object."""
 _MAKING = word_set(
-    "built designed released wrote opened launched founded published invented painted discovered created "
-    "composed directed developed introduced unveiled announced bought acquired produced established"
+    "built released opened launched founded published created developed introduced unveiled announced bought "
+    "acquired produced established"
 )
+"""Their subject may be a firm, so "it" is their object only in a description: "It is ..."."""
+_DESCRIBED = "it is"
+_AFTER_OBJECT = PREPOSITIONS - {"of"} | word_set("last that which yesterday this")
 _PLURALS = word_set("people children men women police")
 _QUANTIFIERS = word_set(
     "some many most few no none not nobody nothing neither either only half several all any each every one "
@@ -128,6 +136,8 @@ class Antecedents:
         word, rest = first[1].lower(), main[first.end() :]
         pronoun = _POSSESSORS.get(word, word)
         name = self._speaker if pronoun == "i" else self._meant.get(pronoun)
+        if word == "it" and clause and clause.verb in BE:
+            name = name or self._meant.get(_DESCRIBED)
         if name and word in _POSSESSORS:
             name += "'" if name.endswith("s") and pronoun == "they" else "'s"
         elif name:
@@ -144,7 +154,7 @@ class Antecedents:
         clause = parse(sentence)
         kept = {pronoun: self._meant[pronoun]} if pronoun in self._meant else {}
         self._meant = (_candidates(sentence, clause) if clause else {}) | kept
-        if pronoun in ("he", "she"):
+        if kept:
             # A name that was "he" is not "she" or "it" as well.
             self._meant = {
                 word: name for word, name in self._meant.items() if name not in kept.values()
@@ -166,7 +176,7 @@ def _candidates(sentence: str, clause: Clause) -> dict[str, str]:
         )
         meant = dict.fromkeys(("they",) if plural else _pronouns_for(subject), subject)
     people = {name for name in _people(" ".join([clause.verb, *clause.rest])) if name not in subject}
-    if people or re.search(r"\bhim\b|\bher(?! [a-z])\b", clause.predicate):
+    if people or _has_unnamed_person(clause):
         # Only a full name that the sentence is about may stand for a person: "The oldest was Ann Lee."
         full = re.search(rf"\b(?:is|was|by) ({_NAME})", clause.predicate)
         sole = len(people) == 1 and "he" not in meant and bare(subject) not in PRONOUNS
@@ -175,10 +185,13 @@ def _candidates(sentence: str, clause: Clause) -> dict[str, str]:
         meant |= dict.fromkeys(("he", "she"), only) if only else {}
     # In "The fastest bird is the falcon", the subject only describes what the text goes on about.
     describes = clause.verb in BE and re.match(r"The (?:\w+est|most|first|only) ", subject)
-    if (clause.verb in _MAKING or describes) and clause.rest and bare(clause.rest[0]) not in PREPOSITIONS:
-        made = _object(clause.rest)
+    has_object = bool(clause.rest) and bare(clause.rest[0]) not in PREPOSITIONS
+    if has_object and (clause.verb in _AUTHORING | _MAKING or describes):
         meant.pop("it", None)
-        meant |= {"they" if _is_plural(made) else "it": made} if made else {}
+        if made := _object(clause.rest):
+            meant["they" if _is_plural(made) else _DESCRIBED if clause.verb in _MAKING else "it"] = made
+    elif has_object and (rival := _rival(clause)):
+        meant.pop("they" if _is_plural(rival) else "it", None)
     elif (
         "he" in meant
         and " " in subject
@@ -189,6 +202,24 @@ def _candidates(sentence: str, clause: Clause) -> dict[str, str]:
     return (
         {} if re.search(r"\b(?:said|says|while|whereas|unlike|than)\b", sentence) and "it" in meant else meant
     )
+
+
+def _has_unnamed_person(clause: Clause) -> bool:
+    """Whether the predicate brings in someone else. In "Ann is a lawyer", it only describes the subject."""
+    others = re.sub(
+        r"\b(?:is|was|as|became|become|elected|appointed|named)\b(?:(?! by ).)*", "", clause.predicate
+    )
+    return bool(_OTHER_PERSON.search(others) or re.search(r"\bhim\b|\bher(?! [a-z])\b", clause.predicate))
+
+
+def _rival(clause: Clause) -> str | None:
+    """The object, if a pronoun could mean it as well as the subject. "Has a lift" only describes."""
+    phrase = " ".join(_first_phrase(clause.rest))
+    if not phrase or clause.verb in AUXILIARIES - {"has", "have", "had"} or clause.verb == "became":
+        return None
+    named = any(word[0].isupper() for word in phrase.split())
+    definite = bare(clause.rest[0]) in DETERMINERS and clause.verb not in AUXILIARIES
+    return phrase if named or definite else None
 
 
 def _pronouns_for(subject: str) -> tuple[str, ...]:
@@ -218,23 +249,22 @@ def _people(predicate: str) -> list[str]:
 
 
 def _object(words: list[str]) -> str | None:
-    """The short noun phrase that the words open with."""
+    """The short noun phrase that the words open with, as a later sentence would name it."""
+    phrase = _first_phrase(words)
+    if not phrase or len(phrase) > 6 or bare(phrase[0]) in _VAGUE or "and" in phrase:
+        return None
+    return re.sub(r"^an? ", "the ", " ".join(phrase))
+
+
+def _first_phrase(words: list[str]) -> list[str]:
     phrase = []
     for word in words[:7]:
-        if bare(word) in PREPOSITIONS - {"of"} or bare(word) in (
-            "last",
-            "that",
-            "which",
-            "yesterday",
-            "this",
-        ):
+        if bare(word) in _AFTER_OBJECT:
             break
         phrase.append(word.rstrip(".,;"))
         if word[-1] in ".,;":
             break
-    if not phrase or len(phrase) > 6 or bare(phrase[0]) in _VAGUE or "and" in phrase:
-        return None
-    return re.sub(r"^an? ", "the ", " ".join(phrase))
+    return phrase
 
 
 def _agreeing(pronoun: str, contraction: str | None, rest: str) -> str:
