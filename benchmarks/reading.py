@@ -45,8 +45,8 @@ SHARED_SIGNS = [
 PAGE_SIGNS = (
     "opening_entail opening_contradict exposes coverage_of_closest missing_names missing_number reported"
 )
-PAGE_SIGNS += " hedged hedged_opening claim_denies doubted doubted_by_both"
-SIGNS = {"page": SHARED_SIGNS + PAGE_SIGNS.split(), "passage": [*SHARED_SIGNS, "doubted"]}
+PAGE_SIGNS += " hedged hedged_opening claim_hedges claim_denies doubted doubted_by_both"
+SIGNS = {"page": SHARED_SIGNS + PAGE_SIGNS.split(), "passage": [*SHARED_SIGNS, "doubted", "no_effect"]}
 DECIDED = ("true", "false")
 
 csv.field_size_limit(10**8)

@@ -1,6 +1,5 @@
 """The paper's classifier, Arabic, and the models' runtime: `python -m benchmarks.stance --help`."""
 
-import random
 import time
 from dataclasses import replace
 from pathlib import Path
@@ -14,6 +13,7 @@ import claimeval
 from benchmarks import datasets
 from benchmarks.reading import SIDES, rows_of, stance_figures
 from claimeval.models.catalog import load_model
+from claimeval.reading.assertions.cues import QUESTION
 from claimeval.reading.judging import rejudge
 from claimeval.reading.networks.cache import remembered
 from claimeval.reading.networks.checkpoints import Checkpoint
@@ -46,14 +46,19 @@ def svm(name):
 
 
 @main.command()
-@click.option("--sample", default=200)
-def arabic(sample):
-    """What `--stance nli` makes of Arabic headlines."""
-    rows = [row for row in rows_of("arabic-stance/pairs.csv") if row["split"] == "test"]
-    rows = random.Random(0).sample(rows, sample)
-    found = predict([Passage(row["claim"], row["text"]) for row in rows])
+@click.option("--split", default="test", type=click.Choice(["dev", "test"]), help="Develop on dev alone.")
+def arabic(split):
+    """What `--stance nli` makes of Arabic headlines. A question gets no stance, though the set gives one."""
+    rows = [row for row in rows_of("arabic-stance/pairs.csv") if row["split"] == split]
+    found = np.array([each.side for each in predict([Passage(row["claim"], row["text"]) for row in rows])])
     given = np.array([SIDES[row["stance"]] for row in rows])
-    click.echo(stance_figures(given, np.array([prediction.side for prediction in found])))
+    asks = np.array([any(QUESTION.search(row[name]) for name in ("claim", "text")) for row in rows])
+    click.echo(stance_figures(given, found))
+    for name, sided in {
+        "pairs with a side": given != 0,
+        "those with no question": (given != 0) & ~asks,
+    }.items():
+        click.echo(f"Right side on {np.mean(found[sided] == given[sided]):.3f} of {name} ({sided.sum()})")
 
 
 @main.command()

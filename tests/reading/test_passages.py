@@ -2,7 +2,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from claimeval.errors import UnavailableError
+from claimeval.reading import embeddings
+from claimeval.reading.assertions import relevance
 from claimeval.reading.assertions.excerpts import read_excerpt
+from claimeval.reading.assertions.outline import outline_of
 from claimeval.reading.documents.document import Block, Document
 from claimeval.reading.documents.text import read_text
 from claimeval.reading.passages import PARAGRAPH_CHARACTERS, PASSAGES_PER_CLAIM, select
@@ -73,6 +77,26 @@ def test_a_long_paragraph_is_cut_between_sentences():
 def test_a_passage_is_found_by_its_meaning():
     page = ["March is a busy month in the harbour.", "Cars could not cross the span, which was shut."]
     assert page[1] in texts("The bridge was closed to cars", [[*page, "A bridge club meets here."]])
+
+
+def test_an_embedding_model_that_failed_is_reported_and_tried_again_later(monkeypatch, heard):
+    def offline(*_):
+        raise UnavailableError("No network.")
+
+    def cosine_at(seconds):
+        monkeypatch.setattr(relevance, "monotonic", lambda: seconds)
+        match = relevance.Match(
+            relevance.Claim.of("Cars are banned"), outline_of(read_text("No vehicle may enter."))
+        )
+        return max(match.cosines.values())
+
+    monkeypatch.setattr(relevance, "_retry_at", {})
+    with monkeypatch.context() as broken:
+        broken.setattr(embeddings, "embed", offline)
+        assert cosine_at(0) == 0
+    assert cosine_at(relevance.RETRY_SECONDS - 1) == 0
+    assert heard.notes == ["Passages are found by their words alone. No network."]
+    assert cosine_at(relevance.RETRY_SECONDS) > 0.3
 
 
 def test_the_excerpt_of_a_long_page_keeps_what_governs_the_quote():

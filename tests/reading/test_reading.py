@@ -9,6 +9,17 @@ from claimeval.reading.stance import Passage, predict
 from tests.reading.checking import HARD_CASES, gathered, verdicts, write_pages
 
 HOAX = "A tiger escaped from Orrel Zoo on Sunday"
+RUNNERS = [
+    "Al Vann",
+    "Bo Glass",
+    "Cy Hart",
+    "Di Moss",
+    "Ed Roe",
+    "Fay Lin",
+    "Gus Orr",
+    "Hal Penn",
+    "Ivo Kerr",
+]
 FILLER = "<p>The town council met as usual, and the market was busy all through the afternoon.</p>" * 40
 DEBUNK = f"""<html><head><title>Tiger alert in Orrel</title></head>
 <body><article><h1>Tiger alert in Orrel</h1>
@@ -54,6 +65,14 @@ def test_a_long_imported_passage_is_read_where_it_speaks_of_the_claim():
     filler = "The choir rehearses on Tuesday evenings in the old hall. " * 100
     (found,) = predict([Passage("The bridge is closed.", f"{filler}The bridge is open as usual. {filler}")])
     assert (found.side, found.quote) == (-1, "The bridge is open as usual.")
+
+
+@pytest.mark.usefixtures("default_models")
+def test_a_sentence_among_many_like_it_supports_itself():
+    runs = [f"{name} rushed for {100 + row} yards on {20 + row} carries." for row, name in enumerate(RUNNERS)]
+    page = " ".join([*runs, *(f"The band played march {number} at half time." for number in range(12))])
+    (found,) = predict([Passage(runs[4], page)])
+    assert (found.side, found.quote) == (1, runs[4]) and found.confidence > 0.5
 
 
 def test_the_end_of_a_long_claim_is_read(models):

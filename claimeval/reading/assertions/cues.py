@@ -59,6 +59,7 @@ SCEPTICAL = _cue(
 """The usual words of a page that exposes a story, none of which says so alone."""
 DOUBTS = (UNTRUE, DENIAL, SCEPTICAL)
 NEGATION = _cue(r"\b(?:no|not|never|none|neither|nor|cannot|without|nobody|nothing)\b|n['’]t\b")
+DENYING = (UNTRUE, DENIAL, NEGATION)
 
 FALSE_RATING = _cue(
     rf"^\W*{_RATED}(?:(?:mostly|completely|totally|entirely) )?(?:{_UNTRUE}|{_FOREIGN_UNTRUE}|pants on fire|no|nope|nein|non"
@@ -85,13 +86,19 @@ ANSWER = _cue(
 )
 """The rating is an answer, and so needs a question."""
 SUPPOSES = _cue(r"\b(?:if|whether|unless|may|might|could|possibl\w+|thought|assumed|feared|hoped|at first)\b")
+BARE_NO = _cue(
+    r"^\W*(?:but |except |only |sadly, )?(?:it|he|she|they) (?:is|was|did|does|do|are|were|has|have|wo|will) ?(?:not|n.t)\W*$"
+)
+"""Such as "He is not."."""
 CALLS_FALSE = _cue(
-    rf"\b{_ANAPHOR}{_IS} ?{_UNTRUE}(?! (?:that|to|for) )\b|\b(?:it|this|that) never happened|\bno truth (?:to|in)\b"
+    rf"\b{_ANAPHOR}(?! ha(?:s|ve|d) (?!proved|turned)\w+ed \w){_IS} ?{_UNTRUE}(?! (?:that|to|for) )\b"
+    rf"|\b(?:it|this|that) never happened|\bno truth (?:to|in)\b"
     rf"|\b(?:none|not a word|not one|neither|nothing) (?:of|in) (?:\w+ ){{1,3}}(?:{_TRUE}|happened)\b"
     rf"|\bno such (?:\w+ ){{1,3}}(?:happened|took place|exists?|occurred)|\bnothing of the (?:kind|sort)"
     r"|\bthere (?:is|was|are|were) no such\b|\bthere.s no such\b|\bnichts dran\b|\bil n.en est rien|\bnada de eso"
     rf"|\b(?:debunk|disprov)\w+ (?:it|this|(?:the|this|that) {_STORY})\b|\b{_ANAPHOR} (?:has|have) no basis"
-    rf"|^\W*(?:but |except |only |sadly, )?(?:it|he|she|they) (?:is|was|did|does|do|are|were|has|have|wo|will) ?(?:not|n.t)\W*$"
+    rf"|{BARE_NO.pattern}"
+    rf"|^\W*(?:es|é|è) (?:un\w? |uma? )?{_FOREIGN_UNTRUE}\W*$"
     rf"|^\W*(?:das|c.est|esto|eso|isso|questo|dat|to|это|هذا)\b.{{0,30}}\b{_FOREIGN_UNTRUE}\b"
 )
 """A sentence that calls an earlier one untrue without repeating it."""
@@ -105,6 +112,12 @@ OWN_STORY = _cue(
 )
 """A story that the sentence spells out itself."""
 NAMES_STORY = _cue(rf"\b{_STORY}\b")
+SAYING = _cue(
+    r"\b(?:sa(?:id|ys?)|told|tells?|claim(?:s|ed)|wrote|tweeted|posted|testified|stated|announced|promised)\b"
+)
+CAUSE = _cue(r"\b(?:after|following|because)\b")
+BLAME = _cue(r"\b(?:wrong|mistaken|right|a joke|scam|prank|nonsense|a fake|forgery|forged|staged)\b(?! news)")
+"""Words for untrue that are also said of a deed or a thing."""
 OTHER_STORY = _cue(
     r"\b(?:separate(?:ly)?|another|other|different|unrelated|second|similar|earlier|previous)\b"
 )
@@ -124,10 +137,34 @@ REPORTED = _cue(
     r"|(?:ran|read|reads|says|said|screamed|declared) (?:the|a|one) (?:\w+ )?(?:banner|caption|headline|post|message|meme|sign|tweet|leaflet|advert)"
     r"|or so (?:it|they|we|the)|taken as read|set out to|(?:idea|belief|notion|theory|assumption|impression|suggestion|fears?|hopes?) that|(?:was|were) (?:supposed|meant|due|expected) to"
     r"|(?:articles?|websites?|stor(?:y|ies)|videos?|brochures?|adverts?|organi[sz]ers|promoters|supporters|activists|sellers?)(?: \S+){0,2} (?:says?|said) that|widely shared"
-    r"|kursier\w+|angeblich|gerücht\w*|prétendu\w*|rumeurs?|supuestamente|presunt\w+|شائع\w+)\b"
-    r"|^\W*(?:if|suppose|imagine|what if|should (?:the|a|an|it|they)|unless|in the event)\b|[\"”] (?:it|the \w+|one \w+) (?:reads|read)\b|\b(?:post|message|caption|headline|meme|text)s? (?:\S+ ){0,3}read(?:s|ing)?\W"
+    r"|kursier\w+|angeblich|gerücht\w*|prétendu\w*|rumeurs?|bruit court|supuestamente|presunt\w+|شائع\w+)\b"
+    r"|, (?:(?!(?:is|was|were|are|be|been|and) )\S+ ){1,6}(?:charge|contend|maintain|insist|assert)(?:e?d|s)?\W*$"
+    r"|^\W*(?:if|suppose|imagine|assume|pretend|let(?: us|.s) (?:say|suppose|imagine|assume)|what if|should (?:the|a|an|it|they)|unless|in the event)\b|[\"”] (?:it|the \w+|one \w+) (?:reads|read)\b|\b(?:post|message|caption|headline|meme|text)s? (?:\S+ ){0,3}read(?:s|ing)?\W"
 )
 """The sentence passes on what someone else holds, or only supposes it."""
+WAS_HEARSAY = _cue(
+    r"\W*(?:that|this|so|such|at least,? that)\b.{0,12}\b(?:is|was|goes|went|runs|ran|.s) (?:the|one) (?:\w+ )?"
+    r"(?:story|tale|rumou?r|claim|legend|theory|scare|gossip|allegation)\b(?! of)"
+)
+"""The sentence before this one was only hearsay: "That, at least, is the story."."""
+ASIDE = _cue(
+    r"^(?:after|despite|following|ending) [^,]+,|, who [^,]+,"
+    r"|, (?:as [^,]*\bhad|ending|confirming|despite|after|and(?! (?:it|this|that|so|these|none)\b)) [^,]+$"
+)
+"""A part of a sentence whose rumour or allegation does not govern the rest."""
+_STORY_FORM = (
+    r"(?:novel|novella|film|movie|episode|sitcom|play|opera|comic|cartoon|(?:video|computer) game|fable|fairy tale"
+    r"|plot|storyline|fiction|dream|simulation|scenario|drill|training exercise|thought experiment|song|poem)"
+)
+STORY_OPENING = _cue(rf"(?:in|during|for the purposes of) (?:[^\s,]+ ){{1,6}}?{_STORY_FORM}\b[^,]{{0,60}},")
+"""What follows happens only in a story, a dream or an exercise."""
+PLOT_HEADING = _cue(
+    r"(?:the )?(?:plot(?: summary)?|synopsis|storyline|premise|fictional .*)|.*\bepisode\b.*\brecap\b.*"
+)
+ABOUT_STORY = _cue(
+    rf"\b(?:{_STORY_FORM}s?|characters?|play(?:s|ed)|star(?:s|red)|portray\w+|voiced|appear\w+|acted)\b"
+)
+"""In a claim: it is about a work or its cast, which a plot can bear out."""
 HEDGE = _cue(
     r"\b(?:report(?:s|ed)?|according to|sources?|apparently|may|might|could|possibl\w+|likely|appears?|seems?|suggest\w*"
     r"|believed?|citing|not (?:yet )?(?:been )?(?:confirm|verif)\w+|unclear)\b"
@@ -136,6 +173,10 @@ MODAL = _cue(
     r"\b(?:could|may|might|would|expect\w*|predict\w*|forecast\w*|project(?:s|ed)|plan(?:s|ned|ning)? to|propos\w+|aims? to|hopes? to|wants? to|consider\w+|will)\b"
 )
 """The sentence is about what may yet happen."""
+ONE_ANSWER = _cue(
+    r"\b(?:(?:born|died|killed|to death|buried|founded|headquartered) (?:in|at)|capital|birthplace|headquarters)\b"
+)
+"""In a claim: another name in that place denies it. Who visited Rome may have visited Paris too."""
 TURN = _cue(
     r"\b(?:but|however|except\w*|exclud\w+|instead|in fact|turn(?:s|ed) out|other than|apart from|collapsed?|broke (?:up|down)|alive|cleared|acquit\w+|cancel\w+|lifted|revers\w+|overturn\w+|dropped|scrapped|called off|withdr[ae]wn?)\b"
 )
@@ -165,7 +206,10 @@ ALL_FALSE = _cue(
     r"|^\W*(?:\w+ ){0,4}(?:myths|misconceptions|hoaxes|(?:false|debunked) \w+s)\b(?: (?!and|vs|or)\w+){0,6}:$"
 )
 """In a lead-in: everything that follows is untrue."""
-CLAIMS = _cue(r"\b(?:claims|rumou?rs|allegations|theories|predictions|proposals|questions)\b")
+CLAIMS = _cue(
+    r"\b(?:claims|rumou?rs|allegations|theories|predictions|proposals|questions)\b|^(?:which|what|who|where|when)\b.*\?$"
+)
+"""In a lead-in: what follows is only put forward, as the choices of a quiz are."""
 VERDICT_HEADING = _cue(
     r"\b(?:ratings?|verdicts?|rulings?|conclusions?|facts?|truth|reality|analysis|evidence|answers?|found|findings?"
     r"|background|origins?|summary|happened|know|check\w*)\b"
@@ -173,8 +217,9 @@ VERDICT_HEADING = _cue(
 CORRECTION = _cue(
     r"^\W*(?:correction|corrected|update[d]?|clarification|erratum|editor.?s.? note|note from the editor)\b[^:.—–]{0,40}[:.—–]|^correction\W*$|^\W*this (?:story|article|report|page|post) (?:was|has been) (?:amended|corrected)"
 )
+WITHDRAWAL = _cue(r"\b(?:retract|withdr[ae]w)")
 ERROR = _cue(
-    r"\b(?:mis(?:report|stat|identif|quot)\w+|incorrect\w*|wrong\w*|errors?|erroneous\w*|mistake\w*|amended|corrected|typo)\b"
+    r"\b(?:mis(?:report|stat|identif|quot)\w+|incorrect\w*|wrong\w*|errors?|erroneous\w*|mistake\w*|amended|correct(?:ed|ion)|erratum|typo)\b"
 )
 EARLIER_VERSION = _cue(
     r"\b(?:earlier|previous|original|first) version (?:of (?:this|the|our) (?:article|story|report|page|post|piece|headline)|said|stated)\b|\b(?:incorrectly|wrongly|mistakenly|erroneously|falsely) "
@@ -194,6 +239,7 @@ VOID_TITLE = _cue(
 VOID_NOTICE = _cue(
     rf"\b{_SELF} (?:\w+ ){{0,3}}(?:is|are|was|were|been) (?:\w+ ){{0,3}}(?:{_WITHDRAWN}|{_FICTION}|a joke)\b"
     rf"|\bthis (?:is|was) (?:\S+ ){{0,4}}{_FICTION}|\b(?:we|the \w+) ha(?:ve|s) {_WITHDRAWN} this\b|\bfor entertainment (?:purposes )?only"
+    r"|^\W*(?:filed (?:under|in)|posted in|categor(?:y|ies)|section|tags?|tagged)\b.{0,60}\b(?:satire|parody|spoof)\b"
     rf"|\bwe (?:are|publish|write) (?:\w+ ){{0,2}}{_FICTION}|\bresemblance to (?:\w+ ){{1,6}}coincidental|^\W*(?:happy )?april fool"
     rf"|\b{_SELF} (?:(?:is|was|are|has|have|may) (?:\S+ ){{0,7}})?(?:out of date|outdated|no longer (?:valid|current|accurate|in force|appl\w+)|expired|been replaced)"
 )

@@ -32,7 +32,7 @@ def excerpt_sentences(match: Match, rulings: Sequence[Ruling]) -> Sequence[Sente
 
 def written(sentences: Sequence[Sentence]) -> str:
     blocks = (list(run) for _, run in groupby(sentences, lambda sentence: sentence.block_number))
-    return "\n".join(_mark(run[0].block) + " ".join(sentence.quote for sentence in run) for run in blocks)
+    return "\n".join(map(_line, blocks))
 
 
 def read_excerpt(text: str, date: str | None) -> Document:
@@ -45,7 +45,7 @@ def _needed(match: Match, rulings: Sequence[Ruling]) -> set[Sentence]:
     outline = match.outline
     closest = match.covering(match.ranked, CLOSEST_CHARACTERS)
     needed = {*outline.sentences[:OPENING_SENTENCES], *closest, *outline.corrections[:CORRECTING_SENTENCES]}
-    needed.update(filter(None, [outline.scale_note]), match.turns)
+    needed.update(filter(None, [outline.scale_note]), match.turns, match.sequel)
     needed.update(s for s in outline.sentences if outline.notice and s.block is outline.notice.block)
     for sentence in closest[:2]:
         needed.update(outline.sentences[max(0, sentence.number - 1) : sentence.number + 2])
@@ -60,6 +60,11 @@ def _needed(match: Match, rulings: Sequence[Ruling]) -> set[Sentence]:
     ):
         needed.add(next(sentence for sentence in outline.sentences if stem in sentence.stems))
     return needed.union(*(sentence.governors for sentence in needed))
+
+
+def _line(run: Sequence[Sentence]) -> str:
+    block = run[0].block
+    return _mark(block) + ("; " if block.kind == "row" else " ").join(sentence.quote for sentence in run)
 
 
 def _mark(block: Block) -> str:

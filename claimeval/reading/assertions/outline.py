@@ -21,6 +21,8 @@ SAMPLE_BLOCKS = 5
 
 _TITLE_PARTS = re.compile(r" [|·•—–-] ")
 
+_CELL = re.compile(r"[^\s;].*?(?=; \w[\w ]*: |$)")
+
 
 class Role(Enum):
     ASSERTED = auto()
@@ -197,9 +199,18 @@ def _leads_into(sentence: Sentence, block: Block) -> bool:
     return sentence.block.kind == "paragraph" and bool(labels)
 
 
+def _parts(block: Block, language: str) -> list[tuple[int, int]]:
+    text = block.text
+    if block.kind in ("paragraph", "item"):
+        return sentence_spans(text, language)
+    # In a table of myths or claims, the next cell has the page's own answer.
+    if block.kind == "row" and (cues.MYTH_LABEL.match(text) or cues.CLAIM_LABEL.match(text)):
+        return [cell.span() for cell in _CELL.finditer(text)]
+    return [(0, len(text))]
+
+
 def _spans(block: Block, language: str) -> Iterator[tuple[int, int]]:
-    whole = block.kind in ("heading", "row", "caption")
-    for start, end in [(0, len(block.text))] if whole else sentence_spans(block.text, language):
+    for start, end in _parts(block, language):
         while end - start > SENTENCE_CHARACTERS:
             cut = (
                 max(block.text.rfind(" ", start + 1, start + SENTENCE_CHARACTERS), 0)

@@ -3,11 +3,15 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 from time import monotonic
+
+import numpy as np
 
 from claimeval import progress
 from claimeval.errors import UnavailableError
 from claimeval.reading.assertions import cues
+from claimeval.reading.assertions.examples import Examples
 from claimeval.reading.assertions.outline import Outline, Role, Sentence
 from claimeval.reading.language import ENGLISH, content_stems, language_of, tidy
 from claimeval.reading.settings import TextSettings
@@ -17,6 +21,7 @@ EMBEDDED_SENTENCES = 24
 OPENING_SENTENCES = 3
 CORRECTING_SENTENCES = 6
 TURNING_SENTENCES = 5
+SEQUEL_SENTENCES = 3
 RETRY_SECONDS = 300
 """An embedding model that failed to load is left alone for so long, since a failing download is slow."""
 
@@ -68,7 +73,11 @@ class Match:
             s.number for s in (*sentences[:OPENING_SENTENCES], *outline.corrections[:CORRECTING_SENTENCES])
         ]
         candidates = [sentences[row] for row in sorted(set(rows))]
-        self.cosines = dict(zip(candidates, self._cosines(candidates), strict=True))
+        # Without the embedding model, shared words stand in for meaning.
+        cosines = self._cosines([sentence.text for sentence in candidates], (claim.text,))
+        self.cosines = dict(
+            zip(candidates, cosines or [claim.share(s.stems) for s in candidates], strict=True)
+        )
         self.closeness = {sentence: self._closeness(sentence) for sentence in candidates}
         others = self._on_other_subjects(candidates)
         self.ranked = sorted(
@@ -82,14 +91,29 @@ class Match:
         return [sentence for sentence in self.ranked if any(cue.search(sentence.text) for cue in cues.DOUBTS)]
 
     @cached_property
+    def statement(self) -> Sentence | None:
+        """The closest sentence that is no heading."""
+        return next((sentence for sentence in self.ranked if sentence.block.kind != "heading"), None)
+
+    @cached_property
+    def sequel(self) -> list[Sentence]:
+        """What the page goes on to say of its statement, until it turns to something else."""
+
+        def goes_on(sentence: Sentence) -> bool:
+            own = sentence.block.kind == "paragraph" and sentence.role == Role.ASSERTED
+            return own and not any(cue.search(sentence.text) for cue in (cues.OTHER_STORY, cues.OWN_STORY))
+
+        following = self.outline.sentences[self.statement.number + 1 :] if self.statement else ()
+        return list(takewhile(goes_on, following[:SEQUEL_SENTENCES]))
+
+    @cached_property
     def turns(self) -> list[Sentence]:
         """The sentences that may take the closest one back: just after it, in a correction or at the end."""
         sentences, corrections = self.outline.sentences, self.outline.corrections[:CORRECTING_SENTENCES]
-        closest = next((sentence for sentence in self.ranked if sentence.block.kind != "heading"), None)
-        if not closest:
+        if not (closest := self.statement):
             return corrections
         after = sentences[closest.number + 1 : closest.number + 5]
-        signs = (cues.TURN, cues.NEGATION, cues.UNTRUE, cues.DENIAL, cues.ERROR)
+        signs = (cues.TURN, cues.ERROR, *cues.DENYING)
         marked = [s for s in (*after[2:], *sentences[-6:]) if any(cue.search(s.text) for cue in signs)]
         # Another section, row or item speaks of something else.
         own = [
@@ -108,9 +132,17 @@ class Match:
         return sentence.stems.union(*(governor.stems for governor in sentence.governors[-2:]))
 
     def role(self, sentence: Sentence) -> Role:
-        """A claim that someone alleges a thing is asserted by a sentence that reports the allegation."""
-        reported = sentence.role == Role.REPORTED
-        return Role.ASSERTED if reported and cues.REPORTED.search(self.claim.text) else sentence.role
+        """Its role for this claim, which may itself be about an allegation or about a story's plot."""
+        if self._is_in_story(sentence):
+            return Role.RAISED
+        if sentence.role != Role.REPORTED:
+            return sentence.role
+        asserted = cues.REPORTED.search(self.claim.text) or self._reports_only_aside(sentence)
+        return Role.ASSERTED if asserted else Role.REPORTED
+
+    def likeness(self, texts: Sequence[str], examples: Examples) -> float:
+        """The highest cosine of one of the texts with the examples."""
+        return max((texts and self._cosines(texts, examples)) or [0])
 
     def covering(self, candidates: Sequence[Sentence], characters: int) -> list[Sentence]:
         """The closest sentences, up to a length. One that adds words of the claim goes before others."""
@@ -133,6 +165,22 @@ class Match:
         inherited = self.claim.share(self.words_of(sentence)) - self.claim.share(sentence.stems)
         asked = self.own_closeness(sentence.question) if sentence.question else 0
         return max(self.own_closeness(sentence) + inherited / 4, asked)
+
+    def _is_in_story(self, sentence: Sentence) -> bool:
+        """Whether it tells what happens in a plot or an exercise, which the claim does not mention."""
+        opening = cues.STORY_OPENING.match(sentence.text)
+        in_plot = any(cues.PLOT_HEADING.fullmatch(heading.text) for heading in sentence.headings)
+        if not (opening or in_plot) or cues.ABOUT_STORY.search(self.claim.text):
+            return False
+        work = opening[0] if opening else sentence.headings[0].text
+        return self._names(work.split()).isdisjoint(self.claim.weights)
+
+    def _reports_only_aside(self, sentence: Sentence) -> bool:
+        """Whether the rumour is in an aside, and the rest has all the sentence's words of the claim."""
+        rest = cues.ASIDE.sub(" ", sentence.text)
+        if rest == sentence.text or cues.REPORTED.search(rest):
+            return False
+        return self.claim.share(content_stems(rest, sentence.language)) >= self.claim.share(sentence.stems)
 
     def _on_other_subjects(self, candidates: Sequence[Sentence]) -> set[Sentence]:
         """Where a row or a section has a name from the claim, its siblings are about something else."""
@@ -157,20 +205,22 @@ class Match:
     def _names(self, words: Sequence[str]) -> set[str]:
         return set(content_stems(" ".join(word for word in words if word[0].isupper()), self.claim.language))
 
-    def _cosines(self, sentences: Sequence[Sentence]) -> list[float]:
-        """Without the embedding model, shared words stand in for meaning."""
+    def _cosines(self, texts: Sequence[str], examples: Examples) -> list[float] | None:
+        """Each text's cosine with the mean of the examples. None if the embedding model cannot be had."""
         from claimeval.reading.embeddings import embed
 
         settings = self.claim.settings
         model = settings.embedding_model if self.english else settings.multilingual_embedding_model
-        if monotonic() >= _retry_at.get(model, 0):
-            try:
-                vectors = embed([self.claim.text, *(sentence.text for sentence in sentences)], model)
-                return list((vectors[1:] @ vectors[0]).tolist())
-            except UnavailableError as error:
-                progress.note(f"Passages are found by their words alone. {error}")
-                _retry_at[model] = monotonic() + RETRY_SECONDS
-        return [self.claim.share(sentence.stems) for sentence in sentences]
+        if monotonic() < _retry_at.get(model, 0):
+            return None
+        try:
+            vectors = embed([*examples, *texts], model)
+        except UnavailableError as error:
+            progress.note(f"Passages are found by their words alone. {error}")
+            _retry_at[model] = monotonic() + RETRY_SECONDS
+            return None
+        mean = vectors[: len(examples)].mean(axis=0)
+        return list((vectors[len(examples) :] @ mean / (np.linalg.norm(mean) or 1)).tolist())
 
 
 def _part_of(sentence: Sentence) -> Sentence | None:

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import pairwise
 
-from claimeval.reading.assertions import cues
-from claimeval.reading.assertions.outline import Role, Sentence
+from claimeval.reading.assertions import cues, examples
+from claimeval.reading.assertions.outline import LABEL_WORDS, Role, Sentence
 from claimeval.reading.assertions.relevance import Match
-from claimeval.reading.language import content_stems
+from claimeval.reading.language import ENGLISH, content_stems, word_count
 
 MENTION = 0.55
 """A sentence that is this close to the claim states it, or its opposite."""
@@ -15,6 +15,7 @@ NEAR_SENTENCES = 2
 """How far back a bare "this" or "no" can point."""
 SCOPE_SENTENCES = 120
 OPENING_SENTENCES = 5
+SAME_MEANING = 0.74
 
 
 class _Form(Enum):
@@ -44,8 +45,10 @@ def _ruling_on(match: Match, statement: Sentence) -> Ruling | None:
         return None  # It is a rebuttal itself, which the entailment model reads.
     following = match.outline.sentences[statement.number : statement.number + SCOPE_SENTENCES]
     for previous, sentence in pairwise(following):
-        if (verdict := _verdict(sentence)) and _points_to(match, statement, previous, sentence, *verdict):
-            return Ruling(verdict[0], statement, sentence)
+        verdict = _verdict(sentence) or _foreign_verdict(match, statement, sentence)
+        if verdict and _points_to(match, statement, previous, sentence, *verdict):
+            unclear = verdict == (-1, _Form.STATEMENT) and _is_ambiguous(match, statement, sentence)
+            return Ruling(0 if unclear else verdict[0], statement, sentence)
         if not verdict and _starts_other_subject(match, statement, sentence):
             break
     return None
@@ -65,6 +68,15 @@ def _verdict(sentence: Sentence) -> tuple[int, _Form] | None:
     return None
 
 
+def _foreign_verdict(match: Match, statement: Sentence, sentence: Sentence) -> tuple[int, _Form] | None:
+    """The cues have few words of other languages, so there "It is a lie" is known by its meaning."""
+    near = sentence.number - statement.number <= NEAR_SENTENCES
+    short = word_count(sentence.text) <= LABEL_WORDS and not cues.QUESTION.search(sentence.text)
+    if not (near and short) or sentence.language == ENGLISH:
+        return None
+    return (-1, _Form.STATEMENT) if match.likeness([sentence.text], examples.UNTRUE) > SAME_MEANING else None
+
+
 def _points_to(
     match: Match, statement: Sentence, previous: Sentence, sentence: Sentence, side: int, form: _Form
 ) -> bool:
@@ -74,7 +86,10 @@ def _points_to(
     between = (
         previous is not statement and not previous.is_label and not cues.OPEN_QUESTION.search(previous.text)
     )
-    if between and previous.role != Role.ASSERTED and match.claim.share(previous.stems) < MENTION / 2:
+    passes_on = previous.role != Role.ASSERTED or (not in_doubt and cues.SAYING.search(previous.text))
+    if between and not in_doubt and cues.BARE_NO.match(sentence.text):
+        return False
+    if between and passes_on and match.claim.share(previous.stems) < MENTION / 2:
         return False
     if form == _Form.ANSWER:
         asked = statement.role == Role.RAISED or cues.OPEN_QUESTION.search(previous.text)
@@ -83,12 +98,30 @@ def _points_to(
         # A bare "Fiction" or "Misinformation" may be a heading or a tag.
         if any(cues.RATING_LABEL.search(s.text) for s in (sentence, previous, *sentence.headings[-1:])):
             return near or in_doubt or side <= 0
-        return sentence.block.kind == "paragraph" and (near or statement.role == Role.RAISED)
+        in_text = sentence.block.kind == "paragraph" or sentence.block is statement.block
+        return in_text and (near or statement.role == Role.RAISED)
     if cues.OTHER_STORY.search(sentence.text) or _has_own_story(match, sentence):
+        return False
+    # After "She denied the report" or "They regret the error", it is the report or the error that is untrue.
+    if not in_doubt and any(cue.search(statement.text) for cue in (cues.DENIAL, cues.ERROR, cues.WITHDRAWAL)):
         return False
     # From afar, "the story" can only be the one that the page opens with.
     opens = statement.number < OPENING_SENTENCES and bool(cues.NAMES_STORY.search(sentence.text))
     return near or (side < 0 and (in_doubt or opens))
+
+
+def _is_ambiguous(match: Match, statement: Sentence, verdict: Sentence) -> bool:
+    """Whether "It was ..." may be about something else than the truth of what the page has just asserted.
+
+    After "She said that crime fell" it may be about her words, and after "They left after a call" about the
+    call. "It was wrong" and "It was a scam" may only blame what did happen.
+    """
+    claim = match.claim.text
+    of_saying = cues.SAYING.search(claim) or cues.NAMES_STORY.search(claim)
+    of_cause = cues.CAUSE.search(statement.text) and not cues.CAUSE.search(claim)
+    blames = cues.BLAME.search(verdict.text)
+    unnamed = (of_cause or blames) and not cues.NAMES_STORY.search(verdict.text)
+    return match.role(statement) == Role.ASSERTED and bool(of_saying or unnamed)
 
 
 def _has_own_story(match: Match, sentence: Sentence) -> bool:

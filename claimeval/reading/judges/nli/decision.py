@@ -27,6 +27,8 @@ OUTSPOKEN = 0.35
 
 Weights = Mapping[str, Mapping[str, Sequence[float]]]
 """For pages and for lone passages: by sign, its weights in the log-odds of support and of denial."""
+_MODEL_ALONE = {"digest_entail": [0.6, 0], "digest_contradict": [0, 0.6], "constant": [0.9, 0.9]}
+"""For a lone passage in another language. The regression is fitted to other models, on other scales."""
 
 
 class _Side(NamedTuple):
@@ -39,7 +41,9 @@ class _Side(NamedTuple):
 
 
 def decide(reading: Reading, signs: Signs, weights: Weights) -> Judgement:
-    taken = _side(reading, signs, weights[reading.kind])
+    taken = _side(
+        reading, signs, weights[reading.kind] if reading.english or reading.kind == "page" else _MODEL_ALONE
+    )
     if taken is None or reading.details.rules_out(taken.side):
         return Judgement()
     if taken.side > 0:
@@ -75,11 +79,11 @@ def _chance_of_support(reading: Reading, signs: Signs, taken: _Side) -> float:
 def _chance_of_denial(reading: Reading, signs: Signs, taken: _Side) -> float:
     """One that does not say so is doubtful, unless it is close to the claim and has all its names."""
     details = reading.details
-    outspoken = signs["doubted"] + signs["doubted_by_both"] > OUTSPOKEN and (
-        taken.sure or details.is_mentioned
-    )
+    doubting = signs["doubted"] + signs["doubted_by_both"] > OUTSPOKEN and reading.says_no
+    outspoken = doubting and (taken.sure or details.is_mentioned)
     close = signs["cosine"] + signs["coverage"] > (1.15 if signs["cosine"] > 0.55 else 1.35)
-    if details.lacks_subject or not (outspoken or (close and not details.share_of_names_missing)):
+    named = not details.share_of_names_missing or (taken.sure and details.differs_in_one_name)
+    if details.lacks_subject or not (outspoken or (close and named and reading.can_imply_denial)):
         return DOUBTFUL
     log_odds = taken.margin / 2 if taken.sure else taken.lean + 0.4 * taken.margin - 1
     return float(np.clip(expit(log_odds), DOUBTFUL, RULED if outspoken else IMPLIED_DENIAL))

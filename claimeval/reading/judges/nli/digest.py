@@ -37,11 +37,14 @@ class Digest(NamedTuple):
     text: str
     closest: str
     """The best sentence alone, written out in the same way."""
+    near: str
+    """The same with those of the sentences that stand beside it or doubt it."""
 
 
 def digest_of(match: Match, date: str | None) -> Digest:
     sentences = _asserted(match)
-    return Digest(sentences, _written_out(match, sentences, date), _written_out(match, sentences[:1], date))
+    near = [s for s in sentences if abs(s.number - sentences[0].number) <= 1 or s in match.doubting]
+    return Digest(sentences, *(_written_out(match, part, date) for part in (sentences, sentences[:1], near)))
 
 
 def _asserted(match: Match) -> list[Sentence]:
@@ -88,7 +91,7 @@ def _written_out(match: Match, sentences: Sequence[Sentence], date: str | None) 
 
 def _is_own(match: Match, sentence: Sentence) -> bool:
     role = match.role(sentence)
-    words = (word for cue in (cues.UNTRUE, cues.DENIAL, cues.NEGATION) for word in cue.findall(sentence.text))
+    words = (word for cue in cues.DENYING for word in cue.findall(sentence.text))
     denies = any(match.claim.denies or word not in match.claim.text for word in words)
     return role == Role.ASSERTED or (role == Role.REPORTED and denies)
 

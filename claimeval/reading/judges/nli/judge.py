@@ -19,7 +19,7 @@ from claimeval.reading.language import language_of
 from claimeval.reading.networks.cache import digest, reported
 from claimeval.reading.sentences import sentences
 
-VERSION = 1
+VERSION = 2
 """Raised when the way of reading changes, so that stored predictions are judged again."""
 PAGES_AT_ONCE = 16
 CLAIM_BYTES = 800
@@ -64,7 +64,8 @@ class EntailmentJudge:
         self._add_odds(short)
         close = _close_calls(readings, signs)
         digests = [
-            Question(each.claim.text, each.digest.text, each.english, each in close) for each in readings
+            Question(each.claim.text, _digest_to_read(each, found), each.english, each in close)
+            for each, found in zip(readings, signs, strict=True)
         ]
         self._add_odds([(found, "digest", question) for found, question in zip(signs, digests, strict=True)])
         for reading, found in zip(readings, signs, strict=True):
@@ -99,9 +100,18 @@ def _close_calls(readings: Sequence[Reading], signs: Sequence[Signs]) -> set[Rea
     return close
 
 
+def _digest_to_read(reading: Reading, signs: Signs) -> str:
+    """Where one sentence states the claim, the rest of a page only distracts the model from it."""
+    return reading.digest.near if reading.kind == "page" and _is_stated(signs) else reading.digest.text
+
+
+def _is_stated(signs: Signs) -> bool:
+    return signs["closest_entail"] > PLAIN_ODDS and signs["coverage_of_closest"] > 0.8
+
+
 def _is_plain(signs: Signs) -> bool:
-    if signs["closest_entail"] > PLAIN_ODDS:
-        return signs["coverage_of_closest"] > 0.8 and not signs["doubted"] and not signs["reported"]
+    if _is_stated(signs):
+        return not signs["doubted"] and not signs["reported"]
     return max(signs["closest_entail"], signs["closest_contradict"]) < -PLAIN_ODDS and signs["coverage"] < 0.3
 
 

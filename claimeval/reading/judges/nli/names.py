@@ -28,10 +28,15 @@ _ALIASES = [
 ]
 
 
-def names_in(claim: str, is_name: Callable[[str], bool]) -> list[list[str]]:
+def names_in(claim: str, language: str, is_name: Callable[[str], bool]) -> list[list[str]]:
     """Each name as its words. `is_name` decides where a capital does not: at a start, or in a title."""
-    words = [word for word in _WORD.finditer(claim) if word[0].lower() not in stop_words(ENGLISH)]
-    titled = len(words) > 3 and sum(word[0][0].isupper() for word in words) >= TITLE_CASE_SHARE * len(words)
+    english = language == ENGLISH
+    words = [word for word in _WORD.finditer(claim) if word[0].lower() not in stop_words(language)]
+    titled = (
+        english
+        and len(words) > 3
+        and sum(word[0][0].isupper() for word in words) >= TITLE_CASE_SHARE * len(words)
+    )
     names: list[list[str]] = []
     end = None
     for word in words:
@@ -41,7 +46,7 @@ def names_in(claim: str, is_name: Callable[[str], bool]) -> list[list[str]]:
             continue
         # A first word before a comma, such as "Yes" or "Meanwhile", is common with a capital and yet no name.
         opener = not word.start() and claim[word.end() :].startswith(",")
-        if opener or (unsure and not is_name(text.capitalize())):
+        if opener or (unsure and not (english and is_name(text.capitalize()))):
             continue
         if end is None or word.start() > end + 1:
             names.append([])
@@ -58,7 +63,10 @@ def missing_words(name: list[str], outline: Outline) -> list[str]:
 
     def has(word: str) -> bool:
         forms = next((group for group in _ALIASES if word in group), {word, _ENDING.sub("", word)})
-        return word in initials or not known.isdisjoint(forms)
+        inflected = outline.language != ENGLISH and any(
+            other.startswith(word[:-2] or word) for other in known
+        )
+        return word in initials or inflected or not known.isdisjoint(forms)
 
     return [word for word in name if not has(word)]
 

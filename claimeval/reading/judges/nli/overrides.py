@@ -2,13 +2,13 @@
 
 import re
 
-from claimeval.reading.assertions import cues
+from claimeval.reading.assertions import cues, examples
 from claimeval.reading.assertions.outline import Role
 from claimeval.reading.assertions.rulings import Ruling, rulings
 from claimeval.reading.judges.judge import Judgement
 from claimeval.reading.judges.nli.models import Models
 from claimeval.reading.judges.nli.quantities import unstated
-from claimeval.reading.judges.nli.reading import Reading
+from claimeval.reading.judges.nli.reading import DOUBT_CHARACTERS, Reading
 from claimeval.reading.language import content_stems
 
 RULED = 0.95
@@ -16,12 +16,16 @@ RULED = 0.95
 SURELY, LIKELY, POSSIBLY = 0.9, 0.8, 0.3
 CORRECTION_COSINE, UPDATE_COSINE = 0.25, 0.65
 """How close to the claim a correction must be, and an update that admits no error."""
+REBUTTAL_COSINE = 0.22
 MOST_RULINGS = 3
 MOST_ADDED_WORDS = 3
 
 _PUT_RIGHT = re.compile(r"; |, but |,? when (?:in fact|it)|, not | rather than | instead of ")
 """Where a sentence turns from its error to the truth."""
-_LABEL = re.compile(r"^\W*(?:\w+ ){0,2}\w+ ?: (?=\S+ \S+)|^\d+[.)] |^.*\b(?:said|stated|reported) that ")
+_LABEL = re.compile(
+    r"^\W*(?:\w+ ){0,2}\w+ ?: (?=\S+ \S+)|^\d+[.)] "
+    r"|^.*\b(?:said|says?|stat(?:es?|ed)|report(?:s|ed)?|claim(?:s|ed|ing)?|rumou?rs?|belief) that "
+)
 
 
 def override(reading: Reading, models: Models) -> Judgement | None:
@@ -34,10 +38,27 @@ def override(reading: Reading, models: Models) -> Judgement | None:
 
 
 def taken_back(reading: Reading, models: Models) -> Judgement | None:
-    """What is left of a support if the page goes on to contradict it, which models miss in a digest.
+    """What is left of a support if the page goes on to take it back, which models miss in a digest."""
+    return _contradicted(reading, models) or _rebutted(reading, models)
 
-    A long claim has so many parts that some other sentence often seems to contradict one.
-    """
+
+def _rebutted(reading: Reading, models: Models) -> Judgement | None:
+    """A rebuttal in words that no cue has. Embeddings pick the few pages that are worth the question."""
+    match, sequel = reading.match, [sentence.text for sentence in reading.match.sequel]
+    if (
+        not match.statement
+        or reading.claim.denies
+        or match.likeness(sequel, examples.REBUTTAL) < REBUTTAL_COSINE
+    ):
+        return None
+    told = " ".join([match.statement.text, *sequel])[:DOUBT_CHARACTERS]
+    fault = "is false or was retracted" if cues.WITHDRAWAL.search(told) else "is not true"
+    answer = models.answer(f"The story {fault}.", told, reading.english, larger=True)
+    return Judgement() if answer.entails > LIKELY else None
+
+
+def _contradicted(reading: Reading, models: Models) -> Judgement | None:
+    """A long claim has so many parts that some other sentence often seems to contradict one."""
     if reading.is_long or not reading.turns:
         return None
     asked = reading.claim.text, reading.turns, reading.english
@@ -47,12 +68,12 @@ def taken_back(reading: Reading, models: Models) -> Judgement | None:
         return None
     if models.answer(*asked, larger=True).contradicts <= (POSSIBLY if first else LIKELY):
         return None
-    quotes = tuple(s.quote for s in reading.match.turns if s in reading.match.outline.corrections)
+    quotes = tuple(s.quote for s in reading.match.turns if s in reading.details.corrections)
     return Judgement(0, RULED, quotes) if quotes else Judgement()
 
 
 def _by_correction(reading: Reading, models: Models) -> Judgement | None:
-    match, corrections = reading.match, reading.match.outline.corrections
+    match, corrections = reading.match, reading.details.corrections
     admits = any(cue.search(s.text) for s in corrections for cue in (cues.ERROR, cues.UNTRUE, cues.DENIAL))
     least = CORRECTION_COSINE if admits else UPDATE_COSINE
     for sentence in corrections:

@@ -3,8 +3,9 @@
 import math
 import re
 from collections.abc import Callable, Sequence
+from itertools import takewhile
 
-from claimeval.reading.assertions import cues
+from claimeval.reading.assertions import cues, examples
 from claimeval.reading.assertions.outline import Role, Sentence, outline_of
 from claimeval.reading.assertions.relevance import Claim, Match
 from claimeval.reading.documents.document import Document
@@ -12,7 +13,7 @@ from claimeval.reading.judges.nli.details import Details
 from claimeval.reading.judges.nli.digest import digest_of
 from claimeval.reading.judges.nli.models import Question
 from claimeval.reading.judges.nli.quantities import quantities
-from claimeval.reading.language import content_stems
+from claimeval.reading.language import ENGLISH, content_stems
 
 PASSAGE_CHARACTERS = 700
 """A text up to this long is a lone passage. It has no opening to read, and its signs weigh differently."""
@@ -23,7 +24,11 @@ OPENING_CHARACTERS = 400
 DOUBT_CHARACTERS = 500
 CLOSEST = 4
 """Reports and hedges are counted among so many sentences."""
+COSINE_SCALE = 3
+"""Gives a cosine about the spread of the other signs."""
 MUCH_OF_CLAIM = 0.25
+HEARSAY_COSINE, HEARSAY_LEAD = 0.6, 0.05
+"""How like hearsay an opening must be, and how much more than it is like a plain attribution."""
 
 Signs = dict[str, float]
 _ORDERED = re.compile(r" (by|minus|than) (?!.* (?:by|minus|than) )")
@@ -68,6 +73,8 @@ class Reading:
             "hedged": sum(bool(cues.HEDGE.search(sentence.text)) for sentence in closest) / CLOSEST,
             "hedged_opening": any(cue.search(s.text) for s in opening for cue in (cues.HEDGE, cues.REPORTED)),
             "claim_denies": claim.denies,
+            "claim_hedges": bool(cues.HEDGE.search(claim.text)),
+            "no_effect": self._says_no_effect() * (-1 if claim.denies else 1),
             "doubted": 0 if claim.denies else doubted,
             "doubted_by_both": doubted if claim.denies else 0,
         }
@@ -84,11 +91,27 @@ class Reading:
 
     @property
     def turns(self) -> str:
-        return _joined([s for s in self.match.turns if s.role == Role.ASSERTED])[:DOUBT_CHARACTERS]
+        others = set(self.match.outline.corrections).difference(self.details.corrections)
+        own = [s for s in self.match.turns if s.role == Role.ASSERTED and s not in others]
+        return _joined(own)[:DOUBT_CHARACTERS]
+
+    @property
+    def says_no(self) -> bool:
+        """A lone passage must have a word of denial. "Fact check" and "in fact" only show doubt."""
+        return self.kind == "page" or any(cue.search(self.digest.text) for cue in cues.DENYING)
+
+    @property
+    def can_imply_denial(self) -> bool:
+        """Whether a contradiction can be believed where the page does not call the claim untrue."""
+        details = self.details
+        asserted = self.match.role(self.digest.sentences[0]) == Role.ASSERTED
+        # The names of a long claim make a page close to it, whatever the page says of them.
+        mentioned = not self.is_long or details.is_mentioned
+        return asserted and mentioned and not (details.agrees_on_other_subject or details.needs_arithmetic)
 
     @property
     def admits_error(self) -> bool:
-        return any(cues.ERROR.search(sentence.text) for sentence in self.match.outline.corrections)
+        return any(cues.ERROR.search(sentence.text) for sentence in self.details.corrections)
 
     @property
     def is_foretold(self) -> bool:
@@ -97,7 +120,17 @@ class Reading:
 
     @property
     def is_support_doubtful(self) -> bool:
-        return self._is_only_reported() or self._is_swapped() or self._was_corrected()
+        return (
+            self._is_only_reported()
+            or self._is_called_hearsay()
+            or self._is_foreign_hearsay()
+            or self._is_swapped()
+            or self._was_corrected()
+        )
+
+    def _says_no_effect(self) -> float:
+        texts = [sentence.text for sentence in self.match.ranked] if self.kind == "passage" else []
+        return COSINE_SCALE * self.match.likeness(texts, examples.NO_EFFECT)
 
     def _is_only_reported(self) -> bool:
         """Whether much of the claim stands only in sentences that report it."""
@@ -105,6 +138,21 @@ class Reading:
         own = frozenset().union(*(match.words_of(s) for s in sentences if match.role(s) == Role.ASSERTED))
         borrowed = self.claim.share(frozenset().union(*map(match.words_of, sentences)) - own)
         return borrowed > MUCH_OF_CLAIM and not self.claim.denies
+
+    def _is_called_hearsay(self) -> bool:
+        after = self.digest.sentences[0].number + 1
+        return any(cues.WAS_HEARSAY.match(s.text) for s in self.match.outline.sentences[after : after + 1])
+
+    def _is_foreign_hearsay(self) -> bool:
+        """The cues have few words of other languages, so there the words before the claim's go by meaning."""
+        match, language = self.match, self.match.outline.language
+        if language == ENGLISH or language != self.claim.language:
+            return False
+        words = self.digest.sentences[0].text.split()
+        opening = list(takewhile(lambda word: not self.claim.share(content_stems(word, language)), words))
+        texts = [" ".join(opening)] if len(opening) > 1 else []
+        least = max(HEARSAY_COSINE, match.likeness(texts, examples.ATTRIBUTION) + HEARSAY_LEAD)
+        return match.likeness(texts, examples.HEARSAY) > least
 
     def _is_swapped(self) -> bool:
         """Whether the two sides of "divided by", "than" and the like have changed places."""
@@ -120,7 +168,7 @@ class Reading:
 
     def _was_corrected(self) -> bool:
         """Whether the page admits an error on much of the claim, elsewhere than where it states it."""
-        corrections = self.match.outline.corrections
+        corrections = self.details.corrections
         if not self.admits_error or self.digest.sentences[0] in corrections:
             return False
         figures = {found.value for found in quantities(self.claim.text) if found.is_figure}
