@@ -74,6 +74,12 @@ def test_a_reply_of_another_shape_is_a_failure_and_not_an_empty_search(web, monk
     assert raised.value.status == Status.FAILED
 
 
+@pytest.mark.parametrize("body", [{}, {"credits": 1}, {"organic": []}])
+def test_serper_may_leave_its_results_out_of_an_empty_reply(web, body):
+    web.trouble["tea"] = Reply(body)
+    assert find("serper") == []
+
+
 @pytest.mark.parametrize("name", [*ENGINES, "wikipedia", "tavily", "fact-checks"])
 def test_a_damaged_reply_gives_results_or_a_reason(web, monkeypatch, name):
     """Each value of a sound reply is replaced in turn by values of the other JSON types."""

@@ -9,6 +9,9 @@ from claimeval.gathering.search.provider import Query, Result, SearchService
 from claimeval.gathering.service import Json, error_text, records
 from claimeval.gathering.transport import Reply
 
+# Serper does not document its empty reply, so any of these will do, as will no part at all.
+_OTHER_PARTS = {"searchParameters", "credits", "answerBox", "knowledgeGraph"}
+
 
 class Serper(SearchService):
     prefix = "serper"
@@ -22,7 +25,7 @@ class Serper(SearchService):
             body = self.call(
                 "POST", f"{self.url}/search", {"X-API-KEY": self.key}, json=fields | {"page": number}
             )
-            found = records(body, "organic", optional="searchParameters" in body)
+            found = records(body, "organic", optional=not body or not _OTHER_PARTS.isdisjoint(body))
             yield [organic_result(record, query) for record in found]
 
     def failure(self, reply: Reply, body: Json) -> WebError | None:
