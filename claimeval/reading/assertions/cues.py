@@ -112,6 +112,7 @@ OWN_STORY = _cue(
 )
 """A story that the sentence spells out itself."""
 NAMES_STORY = _cue(rf"\b{_STORY}\b")
+NEW_STORY = _cue(rf"^an? (?:\w+ )?{_STORY} (?:of|about|showing) (?!it\b|this\b|the )")
 SAYING = _cue(
     r"\b(?:sa(?:id|ys?)|told|tells?|claim(?:s|ed)|wrote|tweeted|posted|testified|stated|announced|promised)\b"
 )

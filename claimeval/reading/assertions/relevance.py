@@ -38,11 +38,15 @@ class Claim:
         return cls(tidy(text), language or language_of(text))
 
     @cached_property
+    def marked(self) -> set[str]:
+        """The stems of its names and numbers."""
+        words = " ".join(word for word in self.text.split()[1:] if not word.islower())
+        return set(content_stems(words, self.language))
+
+    @cached_property
     def weights(self) -> dict[str, int]:
         """Its stems. Those of names and numbers tell more, and count double."""
-        marked = " ".join(word for word in self.text.split()[1:] if not word.islower())
-        double = set(content_stems(marked, self.language))
-        return {stem: 1 + (stem in double) for stem in content_stems(self.text, self.language)}
+        return {stem: 1 + (stem in self.marked) for stem in content_stems(self.text, self.language)}
 
     @cached_property
     def denies(self) -> bool:

@@ -16,6 +16,7 @@ NEAR_SENTENCES = 2
 SCOPE_SENTENCES = 120
 OPENING_SENTENCES = 5
 SAME_MEANING = 0.74
+MOST_OF_CLAIM = 0.75
 
 
 class _Form(Enum):
@@ -95,6 +96,8 @@ def _points_to(
         asked = statement.role == Role.RAISED or cues.OPEN_QUESTION.search(previous.text)
         return bool(asked) and (near or "answer" in sentence.stems)
     if form == _Form.RATING:
+        if not in_doubt and _is_background(match, statement):
+            return False
         # A bare "Fiction" or "Misinformation" may be a heading or a tag.
         if any(cues.RATING_LABEL.search(s.text) for s in (sentence, previous, *sentence.headings[-1:])):
             return near or in_doubt or side <= 0
@@ -110,18 +113,26 @@ def _points_to(
     return near or (side < 0 and (in_doubt or opens))
 
 
+def _is_background(match: Match, statement: Sentence) -> bool:
+    """Whether the page has put up something else to be rated, so that this is a fact that it mentions."""
+    put_up = [s for s in match.outline.sentences[: statement.number] if s.role != Role.ASSERTED]
+    return bool(put_up) and not any(match.claim.share(s.stems) > MOST_OF_CLAIM for s in put_up)
+
+
 def _is_ambiguous(match: Match, statement: Sentence, verdict: Sentence) -> bool:
     """Whether "It was ..." may be about something else than the truth of what the page has just asserted.
 
-    After "She said that crime fell" it may be about her words, and after "They left after a call" about the
-    call. "It was wrong" and "It was a scam" may only blame what did happen.
+    It may be about the words in "She said that crime fell", the call in "They left after a call", or a photo
+    that is brought in between. "It was wrong" and "It was a scam" may only blame what did happen.
     """
     claim = match.claim.text
     of_saying = cues.SAYING.search(claim) or cues.NAMES_STORY.search(claim)
     of_cause = cues.CAUSE.search(statement.text) and not cues.CAUSE.search(claim)
     blames = cues.BLAME.search(verdict.text)
     unnamed = (of_cause or blames) and not cues.NAMES_STORY.search(verdict.text)
-    return match.role(statement) == Role.ASSERTED and bool(of_saying or unnamed)
+    between = match.outline.sentences[statement.number + 1 : verdict.number]
+    of_other = any(cues.NEW_STORY.search(sentence.text) for sentence in between)
+    return match.role(statement) == Role.ASSERTED and bool(of_saying or unnamed or of_other)
 
 
 def _has_own_story(match: Match, sentence: Sentence) -> bool:

@@ -98,7 +98,8 @@ def _by_ruling(reading: Reading, ruling: Ruling, models: Models) -> Judgement | 
     retold = reading.details.share_of_predicate(ruling.statement) >= (1 if ruling.side > 0 else 0.6)
     if not same_sign:
         return _ruled(-ruling.side, ruling) if retold and answer.contradicts > LIKELY else None
-    if answer.entails <= 0.5 and not (retold and answer.contradicts < 1 - LIKELY):
+    named = claim.marked <= reading.match.words_of(ruling.statement)
+    if answer.entails <= 0.5 and not (retold and named and answer.contradicts < 1 - LIKELY):
         return None
     # That a statement is false says nothing of a part of it, or of what it takes for granted.
     added = len(set(content_stems(statement, claim.language)) - claim.weights.keys())
