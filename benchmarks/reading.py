@@ -45,7 +45,7 @@ SHARED_SIGNS = [
 PAGE_SIGNS = (
     "opening_entail opening_contradict exposes coverage_of_closest missing_names missing_number reported"
 )
-PAGE_SIGNS += " hedged hedged_opening claim_hedges claim_denies doubted doubted_by_both"
+PAGE_SIGNS += " hedged hedged_opening claim_denies doubted doubted_by_both"
 SIGNS = {"page": SHARED_SIGNS + PAGE_SIGNS.split(), "passage": [*SHARED_SIGNS, "doubted", "no_effect"]}
 DECIDED = ("true", "false")
 

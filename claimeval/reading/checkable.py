@@ -2,7 +2,7 @@
 
 import re
 
-from claimeval.reading.language import ENGLISH, content_words, language_of, tidy, tokens, word_count
+from claimeval.reading.language import CALENDAR, ENGLISH, content_words, language_of, tidy, tokens, word_count
 
 MAX_CLAIM_CHARACTERS = 2_000
 PHRASE_WORDS = 2
@@ -26,11 +26,8 @@ _PRONOUN = re.compile(
     r"|[Ii]t(?!(?:.s| is| was| takes| costs)\b.* (?:to|that) )"
     r"|[Tt]h(?:is|at|ese|ose)(?=.s | (?:is|are|was|were|has|have|will|\w+ed)\b))\b"
 )
-_CALENDAR = (
-    r"(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|\w+(?:uary|mber|ober)|March|April|May|June|July|August"
-)
 _NAME_OR_NUMBER = re.compile(
-    rf"(?<= )(?!(?:{_CALENDAR}|I|[Ss]?[Hh]e|They)\b)(?:[\"“]?[A-Z]\S*(?: [A-Z]\S*)*|\d\S*)"
+    rf"(?<= )(?!(?:{CALENDAR}|I|[Ss]?[Hh]e|They)\b)(?:[\"“]?[A-Z]\S*(?: [A-Z]\S*)*|\d\S*)"
 )
 # A regular verb ends in s or ed, or follows a plural that ends in s.
 _VERB = re.compile(

@@ -12,6 +12,10 @@ import Stemmer
 import stopwordsiso
 
 ENGLISH = "en"
+CALENDAR = (
+    r"(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|\w+(?:uary|mber|ober)|March|April|May|June|July|August"
+)
+"""A pattern of the English days and months, which have a capital and yet name nobody."""
 OPENING_CHARACTERS = 500
 SAMPLED_TEXTS = 200
 LEAST_CONFIDENCE = 0.5

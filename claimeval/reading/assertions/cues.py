@@ -185,7 +185,7 @@ TURN = _cue(
 SCALE_NOTE = _cue(
     r"\b(?:amounts|figures|values|numbers|sums|table)\b.*\bin (?:thousands|millions|billions)\b|^(?:\S+ ){0,6}\W?in (?:thousands|millions|billions)(?: of \w+(?: \w+)?)?\W*$"
 )
-QUESTION = _cue(r"[?？؟]['\"”’)]*$")
+QUESTION = _cue(r"[?？؟]['\"”’)\]]*$")
 
 _MYTH = r"(?:myths?|misconceptions?|hoax(?:es)?|false(?:hoods?| claims?| rumou?rs?| statements?)?|fake(?: news)?|urban legends?|debunked|old wives. tales?)"
 _CLAIM = r"(?:claims?|claimed|rumou?rs?|allegations?|question|q|statement|quote|what .{0,20}\b(?:said|say|says|saying|claimed|claims?|heard))"

@@ -7,7 +7,7 @@ from enum import Enum, auto
 from functools import cached_property, lru_cache
 
 from claimeval.reading.assertions import cues
-from claimeval.reading.documents.document import Block, Document
+from claimeval.reading.documents.document import TITLE_PARTS, Block, Document
 from claimeval.reading.language import language_of, stems, tidy, tokens
 from claimeval.reading.sentences import sentence_spans
 
@@ -19,7 +19,6 @@ ITEM_CHARACTERS = 100
 """A paragraph this short may be an item of a list in all but its markup."""
 SAMPLE_BLOCKS = 5
 
-_TITLE_PARTS = re.compile(r" [|·•—–-] ")
 
 _CELL = re.compile(r"[^\s;].*?(?=; \w[\w ]*: |$)")
 
@@ -125,7 +124,7 @@ class Outline:
     def notice(self) -> Sentence | None:
         """The sentence that says that the page is satire, fiction or retracted."""
         titles = (sentence.text for sentence in self.sentences[:1] if sentence.block_number < 0)
-        site = next((parts[-1] for title in titles if len(parts := _TITLE_PARTS.split(title)) > 1), None)
+        site = next((parts[-1] for title in titles if len(parts := TITLE_PARTS.split(title)) > 1), None)
         for sentence in self.sentences:
             if not cues.NOTICE_HINT.search(sentence.quote.lower()):
                 continue

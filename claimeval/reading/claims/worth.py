@@ -9,10 +9,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from claimeval.reading.assertions.cues import QUESTION
 from claimeval.reading.claims.grammar import DETERMINERS, PREPOSITIONS, bare, is_past, verb_at, word_set
 from claimeval.reading.language import ENGLISH, content_words, tokens
 
-_QUESTION = re.compile(r"[?؟？][\"”’')\]]*$")
 _COURTESY = re.compile(
     r"(?i)(?:hello|hi|hey|dear|good (?:morning|afternoon|evening|night|luck|question)|great question|welcome"
     r"|(?:many )?thanks(?! to\b)|thank you|please|sorry|excuse me|(?:best|kind|warm) (?:regards|wishes)"
@@ -143,7 +143,7 @@ LEAST_SCORE = 0.99
 def worth_checking(sentences: Sequence[tuple[str, bool]], language: str) -> list[bool]:
     """Each sentence comes with whether those around it are impersonal, so that it is no part of talk."""
     if language != ENGLISH:
-        return [len(tokens(text)) > 2 and not _QUESTION.search(text) for text, _ in sentences]
+        return [len(tokens(text)) > 2 and not QUESTION.search(text) for text, _ in sentences]
     kept = [_by_rule(*sentence) for sentence in sentences]
     if undecided := [row for row, keep in enumerate(kept) if keep is None]:
         for row, own in zip(undecided, features([sentences[row][0] for row in undecided]), strict=True):
@@ -164,7 +164,7 @@ def is_personal(sentence: str) -> bool:
 
 def is_ruled_out(sentence: str) -> bool:
     """Whether it is a question, or else a courtesy, an order or an opinion with no number in it."""
-    if _QUESTION.search(sentence) or not content_words(sentence, ENGLISH):
+    if QUESTION.search(sentence) or not content_words(sentence, ENGLISH):
         return True
     if _FEATURES["number"].search(sentence) and len(sentence.split()) > 6:
         return False

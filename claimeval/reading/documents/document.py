@@ -8,6 +8,8 @@ from claimeval.errors import InputError
 
 Kind = Literal["paragraph", "heading", "item", "caption", "row"]
 
+TITLE_PARTS = re.compile(r" [-|–—·•] ")
+"""What parts a page's own title from the name of its site."""
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 # Soft hyphens and byte order marks stand inside words.
 _SOFT = dict.fromkeys([0xAD, 0xFEFF])

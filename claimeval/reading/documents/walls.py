@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from claimeval.reading.documents.document import Document, SearchPageError, WallError
+from claimeval.reading.documents.document import TITLE_PARTS, Document, SearchPageError, WallError
 
 LONGEST_REQUEST = 600
 
@@ -100,7 +100,6 @@ _SMALL_PRINT = re.compile(
     r"^[^.!?。]{0,25}$|privacy (?:policy|settings)|personali[sz]ed (?:ads|content)|cancel (?:at )?any ?time"
     r"|\byour (?:choices?|consent|data|device|settings|preferences|experience|browser|subscription)\b"
 )
-_TITLE_PARTS = re.compile(r" [-|–—·•] ")
 
 
 def is_request(text: str) -> bool:
@@ -115,7 +114,7 @@ def refuse_walls(document: Document, requests: list[str]) -> None:
     if sum(map(len, texts)) > 3000:
         return
     headings = [block.text.lower() for block in document.blocks if block.kind == "heading"]
-    titles = [part.strip(" .!?…") for part in _TITLE_PARTS.split(document.title.lower()) + headings[:1]]
+    titles = [part.strip(" .!?…") for part in TITLE_PARTS.split(document.title.lower()) + headings[:1]]
     for wall in _WALLS:
         other = sum(
             len(text) for text in texts if not re.search(wall.line, text) and not _SMALL_PRINT.search(text)

@@ -8,13 +8,12 @@ from functools import lru_cache
 import regex
 
 from claimeval.reading.assertions.outline import Outline
-from claimeval.reading.language import ENGLISH, stop_words
+from claimeval.reading.language import CALENDAR, ENGLISH, stop_words
 
 TITLE_CASE_SHARE = 0.75
 
 _WORD = regex.compile(r"(?:\p{Lu}\.){2,}|\p{L}[\p{L}\p{M}]*")
 _SENTENCE_START = re.compile(r"(?:^|[.!?:] )\W*$")
-_CALENDAR = re.compile(r"\w{3,6}day|\w+(?:uary|mber|ober)|March|April|May|June|July|August")
 # Israel and Israelis, or Italy and Italian, are one name.
 _ENDING = re.compile(r"(?<=\w{3})(?:i?ans?|inian|in[ae]|is?|ese|ish|ic|ies|ia|[aeoys])$")
 _ALIASES = [
@@ -42,7 +41,7 @@ def names_in(claim: str, language: str, is_name: Callable[[str], bool]) -> list[
     for word in words:
         text = word[0]
         unsure = titled or (len(text) > 3 and text.isupper()) or _SENTENCE_START.search(claim[: word.start()])
-        if len(text) < 2 or not text[0].isupper() or _CALENDAR.fullmatch(text):
+        if len(text) < 2 or not text[0].isupper() or re.fullmatch(CALENDAR, text):
             continue
         # A first word before a comma, such as "Yes" or "Meanwhile", is common with a capital and yet no name.
         opener = not word.start() and claim[word.end() :].startswith(",")

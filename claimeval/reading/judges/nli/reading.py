@@ -73,7 +73,6 @@ class Reading:
             "hedged": sum(bool(cues.HEDGE.search(sentence.text)) for sentence in closest) / CLOSEST,
             "hedged_opening": any(cue.search(s.text) for s in opening for cue in (cues.HEDGE, cues.REPORTED)),
             "claim_denies": claim.denies,
-            "claim_hedges": bool(cues.HEDGE.search(claim.text)),
             "no_effect": self._says_no_effect() * (-1 if claim.denies else 1),
             "doubted": 0 if claim.denies else doubted,
             "doubted_by_both": doubted if claim.denies else 0,
