@@ -150,7 +150,7 @@ WAS_HEARSAY = _cue(
 """The sentence before this one was only hearsay: "That, at least, is the story."."""
 ASIDE = _cue(
     r"^(?:after|despite|following|ending) [^,]+,|, who [^,]+,"
-    r"|, (?:as [^,]*\bhad|ending|confirming|despite|after|and(?! (?:it|this|that|so|these|none)\b)) [^,]+$"
+    r"|, (?:as [^,]*\bhad|ending|confirming|despite) [^,]+$"
 )
 """A part of a sentence whose rumour or allegation does not govern the rest."""
 _STORY_FORM = (

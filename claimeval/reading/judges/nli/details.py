@@ -90,7 +90,7 @@ class Details:
 
     @cached_property
     def corrections(self) -> list[Sentence]:
-        """Those on what the claim says. One that shares only its names is on another matter."""
+        """Those that are plainly on what the claim says. One that shares only its names may not be."""
         blocks = (list(run) for _, run in groupby(self.match.outline.corrections, lambda s: s.block_number))
         return [sentence for block in blocks if any(map(self._corrects, block)) for sentence in block]
 

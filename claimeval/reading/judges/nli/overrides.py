@@ -73,7 +73,7 @@ def _contradicted(reading: Reading, models: Models) -> Judgement | None:
 
 
 def _by_correction(reading: Reading, models: Models) -> Judgement | None:
-    match, corrections = reading.match, reading.details.corrections
+    match, corrections = reading.match, reading.match.outline.corrections
     admits = any(cue.search(s.text) for s in corrections for cue in (cues.ERROR, cues.UNTRUE, cues.DENIAL))
     least = CORRECTION_COSINE if admits else UPDATE_COSINE
     for sentence in corrections:
@@ -81,7 +81,8 @@ def _by_correction(reading: Reading, models: Models) -> Judgement | None:
             # Not the larger model, which calls a sentence neutral whenever it leaves the claim's names out.
             answer = models.answer(reading.claim.text, sentence.text, reading.english, larger=False)
             if answer.contradicts > LIKELY:
-                return Judgement(0, RULED, (sentence.quote,))
+                on_claim = sentence in reading.details.corrections
+                return Judgement(0, RULED, (sentence.quote,)) if on_claim else Judgement()
     return None
 
 

@@ -90,9 +90,7 @@ class Reading:
 
     @property
     def turns(self) -> str:
-        others = set(self.match.outline.corrections).difference(self.details.corrections)
-        own = [s for s in self.match.turns if s.role == Role.ASSERTED and s not in others]
-        return _joined(own)[:DOUBT_CHARACTERS]
+        return _joined([s for s in self.match.turns if s.role == Role.ASSERTED])[:DOUBT_CHARACTERS]
 
     @property
     def says_no(self) -> bool:
@@ -110,7 +108,7 @@ class Reading:
 
     @property
     def admits_error(self) -> bool:
-        return any(cues.ERROR.search(sentence.text) for sentence in self.details.corrections)
+        return any(cues.ERROR.search(sentence.text) for sentence in self.match.outline.corrections)
 
     @property
     def is_foretold(self) -> bool:
@@ -168,7 +166,7 @@ class Reading:
     def _was_corrected(self) -> bool:
         """Whether the page admits an error on much of the claim, elsewhere than where it states it."""
         corrections = self.details.corrections
-        if not self.admits_error or self.digest.sentences[0] in corrections:
+        if not (corrections and self.admits_error) or self.digest.sentences[0] in corrections:
             return False
         figures = {found.value for found in quantities(self.claim.text) if found.is_figure}
         repeats = any(found.value in figures for found in quantities(_joined(corrections)))
