@@ -40,8 +40,10 @@ def svm(name):
             seconds = time.perf_counter() - started
             labels = np.where(dataset.corpus.label[scored] == 1, "true", "false")
             measures = measure(labels, model.fit(corpus).verdict[scored])
-            scores.append(measures.macro_f1)
-            click.echo(f"macro F1 {measures.macro_f1:.3f}, abstained {measures.abstentions}, {seconds:.1f} s")
+            scores.append(measures["macro_f1"])
+            click.echo(
+                f"macro F1 {measures['macro_f1']:.3f}, abstained {measures['abstentions']}, {seconds:.1f} s"
+            )
     click.echo(f"{name}: mean macro F1 {np.mean(scores):.3f}")
 
 
