@@ -166,7 +166,8 @@ class Judging:
             return Judged(name, rows, [])
         from claimeval.reading.stance import predict
 
-        progress.note(f"Judging the stance of {len(rows):,} passages by {name}, {reason}.")
+        passages = "1 passage" if len(rows) == 1 else f"{len(rows):,} passages"
+        progress.note(f"Judging the stance of {passages} by {name}, {reason}.")
         statements = list(map(statement_of, self._claims, corpus.column(CLAIM, "search_query")))
         titles, dates, contexts = (
             corpus.column(EVIDENCE, column) for column in ("title", "date", "page_context")

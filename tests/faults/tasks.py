@@ -12,8 +12,6 @@ from functools import partial
 from pathlib import Path
 from urllib.parse import urlsplit
 
-import pytest
-
 import claimeval
 from claimeval.errors import NotFoundError
 from claimeval.pipeline.browsing import page_claims, page_evidence
@@ -142,11 +140,14 @@ class Task:
         return [{state for state in STATES if row == answers[state][place]} for place, row in enumerate(rows)]
 
 
-def _alike(rows, others):
-    if len(rows) != len(others):
-        return False
-    pairs = zip(rows, others, strict=True)
-    return all(row == other or row == pytest.approx(other, abs=SCORE_TOLERANCE) for row, other in pairs)
+def _alike(one, other):
+    if isinstance(one, dict) and isinstance(other, dict):
+        return one.keys() == other.keys() and all(_alike(one[key], other[key]) for key in one)
+    if isinstance(one, list) and isinstance(other, list):
+        return len(one) == len(other) and all(map(_alike, one, other))
+    if isinstance(one, float) and isinstance(other, float):
+        return abs(one - other) <= SCORE_TOLERANCE
+    return one == other
 
 
 @dataclass

@@ -567,6 +567,12 @@ def test_pages_read_at_once_do_not_mix():
         assert list(pool.map(texts, pages)) == list(map(texts, pages))
 
 
+@pytest.mark.parametrize("tag", ["article", "main", "section"])
+def test_a_page_may_leave_out_its_body_tag(tag):
+    for end in (f"</p></{tag}>", ""):
+        assert texts(f"<!doctype html><title>News</title><{tag}><p>{ENGLISH}{end}") == [ENGLISH]
+
+
 PIECES = "<p> </div> <!-- <a \x1b &#0; <table> <tr> <td> <th> <sup> <dt> <dd> <h2>Comments</h2> | , \n # 1"
 
 

@@ -1,6 +1,7 @@
 import pytest
 
 from claimeval.reading.language import language_of, normalise, tidy, tokens, without_stop_words
+from claimeval.reading.sentences import sentences
 
 
 @pytest.mark.parametrize(
@@ -39,3 +40,15 @@ def test_stop_words_go_and_the_rest_keeps_its_spelling():
 )
 def test_language(text, code):
     assert language_of(text) == code
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        ["The bridge reopens in May.", "Buses will use it."],
+        ["She said no.", "“Police came,” he wrote.", "Two fell ill.", "Doctors came."],
+        ["Dr. Lin lives at no. 5 in the lane."],
+    ],
+)
+def test_a_sentence_may_end_in_a_word_that_looks_like_an_abbreviation(parts):
+    assert sentences(" ".join(parts), "en") == parts

@@ -4,7 +4,7 @@ from base64 import b64decode
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, StrictInt
 
 from claimeval import progress
 from claimeval.errors import InputError
@@ -40,7 +40,7 @@ Sources = Annotated[list[str | NamedText | File], Field(min_length=1, max_length
 
 
 class BatchText(_Part):
-    id: Name | int | None = None
+    id: Name | StrictInt | None = None
     text: str
     against: Sources | None = None
 

@@ -15,6 +15,7 @@ MAX_ELEMENTS = 200_000
 MAX_CHARACTERS = 20_000_000
 MAX_TABLE_COLUMNS = 100
 TOO_DEEP = "the page's elements are nested too deeply"
+_OF_HEAD = {"base", "link", "meta", "noscript", "script", "style", "template", "title"}
 
 _BLOCKS = frozenset(
     [
@@ -97,6 +98,10 @@ def parse(html: str) -> HtmlElement:
         raise UnreadableError(TOO_DEEP)
     if page.xpath("count(//*)") > MAX_ELEMENTS:
         raise UnreadableError(f"the page has more than {MAX_ELEMENTS:,} elements")
+    # Where a page leaves out <body>, as it may, the parser keeps HTML5's newer elements in the head.
+    if misplaced := [element for element in page.iterfind("head/*") if element.tag not in _OF_HEAD]:
+        body = page.find("body")
+        (lxml.etree.SubElement(page, "body") if body is None else body)[:0] = misplaced
     return page
 
 

@@ -110,7 +110,7 @@ def _chances(answer: Answer) -> list[float]:
     if stance not in STANCES:
         raise MalformedAnswerError(f"{stance!r} is not a stance.")
     chances = _token_chances(answer.tokens)
-    if chances and STANCES[int(np.argmax(chances))] == stance:
+    if chances and np.isfinite(chances).all() and STANCES[int(np.argmax(chances))] == stance:
         return chances
     return [ASSUMED_CHANCE if name == stance else 0 for name in STANCES]
 

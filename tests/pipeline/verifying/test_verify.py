@@ -4,6 +4,8 @@ import subprocess
 import sys
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import claimeval
 from claimeval import verify, verify_batch
@@ -251,6 +253,27 @@ def test_a_batch_resumes_and_notices_changes(sources, tmp_path):
     (sources / "bridge.txt").write_text(BRIDGE.replace("1932", "1950."))
     assert run()[0]["verdict"] == "false"
     assert judged[3:] == [OPENED]
+
+
+CELLS = st.recursive(
+    st.none() | st.booleans() | st.floats() | st.sampled_from(["", OPENED, "\0", "a.txt"]),
+    lambda inner: (
+        st.lists(inner, max_size=2)
+        | st.dictionaries(
+            st.sampled_from(["text", "path", "name", "url", "date", "title"]), inner, max_size=3
+        )
+    ),
+    max_leaves=4,
+)
+
+
+@given(st.fixed_dictionaries({"id": CELLS, "text": st.just(OPENED) | CELLS, "against": CELLS}))
+def test_any_row_of_a_batch_gives_a_result_or_an_error_and_resumes(hub_models, tmp_path_factory, row):
+    batch, output = (tmp_path_factory.mktemp("batch") / name for name in ("in.jsonl", "out.jsonl"))
+    batch.write_text(json.dumps(row))
+    first, again = (claimeval.verify_batch(batch, [BRIDGE], output=output, stance=by_words) for _ in range(2))
+    assert ("claims" in first[0]) != ("error" in first[0])
+    assert json.dumps(again) == json.dumps(first)
 
 
 def test_a_batch_overwrites_no_other_file(tmp_path):
