@@ -166,8 +166,8 @@ class Judging:
             return Judged(name, rows, [])
         from claimeval.reading.stance import predict
 
-        passages = "1 passage" if len(rows) == 1 else f"{len(rows):,} passages"
-        progress.note(f"Judging the stance of {passages} by {name}, {reason}.")
+        amount = "1 passage" if len(rows) == 1 else f"{len(rows):,} passages"
+        progress.note(f"Judging the stance of {amount} by {name}, {reason}.")
         statements = list(map(statement_of, self._claims, corpus.column(CLAIM, "search_query")))
         titles, dates, contexts = (
             corpus.column(EVIDENCE, column) for column in ("title", "date", "page_context")
