@@ -29,7 +29,7 @@ def properties_query(kind: str, names: Sequence[str]) -> Query:
     return Query(node(kind), "", tuple(columns))
 
 
-CLAIM_PROPERTIES = ("id", "label", "score", "probability", "verdict", "model_verdict")
+CLAIM_PROPERTIES = ("id", "text", "group", "label", "score", "probability", "verdict", "model_verdict")
 DOMAIN_PROPERTIES = ("name", "trust", "credibility")
 STRUCTURE = {
     CLAIM: properties_query(CLAIM, CLAIM_PROPERTIES),

@@ -567,6 +567,18 @@ def test_pages_read_at_once_do_not_mix():
         assert list(pool.map(texts, pages)) == list(map(texts, pages))
 
 
+@pytest.mark.parametrize(
+    ("lines", "reason"),
+    [
+        (["This encyclopedia does not yet have a page with this name.", "You may start one."], "not found"),
+        (["Query: Holm has banned umbrellas", "Showing 0 to 0 of 0 entries."], "a search"),
+    ],
+)
+def test_a_page_that_only_repeats_what_was_asked_for_is_unread(lines, reason):
+    with pytest.raises(UnreadableError, match=reason):
+        read(f"<body><h1>Holm has banned umbrellas</h1>{''.join(f'<p>{line}</p>' for line in lines)}")
+
+
 @pytest.mark.parametrize("tag", ["article", "main", "section"])
 def test_a_page_may_leave_out_its_body_tag(tag):
     for end in (f"</p></{tag}>", ""):

@@ -39,7 +39,7 @@ _IS = (
     r"|absolutely|wholly|utterly|pure|complete|total|nothing but|since|now|long|later|been|to be|to have been"
     r"|shown|found|proven|proved|exposed as|revealed as|an?|elaborate|mostly|flat|dead))*"
 )
-_RATED = r"(?:(?:our |the )?(?:rating|verdict|ruling|conclusion|status|result|(?:short )?answer|fact[- ]?check)\W*(?:is\W+)?)?"
+_RATED = r"(?:(?:our |the )?(?:rating|verdict|ruling|conclusion|status|result|finding|assessment|(?:short )?answer|fact[- ]?check)\W*(?:is\W+)?)?"
 
 UNTRUE = _cue(rf"\b(?:{_UNTRUE}|{_FOREIGN_UNTRUE})\b")
 """Any word that calls something untrue."""
@@ -79,7 +79,7 @@ UNSURE_RATING = _cue(
     r"|unverified|unsupported|unclear|missing context|needs context|outdated|maybe|we don.t know)\W*$"
 )
 RATING_LABEL = _cue(
-    r"\b(?:ratings?|rated?|verdict|ruling|rule|conclusion|status|fact[- ]?check|we find|we judge)\b"
+    r"\b(?:ratings?|rated?|verdict|ruling|rule|conclusion|status|findings?|assessment|judge?ment|bottom line|our take|fact[- ]?check|we find|we judge)\b"
 )
 ANSWER = _cue(
     r"^\W*(?:in (?:a word|short)\W+)?(?:no|nope|yes|not at all|not really|nein|non|ja|oui|s[ií])\b|\banswer\b"
@@ -188,7 +188,7 @@ SCALE_NOTE = _cue(
 QUESTION = _cue(r"[?？؟]['\"”’)\]]*$")
 
 _MYTH = r"(?:myths?|misconceptions?|hoax(?:es)?|false(?:hoods?| claims?| rumou?rs?| statements?)?|fake(?: news)?|urban legends?|debunked|old wives. tales?)"
-_CLAIM = r"(?:claims?|claimed|rumou?rs?|allegations?|question|q|statement|quote|what .{0,20}\b(?:said|say|says|saying|claimed|claims?|heard))"
+_CLAIM = r"(?:claims?|claimed|rumou?rs?|allegations?|question|q|statement|quote|what .{0,20}\b(?:said|say|says|saying|claimed|claims?|heard|shared|posted|circulating|going a?round))"
 MYTH_LABEL = _cue(
     rf"^\W*(?:the |common )?(?:{_MYTH}(?: (?:no\. ?|#)?(?:\d+|one|two|three|four|five|six))?\s*(?:[:.—–]|- |$)|(?:fiction|lie):)"
 )
@@ -196,12 +196,12 @@ MYTH_LABEL = _cue(
 CLAIM_LABEL = _cue(rf"^\W*(?:the |viral )?{_CLAIM}(?: (?:#?\d+|reviewed|checked))?\s*(?:[:—–]|$)")
 FACT_LABEL = _cue(r"^\W*(?:the |in )?(?:facts?|truth|reality|actually|true)\b")
 MYTHS = _cue(
-    r"\b(?:myths|misconceptions|hoaxes|falsehoods|urban legends|old wives. tales|(?:false|fake|debunked|untrue) \w+s"
+    r"\b(?:myths|misconceptions|hoaxes|falsehoods|urban legends|old wives. tales|tall tales|fibs|(?:false|fake|debunked|untrue) \w+s"
     r"|(?:biggest|common|\d+) lies|(?:aren|isn).t true|not true|gets? wrong|true or false|rumou?rs|allegations|theories|folklore|superstitions)\b"
 )
 """In a title or a heading: what is listed under it may be untrue."""
 ALL_FALSE = _cue(
-    r"\b(?:(?:all|these|following|below|they|them|each|every one)\b(?: \w+){0,4} (?:are|is|were) (?:all |simply )?(?:false|untrue|wrong|not true|myths?)"
+    r"\b(?:(?:all|these|following|follows|below|they|them|each|every one)\b(?: \w+){0,4} (?:are|is|were) (?:all |simply |the )?(?:false|untrue|wrong|not true|myths?|fictions|falsehoods|inventions|tall tales)"
     rf"|(?:below|following|these)\b(?: \w+){{0,3}}{_IS} {_UNTRUE}"
     r"|(?:none|not one) (?:of )?(?:\w+ ){1,3}true)\b"
     r"|^\W*(?:\w+ ){0,4}(?:myths|misconceptions|hoaxes|(?:false|debunked) \w+s)\b(?: (?!and|vs|or)\w+){0,6}:$"
@@ -215,12 +215,14 @@ VERDICT_HEADING = _cue(
     r"\b(?:ratings?|verdicts?|rulings?|conclusions?|facts?|truth|reality|analysis|evidence|answers?|found|findings?"
     r"|background|origins?|summary|happened|know|check\w*)\b"
 )
+_NOTE = r"(?:correction|corrected|amend(?:ed|ment)|update[d]?|clarification|erratum|editor.?s.? note|note from the editor|for the record|(?:an )?apology)"
 CORRECTION = _cue(
-    r"^\W*(?:correction|corrected|update[d]?|clarification|erratum|editor.?s.? note|note from the editor)\b[^:.—–]{0,40}[:.—–]|^correction\W*$|^\W*this (?:story|article|report|page|post) (?:was|has been) (?:amended|corrected)"
+    rf"^\W*{_NOTE}\b[^:.—–]{{0,40}}[:.—–]|^(?:correction|amend(?:ed|ment)|clarification|erratum|apology)\b(?: \S+){{0,4}}$"
+    r"|^\W*this (?:story|article|report|page|post) (?:was|has been) (?:amended|corrected)"
 )
 WITHDRAWAL = _cue(r"\b(?:retract|withdr[ae]w)")
 ERROR = _cue(
-    r"\b(?:mis(?:report|stat|identif|quot)\w+|incorrect\w*|wrong\w*|errors?|erroneous\w*|mistake\w*|amended|correct(?:ed|ion)|erratum|typo)\b"
+    r"\b(?:mis(?:report|stat|identif|quot|attribut)\w+|misread|we (?:confused|mixed up|regret|apologi[sz]e|are sorry)|incorrect\w*|wrong\w*|errors?|erroneous\w*|mistake\w*|amended|correct(?:ed|ion)|erratum|typo)\b"
 )
 EARLIER_VERSION = _cue(
     r"\b(?:earlier|previous|original|first) version (?:of (?:this|the|our) (?:article|story|report|page|post|piece|headline)|said|stated)\b|\b(?:incorrectly|wrongly|mistakenly|erroneously|falsely) "
@@ -239,8 +241,8 @@ VOID_TITLE = _cue(
 """A title, a heading or a tag that takes the whole page back."""
 VOID_NOTICE = _cue(
     rf"\b{_SELF} (?:\w+ ){{0,3}}(?:is|are|was|were|been) (?:\w+ ){{0,3}}(?:{_WITHDRAWN}|{_FICTION}|a joke)\b"
-    rf"|\bthis (?:is|was) (?:\S+ ){{0,4}}{_FICTION}|\b(?:we|the \w+) ha(?:ve|s) {_WITHDRAWN} this\b|\bfor entertainment (?:purposes )?only"
-    r"|^\W*(?:filed (?:under|in)|posted in|categor(?:y|ies)|section|tags?|tagged)\b.{0,60}\b(?:satire|parody|spoof)\b"
+    rf"|\b(?:this|the following|what follows) (?:is|was) (?:\S+ ){{0,4}}(?:{_FICTION}|(?:com\w+|satirical) (?:sketch|piece|monologue)|skit\b)|\b(?:we|the \w+) ha(?:ve|s) {_WITHDRAWN} this\b|\bfor entertainment (?:purposes )?only"
+    r"|^\W*(?:filed (?:under|in)|posted in|categor(?:y|ies)|section|tags?|tagged)\b.{0,60}\b(?:satires?|parod(?:y|ies)|spoofs?)\b"
     rf"|\bwe (?:are|publish|write) (?:\w+ ){{0,2}}{_FICTION}|\bresemblance to (?:\w+ ){{1,6}}coincidental|^\W*(?:happy )?april fool"
     rf"|\b{_SELF} (?:(?:is|was|are|has|have|may) (?:\S+ ){{0,7}})?(?:out of date|outdated|no longer (?:valid|current|accurate|in force|appl\w+)|expired|been replaced)"
 )
@@ -248,7 +250,7 @@ VOID_NOTICE = _cue(
 SATIRE = _cue(r"\b(?:satire|satirical|parody|spoof|fictitious|made[- ]up)\b")
 """Beside the name of the page's own site, it is a notice too."""
 NOTICE_HINT = re.compile(
-    r"retract|withdrawn|supersed|satir|parod|spoof|ficti|made.up|fool|humou?r|joke|entertain|coincid|outdated|of date|longer|story|fable|tale|expired|replaced"
+    r"retract|withdrawn|supersed|satir|parod|spoof|ficti|made.up|fool|humou?r|joke|entertain|coincid|outdated|of date|longer|story|fable|tale|expired|replaced|sketch|skit|comic|comed"
 )
 """Every notice in lower case has one of these, which spares searching most sentences."""
 INSTRUCTION = _cue(

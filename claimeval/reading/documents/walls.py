@@ -69,7 +69,10 @@ _NOT_FOUND = _Wall(
     r"|removed|moved)"
     r"|(?:^|sorry\W+|oops\W+)(?:this|that|the) (?:requested )?(?:page"
     r"|url)\b[^.]{0,90}(?:(?:not|n[’']t) (?:be )?(?:found|exist)"
-    r"|no longer (?:exists|available))|\bwe (?:could ?n[o’']t|can ?n?[o’']t) find (?:the|that|this) page",
+    r"|no longer (?:exists|available))"
+    r"|\b(?:does not|doesn[’']t) (?:yet )?have an? (?:article|page|entry) (?:with|by|under) (?:this|that)"
+    r"|\bthere is currently no text in this page"
+    r"|\bwe (?:could ?n[o’']t|can ?n?[o’']t) find (?:the|that|this) page",
     400,
 )
 _SEARCH = _Wall(
@@ -78,9 +81,10 @@ _SEARCH = _Wall(
     r"|you searched for.*|no results(?: found)?(?: for.*)?"
     r"|nothing found",
     r"^(?:sorry\W+(?:but )?)?(?:(?:there (?:are|were)|we found|found|showing) )?(?:no|0|zero) (?:search )?"
-    r"(?:results?|matches|articles|hits)(?: (?:were |was )?found)?(?:\W*$"
+    r"(?:results?|matches|articles|hits|records)(?: (?:were |was )?found)?(?:\W*$"
     r"| (?:for|matching|match(?:ed)? your)\b)"
-    r"|^you searched for|^search results for"
+    r"|^you searched for|^search results for|^(?:your )?(?:query|search(?: terms?)?):"
+    r"|^(?:showing|displaying)\b[^.]{0,15}\bof 0\b"
     r"|\byour (?:search|query)\b.{0,200}\b(?:did ?n[o’']t (?:match|return)|(?:no|0) "
     r"(?:results|matches))|nothing (?:matched|matches) your"
     r"|^(?:sorry\W+)?nothing (?:matched|matches|was found)"

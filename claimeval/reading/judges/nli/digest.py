@@ -18,6 +18,9 @@ LEAST_CLOSENESS = 0.2
 
 _SITE_NAME = re.compile(r" [|·•] .*")
 _IN_SCALE = re.compile(rf"(?:\bin |\()(?:\S+ )?({'|'.join(SCALES)})s?\b", re.IGNORECASE)
+_SIGNED_SCALES = {"000": "thousand", "k": "thousand", "m": "million", "mn": "million", "bn": "billion"}
+_SCALE_SIGN = re.compile(r"\(([$£€]|(?=['’]?000))\s?['’]?(000|k|mn?|bn)s?\b", re.IGNORECASE)
+"""Such as "('000 tonnes)" and "(£m)". Without a currency, "(m)" means metres."""
 _FIGURE = re.compile(
     rf"(?<![\w.,])(?!(?:19|20)\d\d\b)\d+(?:[.,]\d+)*\b(?![.,]?\d| ?(?:%|per ?cent|{'|'.join(SCALES)}))"
 )
@@ -114,13 +117,19 @@ def _text(sentence: Sentence, match: Match) -> str:
     if sentence.block.kind != "row":
         return sentence.text
     caption = " ".join(
-        governor.text for governor in (*sentence.governors[-1:], match.outline.scale_note) if governor
+        _scale_in_words(governor.text)
+        for governor in (*sentence.governors[-1:], match.outline.scale_note)
+        if governor
     )
     cells = []
-    for cell in sentence.text.split("; "):
+    for cell in _scale_in_words(sentence.text).split("; "):
         scale = _IN_SCALE.search(cell) or _IN_SCALE.search(caption)
         cells.append(_FIGURE.sub(rf"\g<0> {scale[1].lower()}", cell) if scale else cell)
     return "; ".join(cells)
+
+
+def _scale_in_words(text: str) -> str:
+    return _SCALE_SIGN.sub(lambda sign: f"(in {_SIGNED_SCALES[sign[2].lower()]}s {sign[1]}", text)
 
 
 def _dated(text: str, date: str) -> str:

@@ -19,7 +19,7 @@ from claimeval.reading.language import language_of
 from claimeval.reading.networks.cache import digest, reported
 from claimeval.reading.sentences import sentences
 
-VERSION = 2
+VERSION = 3
 """Raised when the way of reading changes, so that stored predictions are judged again."""
 PAGES_AT_ONCE = 16
 CLAIM_BYTES = 800
