@@ -131,11 +131,7 @@ class Outline:
             # A title, or a tag above the text. Further down, "Fiction" names a section or a menu entry.
             tag = sentence.is_label and sentence.block.kind == "paragraph" and sentence.number < TAG_SENTENCES
             named = tag or (sentence.block.kind == "heading" and sentence.block.level <= 1)
-            # In a title, only the site's own name or motto counts, since an article may be about satire.
-            words = site if sentence.block_number < 0 else sentence.text
-            of_site = (
-                site and (words is site or sentence.block.text.startswith(site)) and cues.SATIRE.search(words)
-            )
+            of_site = site and sentence.block.text.startswith(site) and cues.SATIRE.search(sentence.text)
             if (
                 of_site
                 or cues.VOID_NOTICE.search(sentence.text)
