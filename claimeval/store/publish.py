@@ -19,7 +19,7 @@ from claimeval.store.snapshot import Snapshot
 from claimeval.store.statements import quoted, statement
 from claimeval.store.store import THREADS, Row, Transaction
 
-BATCH = 20_000
+BATCH = 5_000
 KEPT_CHANGES = 1_000
 """A stored run lists at most this many changed verdicts."""
 DECIMALS = 6
