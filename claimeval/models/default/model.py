@@ -23,6 +23,7 @@ from claimeval.models.default.sources import Shared, Sources
 from claimeval.models.default.stages import Solved, Stages
 from claimeval.models.default.verdicts import Shifts, default_threshold
 from claimeval.models.default.votes import Inputs
+from claimeval.models.default.what_ifs import without_each
 from claimeval.models.model import Breakdown, Model
 from claimeval.models.rule_model import scores_of
 from claimeval.models.verdicts import THRESHOLD_KEY
@@ -118,25 +119,26 @@ class DefaultModel(Model):
         pulls = {name: np.nan_to_num(corpus.numbers(CLAIM, f"signal_{name}")) for name in calibration.signals}
         middle = np.nan_to_num(corpus.numbers(CLAIM, "signal_half_true"), nan=-np.inf)
         sources = Sources.stored(corpus, run.details["sources"], calibration.scale, renew=False)
-        inputs, shifts = self._inputs(corpus, run, Repeats.find(corpus)), Shifts.stored(corpus)
-        threshold = run.details["threshold"]
+        inputs = self._inputs(corpus, run, Repeats.find(corpus))
 
-        def weighed(corpus: Corpus) -> Result:
+        def weighed(inputs: Inputs, copies: int) -> Result:
             return self._weigh(
-                replace(inputs, corpus=corpus),
+                inputs,
                 sources,
-                corpus.numbers(EVIDENCE, "credibility"),
+                inputs.corpus.numbers(EVIDENCE, "credibility"),
                 calibration,
-                pulls,
-                middle,
-                threshold,
-                shifts,
+                {name: np.tile(values, copies) for name, values in pulls.items()},
+                np.tile(middle, copies),
+                run.details["threshold"],
+                Shifts.stored(inputs.corpus),
             )
 
-        breakdown = weighed(corpus).breakdown(0, self.program)
+        breakdown = weighed(inputs, 1).breakdown(0, self.program)
         breakdown.decided_by = excerpt.claims[0].get("model_decided_by") or breakdown.decided_by
-        for domain in breakdown.main_sources():
-            breakdown.sources[domain].without = weighed(corpus.without_source(domain)).outcome(0)
+        if domains := breakdown.main_sources():
+            what_ifs = weighed(without_each(inputs, domains), len(domains))
+            for copy, domain in enumerate(domains):
+                breakdown.sources[domain].without = what_ifs.outcome(copy * corpus.count(CLAIM))
         if any(SIGNALS[name].from_evidence for name in pulls):
             breakdown.notes.append("A verdict without a source leaves the signals as they are.")
         return breakdown
