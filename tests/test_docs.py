@@ -8,6 +8,7 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import claimeval
@@ -16,6 +17,7 @@ from claimeval.rules import parse
 from claimeval.service.cli import main
 from claimeval.settings import Section
 from claimeval.store.snapshot import read_corpus
+from tests.models.worlds import with_records
 
 ROOT = Path(__file__).parents[1]
 PAGES = {path.name: path for path in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]}
@@ -50,6 +52,15 @@ def test_the_python_examples(category, capsys):
     printed = capsys.readouterr().out
     assert re.search(r"gazette.example 0\.[5-9]", printed)
     assert "Solving: 1 of 1" in printed
+
+
+def test_the_example_of_a_baseline():
+    exec(blocks("architecture.md", "python")[0], names := {})
+    world = with_records().say("good.example", "supports", "open")
+    world.sites["bad.example"]["trust"] = "ignore"
+    scores = names["BALANCE"].fit(world.corpus())
+    assert scores.verdict[-1] == "true"
+    assert np.isnan(scores.credibility["Domain"]).tolist() == [False, True, False]
 
 
 def test_the_rule_examples():

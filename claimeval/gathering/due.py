@@ -92,7 +92,7 @@ def _outcome(findings: Findings, found: bool) -> tuple[Status, list[str]]:
     if found:
         return Status.FOUND, []
     if not findings.results:
-        return Status.NOTHING_FOUND, ["the search gave no results"] if findings.searched else []
+        return Status.NOTHING_FOUND, ["the search gave no usable results"] if findings.searched else []
     unread = f" ({len(findings.unread)} of {findings.listed} could not be read)" if findings.unread else ""
     return Status.NOTHING_FOUND, [f"no page found speaks of the claim{unread}"]
 

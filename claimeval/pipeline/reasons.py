@@ -101,7 +101,7 @@ def _why_ahead(verdict: str | None, ahead: "list[Source]", behind: "list[Source]
     if len(ahead) == 1 and not behind:
         return f"It rests on {ahead[0]['domain']}{_record(ahead[0])} alone."
     lead = f"{ahead[0]['domain']}{_record(ahead[0])} weighs most."
-    return lead if len(ahead) > len(behind) else f"{lead} {_why_lighter(behind)}"
+    return lead if len(ahead) > len(behind) else f"{lead} {_why_lighter(behind, ahead[0])}"
 
 
 def _short_of_threshold(claim: Row, breakdown: Breakdown, related: "list[Related]") -> str:
@@ -122,7 +122,7 @@ def _short_of_threshold(claim: Row, breakdown: Breakdown, related: "list[Related
     return f"It leans {best} at {chances[best]:.2f}, short of the threshold of {threshold:.2f}."
 
 
-def _why_lighter(sources: "list[Source]") -> str:
+def _why_lighter(sources: "list[Source]", lead: "Source") -> str:
     def cause(source: "Source") -> tuple[str, str]:
         if source["copy_of"] or source["follows"]:
             return "copies another source", "copy another source"
@@ -134,7 +134,9 @@ def _why_lighter(sources: "list[Source]") -> str:
             return "is weak or mixed", "are weak or mixed"
         if source["standing"] == "unproven":
             return "has little or no record", "have little or no record"
-        return "has a weaker record", "have weaker records"
+        if (source["credibility"] or 0) < (lead["credibility"] or 0):
+            return "has a weaker record", "have weaker records"
+        return "weighs less on this claim", "weigh less on this claim"
 
     causes = [f"{count:,} {words[count > 1]}" for words, count in Counter(map(cause, sources)).most_common()]
     return f"On the other side, {' and '.join(filter(None, [', '.join(causes[:-1]), causes[-1]]))}."

@@ -8,9 +8,12 @@ import pytest
 import claimeval
 from claimeval.errors import InputError, LimitError, NotFoundError, StateError
 from claimeval.models import held_out
+from claimeval.models.catalog import load_model
+from claimeval.pipeline.explanations import explanation
 from claimeval.pipeline.weigh import weigh_unstored
 from claimeval.reading.checkable import uncheckable
 from claimeval.rules import parse
+from claimeval.store.runs import StoredRun
 from tests.conftest import fresh_category
 from tests.models.worlds import World, prose, talked_about, with_echoes, with_records
 
@@ -292,3 +295,12 @@ def test_a_source_on_both_sides_is_said_to_be(cli, store, category):
     printed = cli("explain", category, "open").stdout
     assert "torn.example has passages on both sides" in printed
     assert 'This passage is against the claim:\n    "It did not."' in printed
+
+
+def test_a_source_as_credible_as_the_lead_is_not_said_to_have_a_weaker_record():
+    world = World().say("a.example", "supports", "c").say("b.example", "refutes", "c", strength=0.3)
+    for site in world.sites.values():
+        site["credibility"] = 0.5
+    excerpt, run = world.excerpt(), StoredRun(1, "vote", None, {})
+    (breakdown,) = load_model("vote").predict(excerpt, run)
+    assert explanation(excerpt, 0, breakdown, run)["reason"].endswith("1 weighs less on this claim.")
