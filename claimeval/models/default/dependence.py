@@ -122,10 +122,10 @@ class Comparison:
         np.fill_diagonal(alike, False)
         shares = np.ones(len(doubt))
         if alike.any():
-            given = sparse.csr_array((ones, (self._position, answer)), (len(alike), answer.max() + 1))
-            peers = sparse.csr_array(alike) @ given
-            peers.sort_indices()
-            shares[self._rows] = 1 / (1 + peers[self._position, answer])
+            # A row for each answer, since SciPy scans a row to look a cell up, and a source's would be long.
+            given = sparse.csr_array((ones, (answer, self._position)), (answer.max() + 1, len(alike)))
+            peers = given @ sparse.csr_array(alike.T)
+            shares[self._rows] = 1 / (1 + peers[answer, self._position])
         return shares
 
     def by_errors(self, wrong: Mask, chance: Floats, reputation: Floats, trusted: Mask) -> Follows:
