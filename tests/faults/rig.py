@@ -94,8 +94,8 @@ class Rig:
 
     def _interrupt_command(self, task, arguments, fault, step, delay):
         trap = (task.documents, step, delay) if fault == "command" and task.documents else None
-        # What a bystander meets while Neo4j itself fails is a matter of timing.
-        watching = self._watching(task) if task.watched and (delay or fault == "command") else nullcontext()
+        # What a bystander meets is a matter of timing, so a trial that must be exact has none.
+        watching = self._watching(task) if task.watched and delay else nullcontext()
         commands = []
         strikes = {
             "command": lambda: eventually(lambda: commands)[0].kill(),
@@ -125,7 +125,8 @@ class Rig:
 
     def _interrupt_job(self, task, step, delay):
         with claimeval.connect() as store:
-            with self._worker() as worker, self._watching(task), self._striking(step, delay, worker.kill):
+            watching = self._watching(task) if delay else nullcontext()
+            with self._worker() as worker, watching, self._striking(step, delay, worker.kill):
                 job_id = self._submit(store, task)
                 eventually(lambda: worker.status is not None or _has_ended(store, job_id))
             self._await_rest()

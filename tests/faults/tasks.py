@@ -68,10 +68,18 @@ def _searches(store, category):
 
 def _about_bridges(part, store, category):
     """For each claim about a bridge, its part of one stage, or None before that stage."""
-    claims = {row["text"].rstrip("."): row for row in _exported("claims", store, category)}
-    return [
-        {"part": str(part(store, category, claims[text]) if text in claims else None)} for text in BRIDGES
-    ]
+
+    def read():
+        claims = {row["text"].rstrip("."): row for row in _exported("claims", store, category)}
+        return [
+            {"part": str(part(store, category, claims[text]) if text in claims else None)} for text in BRIDGES
+        ]
+
+    # It takes several calls, and a commit may fall between two of them.
+    rows = read()
+    while rows != (again := read()):
+        rows = again
+    return rows
 
 
 def _verdict(_store, _category, claim):

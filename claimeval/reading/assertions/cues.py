@@ -213,7 +213,7 @@ CLAIMS = _cue(
 """In a lead-in: what follows is only put forward, as the choices of a quiz are."""
 VERDICT_HEADING = _cue(
     r"\b(?:ratings?|verdicts?|rulings?|conclusions?|facts?|truth|reality|analysis|evidence|answers?|found|findings?"
-    r"|background|origins?|summary|happened|know|check\w*)\b"
+    r"|assessment|judge?ment|bottom line|our take|background|origins?|summary|happened|know|check\w*)\b"
 )
 _NOTE = r"(?:correction|corrected|amend(?:ed|ment)|update[d]?|clarification|erratum|editor.?s.? note|note from the editor|for the record|(?:an )?apology)"
 CORRECTION = _cue(
