@@ -1,5 +1,7 @@
 """The one family of errors that ClaimEval raises on purpose. Messages give the cause and the fix."""
 
+from typing import NotRequired, TypedDict
+
 
 class ClaimEvalError(Exception):
     """Base of every error meant for the user to read."""
@@ -39,3 +41,20 @@ class ConflictError(StateError):
 
 class QueryError(ClaimEvalError):
     """Neo4j refused a statement, or stopped it at its time limit."""
+
+
+class BusyError(ClaimEvalError):
+    """The service has too much work waiting. The same request may succeed later."""
+
+
+class Problem(TypedDict):
+    """An error as the API sends it and a failed job keeps it: an RFC 9457 problem document."""
+
+    type: str
+    title: str
+    status: int
+    detail: str
+    errors: NotRequired[list[dict[str, str]]]
+    """The fields at fault, if a request's schema refused it."""
+    files: NotRequired[list[dict[str, object]]]
+    """What was found in each file, if an import refused them."""

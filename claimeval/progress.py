@@ -1,15 +1,15 @@
 """How long work reports to whoever started it."""
 
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 
 PATIENCE_SECONDS = 2
 
 
 class Listener:
-    """Hears nothing. The command line and jobs subclass it; raising from `advance` cancels the work."""
+    """Subclass this to receive notes and progress. Raising from `advance` cancels the work."""
 
     def note(self, message: str) -> None:
         """Something that the user should know, which is not a result."""
@@ -33,6 +33,19 @@ def listening(listener: Listener) -> Iterator[None]:
         yield
     finally:
         _listener.reset(token)
+
+
+class _NotesOnly(Listener):
+    def __init__(self, receive: Callable[[str], None]) -> None:
+        self._receive = receive
+
+    def note(self, message: str) -> None:
+        self._receive(message)
+
+
+def notes_only(receive: Callable[[str], None] | None = None) -> AbstractContextManager[None]:
+    """Drop the block's progress, and send its notes to `receive` or else to the present listener."""
+    return listening(_NotesOnly(receive or _listener.get().note))
 
 
 def note(message: str) -> None:

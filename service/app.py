@@ -19,7 +19,7 @@ from werkzeug.routing import BaseConverter
 
 from claimeval.errors import ClaimEvalError, ConflictError
 from claimeval.files.limits import MEGABYTE
-from claimeval.service import api, guards, sign_in
+from claimeval.service import access, api
 from claimeval.service.context import Service
 from claimeval.service.page import error_page, page
 from claimeval.service.problems import MEDIA_TYPE, failure, problem_of
@@ -83,12 +83,12 @@ def create_app(settings: Settings | None = None, options: ServiceSettings | None
     app.url_map.converters["default"] = _KeyConverter
     app.wsgi_app = _keeping_slashes(app.wsgi_app)  # type: ignore[method-assign, assignment]
 
-    app.before_request(guards.admit)
-    app.after_request(guards.finish)
+    app.before_request(access.admit)
+    app.after_request(access.finish)
     for kind in (ClaimEvalError, HTTPError, HTTPException):
         app.register_error_handler(kind, _answer_error)
     api.register(app)
-    app.register_blueprint(sign_in.blueprint)
+    app.register_blueprint(access.blueprint)
     app.register_blueprint(page)
     return app
 

@@ -7,9 +7,8 @@ from apiflask import HTTPError
 from werkzeug.exceptions import HTTPException, InternalServerError
 
 from claimeval import errors
+from claimeval.errors import Problem
 from claimeval.files.problems import Refusal
-from claimeval.service.jobs.lifecycle import BusyError
-from claimeval.store.store import Row
 
 MEDIA_TYPE = "application/problem+json"
 RETRY_SECONDS = 5
@@ -19,14 +18,14 @@ _STATUSES: dict[type[Exception], int] = {
     errors.NotFoundError: 404,
     errors.StateError: 409,
     errors.UnavailableError: 503,
-    BusyError: 429,
+    errors.BusyError: 429,
     errors.QueryError: 500,
     errors.ClaimEvalError: 422,
 }
 
 
-def problem_of(error: BaseException) -> Row:
-    """`type`, `title`, `status` and `detail`. The text of an unforeseen error stays in the log."""
+def problem_of(error: BaseException) -> Problem:
+    """The error's problem document. An unforeseen error's text is left out, since it may hold a secret."""
     if isinstance(error, HTTPError):
         return _invalid(error)
     if isinstance(error, InternalServerError):
@@ -41,11 +40,11 @@ def problem_of(error: BaseException) -> Row:
     return failure(f"ClaimEval failed with {type(error).__name__}. The service's log has the details.")
 
 
-def failure(detail: str, status: int = 500) -> Row:
+def failure(detail: str, status: int = 500) -> Problem:
     return {"type": "about:blank", "title": HTTPStatus(status).phrase, "status": status, "detail": detail}
 
 
-def _invalid(error: HTTPError) -> Row:
+def _invalid(error: HTTPError) -> Problem:
     """A request that its schema refused, with the fields at fault."""
     faults = [
         {"in": place, "field": "" if field == "_schema" else field, "detail": " ".join(messages)}

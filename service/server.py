@@ -13,11 +13,9 @@ from gunicorn.app.base import BaseApplication
 from claimeval import progress
 from claimeval.errors import InputError, UnavailableError
 from claimeval.pipeline.connect import connect
-from claimeval.service.accounts import Accounts
+from claimeval.service.access import is_loopback
 from claimeval.service.app import create_app
 from claimeval.service.context import Service
-from claimeval.service.guards import is_loopback
-from claimeval.service.jobs.queue import JobQueue
 from claimeval.service.jobs.worker import STOP_SECONDS, Worker
 from claimeval.service.settings import ServiceSettings
 from claimeval.settings import Settings
@@ -34,25 +32,24 @@ def serve(
     With no port chosen, a free one stands in if 8000 is taken. It forks: close any `Store` first.
     """
     settings, options = Settings.load(), ServiceSettings.load(host=host, port=port)
-    if not (is_loopback(options.host) or Accounts(settings.home, options.token).required):
+    app = create_app(settings, options)
+    if not (is_loopback(options.host) or app.extensions["claimeval"].accounts.required):
         raise InputError(
             f"Listening on {options.host} would let anyone who reaches this machine read and change "
             "everything. Add a person with `claimeval user add NAME`, or set CLAIMEVAL_TOKEN to a long "
             "random secret, such as `openssl rand -hex 24` prints."
         )
-    JobQueue(settings, options).check()
     listener = _listen(options)
     _prepare_database(settings)
     name = f"[{options.host}]" if ":" in options.host else options.host
     address = f"http://{name}:{listener.getsockname()[1]}"
-    _Server(create_app(settings, options), listener, lambda: (ready or _announce)(address)).run()
+    _Server(app, listener, lambda: (ready or _announce)(address)).run()
 
 
 def work(slots: int) -> None:
     """Run jobs, and serve nothing, until a signal ends the process."""
     settings = Settings.load()
     service = Service(settings, ServiceSettings.load(job_slots=slots))
-    service.queue.check()
     _prepare_database(settings)
     jobs, ended = Worker(service), threading.Event()
     for number in (signal.SIGINT, signal.SIGTERM):

@@ -18,28 +18,28 @@ from zipfile import BadZipFile, ZipFile
 
 from claimeval import progress
 from claimeval.errors import InputError, StateError
-from claimeval.localdb.control import Control
 from claimeval.localdb.home import DATABASE, Home, running_server
 from claimeval.localdb.jars import NEO4J_VERSION
 from claimeval.localdb.java import AdminError, run_admin
+from claimeval.localdb.server import Control
 
 DUMP = f"{DATABASE}.dump"
 VERSIONS = "claimeval.json"
 ACCOUNTS = "accounts.sqlite"
 
 
-def write_backup(control: Control, accounts: Path, file: Path, format_version: int) -> None:
+def write_backup(control: Control, file: Path, format_version: int) -> None:
     """Dump the database of a server that was stopped cleanly."""
     with _scratch(control.home) as scratch:
         progress.note(f"Writing {file}.")
         run_admin(control.home, control.jars, "database", "dump", f"--to-path={scratch.root}", DATABASE)
-        if accounts.exists() and accounts.stat().st_size:
-            _copy_accounts(accounts, scratch.root / ACCOUNTS)
+        if control.accounts.exists() and control.accounts.stat().st_size:
+            _copy_accounts(control.accounts, scratch.root / ACCOUNTS)
         pack(scratch.root, file, format_version)
 
 
-def restore_backup(control: Control, accounts: Path, file: Path, newest_format: int) -> Path | None:
-    """Serve the file's data. Returns the folder to which the present data was moved, if there was any."""
+def restore_backup(control: Control, file: Path, newest_format: int) -> Path | None:
+    """Start the server on the backup's data. Returns where the replaced data went, if there was any."""
     with _scratch(control.home) as scratch:
         unpack(file, scratch.root, newest_format)
         progress.note(f"Loading {file}.")
@@ -49,19 +49,19 @@ def restore_backup(control: Control, accounts: Path, file: Path, newest_format: 
             raise InputError(f"{file} could not be loaded, and nothing was changed. {error}") from error
         kept = _swap(control, scratch.data)
         if (saved := scratch.root / ACCOUNTS).exists():
-            _restore_accounts(saved, accounts)
+            _restore_accounts(saved, control.accounts)
         return kept
 
 
 def _copy_accounts(accounts: Path, copy: Path) -> None:
-    """Without the sign-ins, so that a restore lets nobody in who has signed out since."""
+    """Leave out the sign-ins, so that a restore lets nobody in who has signed out since."""
     with closing(sqlite3.connect(accounts)) as source, closing(sqlite3.connect(copy)) as target:
         source.backup(target)
         target.executescript("DELETE FROM sign_ins")
 
 
 def _restore_accounts(saved: Path, accounts: Path) -> None:
-    """Only into a home that has none. Older accounts would let in again whoever was revoked since."""
+    """Restore them only into a home that has none, since they may include people who were revoked later."""
     if accounts.exists():
         progress.note(f"The present accounts stay. For the backup's, delete {accounts} and restore again.")
     else:
@@ -71,7 +71,7 @@ def _restore_accounts(saved: Path, accounts: Path) -> None:
 
 
 def pack(folder: Path, file: Path, format_version: int) -> None:
-    """Write what `folder` has to `file`, which appears whole or not at all, for its owner alone."""
+    """Zip the dump and accounts in `folder`. The file appears whole or not at all, and is private."""
     versions = {"format": format_version, "neo4j": NEO4J_VERSION, "accounts": (folder / ACCOUNTS).exists()}
     draft = file.with_name(f".{file.name}.partial")
     try:
@@ -121,6 +121,7 @@ def _damaged(file: Path, cause: Exception) -> InputError:
 
 
 def _swap(control: Control, loaded: Path) -> Path | None:
+    """Restart the server on the loaded data, and go back to the earlier data if that fails."""
     home = control.home
     was_running = running_server(home)
     control.stop()

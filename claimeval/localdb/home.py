@@ -1,4 +1,4 @@
-"""The local server's folder, and the process that serves it."""
+"""The local server's files, and how to find the server if it runs. Every command imports this."""
 
 import json
 from dataclasses import dataclass, field
@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Self
 
 import psutil
+from pydantic import SecretStr
 
 from claimeval.settings import Settings
 
@@ -33,6 +34,16 @@ class Server:
     def browser(self) -> str:
         """Neo4j Browser, with all of its login form but the password filled in."""
         return f"http://{HOST}:{self.http_port}/browser/?dbms=bolt://{self.username}@{HOST}:{self.bolt_port}"
+
+    def login(self, settings: Settings) -> Settings:
+        """A copy of the settings in which the `NEO4J_*` values name this server."""
+        login = {
+            "neo4j_uri": self.uri,
+            "neo4j_username": self.username,
+            "neo4j_password": SecretStr(self.password),
+            "neo4j_database": None,
+        }
+        return settings.model_copy(update=login)
 
 
 class Home:
@@ -93,6 +104,7 @@ def accounts_file(home: Path) -> Path:
 
 
 def running_server(home: Home) -> Server | None:
+    """The home's server, if it was seen ready and its process is still alive."""
     server = home.read_record()
     return server if server and serves(server.pid, home) else None
 

@@ -7,16 +7,16 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from claimeval import progress
-from claimeval.errors import InputError, StateError, UnavailableError
+from claimeval.errors import InputError, StateError
 from claimeval.localdb.backup import restore_backup, write_backup
-from claimeval.localdb.control import Control, take_control
-from claimeval.localdb.home import Home, Server, accounts_file, running_server
+from claimeval.localdb.home import Home, running_server
 from claimeval.localdb.java import server_processes
+from claimeval.localdb.server import Control, take_control
 from claimeval.pipeline.browser import browser_address
-from claimeval.pipeline.connect import connect
+from claimeval.pipeline.connect import connect, database_problem, store_at
 from claimeval.settings import Settings
 from claimeval.store.locking import category_lock
-from claimeval.store.schema import FORMAT_VERSION, ping
+from claimeval.store.schema import FORMAT_VERSION
 from claimeval.store.statements import statement
 from claimeval.store.store import Store
 
@@ -63,17 +63,21 @@ def stop_database(settings: Settings | None = None) -> bool:
 def database_status(settings: Settings | None = None) -> DatabaseStatus:
     """Whether the server answers a query, and how to log in. Starts nothing."""
     settings = settings or Settings.load()
-    home = Home.of(settings)
-    browser = browser_address(settings)
-    if settings.neo4j_uri:
-        login = settings.neo4j_uri, settings.neo4j_username, settings.neo4j_password.get_secret_value()
-        problem = _problem(Store(*login, settings.neo4j_database))
-        return DatabaseStatus(problem is None, problem, *login, browser)
-    if server := running_server(home):
-        problem = _problem(_open(server))
-        login = server.uri, server.username, server.password
-        return DatabaseStatus(problem is None, problem, *login, browser, str(home.password), server.pid)
-    return DatabaseStatus(False, "The local Neo4j is not running. `claimeval db start` starts it.")
+    home, problem = Home.of(settings), database_problem(settings)
+    local = None if settings.neo4j_uri else running_server(home)
+    login = local.login(settings) if local else settings
+    if not login.neo4j_uri:
+        return DatabaseStatus(running=False, problem=problem)
+    return DatabaseStatus(
+        running=problem is None,
+        problem=problem,
+        uri=login.neo4j_uri,
+        username=login.neo4j_username,
+        password=login.neo4j_password.get_secret_value(),
+        browser=browser_address(settings),
+        password_file=str(home.password) if local else None,
+        pid=local.pid if local else None,
+    )
 
 
 def backup_database(file: str | Path, settings: Settings | None = None, *, overwrite: bool = False) -> None:
@@ -90,12 +94,12 @@ def backup_database(file: str | Path, settings: Settings | None = None, *, overw
     with take_control(settings) as control:
         was_running = running_server(control.home)
         # Starting also replays the log of a server that was killed, without which it cannot be dumped.
-        with _open(control.start()) as store:
+        with store_at(control.start().login(settings)) as store:
             version = store.read(statement("schema/read_format"))[0]["version"] or FORMAT_VERSION
             _wait_for_writers(store)
         control.stop()
         try:
-            write_backup(control, accounts_file(settings.home), file, version)
+            write_backup(control, file, version)
         finally:
             if was_running:
                 control.start()
@@ -103,22 +107,8 @@ def backup_database(file: str | Path, settings: Settings | None = None, *, overw
 
 def restore_database(file: str | Path, settings: Settings | None = None) -> Path | None:
     """Replace the local database by a backup, and start it. Returns where the replaced data is kept."""
-    settings = _local(settings, "load")
-    with take_control(settings) as control:
-        return restore_backup(control, accounts_file(settings.home), Path(file).expanduser(), FORMAT_VERSION)
-
-
-def _open(server: Server) -> Store:
-    return Store(server.uri, server.username, server.password)
-
-
-def _problem(store: Store) -> str | None:
-    try:
-        with store:
-            ping(store)
-    except UnavailableError as error:
-        return str(error)
-    return None
+    with take_control(_local(settings, "load")) as control:
+        return restore_backup(control, Path(file).expanduser(), FORMAT_VERSION)
 
 
 def _local(settings: Settings | None, admin_command: str) -> Settings:

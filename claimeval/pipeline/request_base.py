@@ -1,7 +1,7 @@
-"""What every request does, and the annotations that turn its fields into options and choices.
+"""The base class of requests, and the annotations that make a field a command-line option or a choice.
 
-A request holds only what anybody may ask for over HTTP. Paths, callables and settings are no fields of it: a
-local caller hands them to `run`.
+A request holds only what anybody may ask for over HTTP. Paths, functions and settings are therefore never
+fields: a local caller passes them to `run`.
 """
 
 from collections.abc import Sequence
@@ -16,7 +16,10 @@ import claimeval
 from claimeval.errors import InputError
 
 if TYPE_CHECKING:
-    from claimeval.store.store import Row, Store
+    from claimeval.store.store import Store
+
+Result = dict[str, Any]
+"""What a verb returns, as `--json` prints it and a job's record keeps it."""
 
 
 @dataclass(frozen=True)
@@ -25,7 +28,7 @@ class Flag:
 
     metavar: str | None = None
     name: str | None = None
-    """Where it is not the field's own, as in `--claim` or `--snippets/--pages`."""
+    """The option's name, if it is not the field's, as in `--claim` or `--snippets/--pages`."""
     choices: str | None = None
     """The library's table of names to list in the help, where the field also takes other spellings."""
 
@@ -55,7 +58,11 @@ class OneOf:
 
 
 class Request(BaseModel):
-    """A verb's options, each named as the public function names it. A misspelt one is refused."""
+    """The options of one verb, such as `evaluate`, each named as in its public function.
+
+    A command calls `run`. The service calls the two `validate` methods and records a job. A worker then calls
+    `split`, `run_piece` for each piece and `join`; or just `run`, if there is nothing to split.
+    """
 
     model_config = ConfigDict(extra="forbid", strict=True, frozen=True, defer_build=True)
 
@@ -83,7 +90,7 @@ class Request(BaseModel):
             raise InputError(f"{place}{fault['msg'].rstrip('.')}.") from None
 
     def options(self) -> dict[str, Any]:
-        """Those that were given, as a job's record keeps them."""
+        """The options that were given, as a job's record keeps them."""
         return self.model_dump(exclude_unset=True, exclude_none=True)
 
     def arguments(self) -> dict[str, Any]:
@@ -100,39 +107,40 @@ class Request(BaseModel):
         return options
 
     def subject(self) -> str | None:
-        """What tells its job from others of the same kind and category."""
+        """The text that lists show beside the job, such as the claim of a check."""
         return None
 
     def validate_for(self, store: "Store", categories: Sequence[str]) -> None:
-        """Raise now for all that would quickly make `run` fail. A job is recorded only after this."""
+        """Raise for any fault in the request that is quick to find, before a job is recorded."""
         from claimeval.store.categories import read_category, require_finished
 
         for category in () if self.makes_category else categories:
             require_finished(read_category(store, category))
+        # Making the arguments also parses the rules.
         if {"model", "rules"} <= self.arguments().keys():
             raise InputError("Choose a model or rules, not both.")
 
     def validate_settings(self, store: "Store", categories: Sequence[str]) -> None:
         """Raise if this machine's settings cannot serve the request."""
 
-    def run(self, store: "Store", *categories: str, **local: Any) -> "Row":
-        """Do the work, and return what `--json` prints. `local` has the arguments that are no fields."""
+    def run(self, store: "Store", *categories: str, **local: Any) -> Result:
+        """Call the public function. `local` has further arguments for it, such as paths."""
         (category,) = categories
         result = getattr(claimeval, self.verb)(store, category=category, **self.arguments() | local)
         return result if isinstance(result, dict) else to_jsonable_python(result)
 
-    def failure(self, result: "Row") -> str | None:
-        """The cause, if the work came to nothing although it has a result."""
+    def failure(self, result: Result) -> str | None:
+        """Why the result counts as a failure, as when every search failed; None if it does not."""
         return None
 
     def split(self, store: "Store", categories: Sequence[str]) -> Sequence[Any]:
         """Items of work that workers may share, as JSON values. If there are none, `run` is used."""
         return []
 
-    def run_piece(self, store: "Store", categories: Sequence[str], items: list[Any]) -> "Row":
+    def run_piece(self, store: "Store", categories: Sequence[str], items: list[Any]) -> Result:
         """Do the work for some of the items. It may be killed at any moment, and run again."""
         raise NotImplementedError
 
-    def join(self, store: "Store", categories: Sequence[str], results: list["Row"]) -> "Row":
+    def join(self, store: "Store", categories: Sequence[str], results: list[Result]) -> Result:
         """Finish after the last piece, and return what `run` would. The results are in the items' order."""
         return self.run(store, *categories)

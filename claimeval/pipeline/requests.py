@@ -1,24 +1,30 @@
 """One typed request for each verb. The command, the API, the page and the job all use its options.
 
-The library is imported where it is needed, so that commands start quickly.
+To add a verb, subclass `Request` and list it in `REQUESTS`. The methods import what they need, so that one
+command does not load the code of all the others.
 """
 
+from base64 import b64decode
 from collections import Counter
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import BaseModel, ConfigDict, Field, StrictInt
 
 import claimeval
-from claimeval.pipeline.request_base import Flag, OneOf, Request
+from claimeval import progress
+from claimeval.errors import InputError
+from claimeval.pipeline.request_base import Flag, OneOf, Request, Result
 
 if TYPE_CHECKING:
-    from claimeval.store.store import Row, Store
+    from claimeval.pipeline.verifying.sources import Given
+    from claimeval.store.store import Store
 
 MAX_NAMES = 100
 MAX_RULE_FILES = 10
 MAX_CLAIM_IDS = 10_000
-
+MAX_SOURCES = 200
+MAX_TEXTS = 1_000
 
 Name = Annotated[str, Field(max_length=2_000)]
 Names = Name | Annotated[list[Name], Field(max_length=MAX_NAMES)]
@@ -46,12 +52,9 @@ class Solving(Judging):
     solver: Annotated[SolverName | None, Flag("NAME")] = Field(None, description="What finds the optimum.")
 
 
-class Searching(Request):
+class SearchFilters(Request):
     search: Annotated[Names | None, Flag("PROVIDER", choices="claimeval.gathering.search:PROVIDERS")] = Field(
         None, description="A search provider."
-    )
-    query: Annotated[Name | None, Flag("TEMPLATE")] = Field(
-        None, description="What to search for, as in '{claim} healthy food'."
     )
     before: Annotated[Name | None, Flag("DATE")] = Field(
         None, description="Leave out pages dated from this day on; `claim` for its own."
@@ -61,6 +64,12 @@ class Searching(Request):
     )
     language: Annotated[Name | None, Flag("CODE")] = Field(
         None, description="The claims' language, where they are too short to tell."
+    )
+
+
+class Searching(SearchFilters):
+    query: Annotated[Name | None, Flag("TEMPLATE")] = Field(
+        None, description="What to search for, as in '{claim} healthy food'."
     )
     snippets: Annotated[bool | None, Flag(name="--snippets/--pages")] = Field(
         None, description="Keep each engine's snippets and fetch no page."
@@ -99,7 +108,7 @@ class Gathering(Searching):
         None, max_length=MAX_CLAIM_IDS, fail_fast=True, description="Only this claim."
     )
 
-    def failure(self, result: "Row") -> str | None:
+    def failure(self, result: Result) -> str | None:
         from claimeval.gathering.outcomes import ANSWERED
 
         if result["statuses"] and not any(status in ANSWERED for status in result["statuses"]):
@@ -112,7 +121,7 @@ class Gathering(Searching):
 
         return begin_gathering(store, categories[0], **self.options())[0]
 
-    def run_piece(self, store: "Store", categories: Sequence[str], items: list[str]) -> "Row":
+    def run_piece(self, store: "Store", categories: Sequence[str], items: list[str]) -> Result:
         from claimeval.store.writer import Writer
 
         dropped = Writer(store, categories[0]).absent("Claim", items)
@@ -120,7 +129,7 @@ class Gathering(Searching):
         request = self if self.claim_ids else Gathering.of()
         return request.run(store, *categories, claim_ids=[key for key in items if key not in dropped])
 
-    def join(self, store: "Store", categories: Sequence[str], results: list["Row"]) -> "Row":
+    def join(self, store: "Store", categories: Sequence[str], results: list[Result]) -> Result:
         from claimeval.pipeline.gather import LISTED_PROBLEMS, end_gathering
         from claimeval.store.writer import Writer
 
@@ -159,7 +168,7 @@ class Check(Searching, Judging):
         checked_claim(self.text)
         super().validate_for(store, categories)
 
-    def failure(self, result: "Row") -> str | None:
+    def failure(self, result: Result) -> str | None:
         from claimeval.gathering.outcomes import ANSWERED
 
         if result["verdict"] == "insufficient" and result["search_status"] not in ANSWERED:
@@ -194,7 +203,7 @@ class Evaluation(Solving):
             return []
         return claims_to_judge(store, categories[0], self.stance)
 
-    def run_piece(self, store: "Store", categories: Sequence[str], items: list[str]) -> "Row":
+    def run_piece(self, store: "Store", categories: Sequence[str], items: list[str]) -> Result:
         from claimeval.pipeline.stance import judge_claims
 
         judge_claims(store, categories[0], items, self.stance)
@@ -224,7 +233,7 @@ class Comparison(Solving):
             check_folds(self.folds)
         super().validate_for(store, categories)
 
-    def run(self, store: "Store", *categories: str, **local: Any) -> "Row":
+    def run(self, store: "Store", *categories: str, **local: Any) -> Result:
         return dict(claimeval.compare(store, categories, **self.arguments() | local))
 
 
@@ -241,3 +250,128 @@ class Learning(Solving):
 class CheckThatAnalysis(Request):
     kind = "checkthat-analysis"
     verb = "analyse_checkthat"
+
+
+class _Part(BaseModel):
+    model_config = ConfigDict(extra="forbid", defer_build=True)
+
+
+class File(_Part):
+    name: Name = Field(description="Its ending tells the format.", examples=["report.pdf"])
+    data: str = Field(pattern=r"^[A-Za-z0-9+/]*={0,2}$", description="The file's bytes, in Base64.")
+
+    def content(self) -> bytes:
+        try:
+            return b64decode(self.data)
+        except ValueError:
+            raise InputError(f"The data of {self.name} is not Base64.") from None
+
+
+class NamedText(_Part):
+    text: str
+    name: Name | None = None
+    url: Name | None = Field(None, description="Where it came from. It is not fetched.")
+    title: Name | None = None
+    date: Name | None = None
+
+
+Sources = Annotated[list[str | NamedText | File], Field(min_length=1, max_length=MAX_SOURCES)]
+
+
+class BatchText(_Part):
+    id: Name | StrictInt | None = None
+    text: str
+    against: Sources | None = None
+
+
+class Verification(SearchFilters, Judging):
+    """Give one `text`, or a batch under `texts`. With no sources, the configured providers are searched."""
+
+    kind = "verification"
+    verb = "verify"
+    kept = "Passages that were judged need not be judged again."
+    piece_size = 5
+    piece_task = "Verifying"
+
+    text: str | File | None = Field(None, examples=["The Oxney Bridge opened in 1932."])
+    against: Sources | None = None
+    texts: list[BatchText] | None = Field(None, min_length=1, max_length=MAX_TEXTS)
+    links: Annotated[bool | None, Flag(name="--links/--no-links")] = Field(
+        None, description="Fetch the pages that the text cites. This is the default."
+    )
+    splitter: Annotated[Literal["rules", "llm"] | None, Flag("NAME")] = Field(
+        None, description="What splits sentences into claims: rules (the default) or llm."
+    )
+
+    def subject(self) -> str:
+        if self.texts:
+            return f"{len(self.texts):,} texts"
+        return self.text.name if isinstance(self.text, File) else self.text or ""
+
+    def validate_for(self, store: "Store", categories: Sequence[str]) -> None:
+        from claimeval.pipeline.verify import check_length, check_options
+        from claimeval.store.categories import check_new_category
+
+        if (self.text is None) == (self.texts is None):
+            raise InputError("Give either a text or a batch of texts.")
+        search = self.model_dump(include={"search", "exclude", "before"})
+        check_options(bool(self.against), next(iter(categories), None), self.stance, search)
+        for category in categories:
+            check_new_category(store, category)
+        if isinstance(self.text, str):
+            check_length([self.text])
+
+    def validate_settings(self, store: "Store", categories: Sequence[str]) -> None:
+        from claimeval.gathering.plan import Plan, Search
+        from claimeval.reading.llm import Chat
+
+        super().validate_settings(store, categories)
+        if self.splitter == "llm":
+            Chat()
+        if not (self.against or (self.texts and all(one.against for one in self.texts))):
+            Search.of(Plan(), **self.model_dump(include=set(SearchFilters.model_fields)))
+
+    def run(self, store: "Store", *categories: str, **local: Any) -> Result:
+        """Verify the one `text`. A batch always has items to split, so it goes through `run_piece`."""
+        from claimeval.pipeline.verify import read_file, verify
+
+        text = read_file(self.text.content(), self.text.name) if isinstance(self.text, File) else self.text
+        return dict(verify(text or "", _sources(self.against), **self._options(store, categories) | local))
+
+    def split(self, store: "Store", categories: Sequence[str]) -> Sequence[int]:
+        return range(len(self.texts or ()))
+
+    def run_piece(self, store: "Store", categories: Sequence[str], items: list[Any]) -> Result:
+        from claimeval.pipeline.verifying.batch import verify_one
+
+        results, options = [], self._options(store, categories)
+        for row in items:
+            one = (self.texts or [])[row]
+            key = row + 1 if one.id is None else one.id
+            results.append(verify_one(key, one.text, _sources(one.against or self.against), options))
+            progress.advance(self.piece_task, len(results), len(items))
+        return {"results": results}
+
+    def join(self, store: "Store", categories: Sequence[str], results: list[Result]) -> Result:
+        return {"results": [result for piece in results for result in piece["results"]]}
+
+    def _options(self, store: "Store", categories: Sequence[str]) -> dict[str, Any]:
+        options = self.model_dump(exclude={"text", "against", "texts"}, exclude_none=True)
+        return options | {"store": store, "category": next(iter(categories), None)}
+
+
+def _sources(sources: Sources | None) -> "list[Given] | None":
+    """The sources as `verify` takes them."""
+
+    def given(source: str | NamedText | File) -> "Given":
+        if isinstance(source, File):
+            return {"name": source.name, "data": source.content()}
+        return source if isinstance(source, str) else source.model_dump()
+
+    return None if sources is None else list(map(given, sources))
+
+
+REQUESTS: dict[str, type[Request]] = {
+    request.kind: request
+    for request in (Evaluation, Gathering, Check, Comparison, Learning, CheckThatAnalysis, Verification)
+}

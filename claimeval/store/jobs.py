@@ -1,11 +1,15 @@
-"""The record of each job, as a `Job` node, and of its pieces. The queue holds only ids, and can be lost."""
+"""The record of each job, as a `Job` node, and of its pieces. The queue holds only ids, and can be lost.
+
+A big job is split into pieces, which workers share. A task is what one worker takes: a job or a piece.
+"""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Any, TypedDict, cast
+from typing import Any, TypedDict, Unpack, cast
 
+from claimeval.errors import Problem
 from claimeval.store.statements import statement
 from claimeval.store.store import Row, Store, Transaction
 
@@ -14,30 +18,53 @@ KEPT_NOTES = 100
 _AS_JSON = ("options", "progress", "notes", "result", "error", "items")
 
 
-class JobSummary(TypedDict):
+class Progress(TypedDict):
+    task: str
+    done: int
+    total: int
+
+
+class NewJob(TypedDict):
     id: str
     kind: str
     category: str | None
     categories: list[str]
     subject: str | None
     author: str | None
+
+
+class JobSummary(NewJob):
     status: str
     cancelling: bool
     attempts: int
     created_at: str
     started_at: str | None
     finished_at: str | None
-    progress: Row | None
-    error: Row | None
+    progress: Progress | None
+    error: Problem | None
     kept: str | None
     """What stays of a job that failed or was cancelled. It is not stored."""
 
 
 class Job(JobSummary):
     worker: str | None
-    options: Row
+    options: dict[str, Any]
     notes: list[str]
-    result: Row | None
+    result: dict[str, Any] | None
+
+
+class TaskState(TypedDict, total=False):
+    """What a worker writes to the record of its task."""
+
+    status: str
+    progress: Progress | None
+    notes: list[str]
+    result: dict[str, Any]
+    error: Problem
+    done: int
+    """How many of a piece's items are finished."""
+    shared: bool
+    """The job now waits for its pieces. It stays `running`, but has no worker."""
 
 
 @dataclass(frozen=True)
@@ -61,17 +88,22 @@ class Task:
 class Piece:
     id: str
     status: str
-    result: Row
+    result: dict[str, Any]
 
 
-def create_job(store: Store, job: Row, most_waiting: int) -> bool:
-    """False if the queue is full."""
+def is_piece(task_id: str) -> bool:
+    """A job's id is hexadecimal. A piece's id is its job's, a hyphen and a number."""
+    return "-" in task_id
+
+
+def create_job(store: Store, job: NewJob, options: Mapping[str, Any], most_waiting: int) -> bool:
+    """Record a waiting job. Returns false, and records nothing, if `most_waiting` jobs wait already."""
 
     def work(transaction: Transaction) -> bool:
         transaction.run(statement("jobs/take_turn"))
         if transaction.run(statement("jobs/count_waiting"))[0]["waiting"] >= most_waiting:
             return False
-        transaction.run(statement("jobs/create"), job=_encoded(job))
+        transaction.run(statement("jobs/create"), job=_encoded({**job, "options": options}))
         return True
 
     return store.transact(work)
@@ -109,10 +141,10 @@ def begin_task(store: Store, task_id: str, worker: str) -> Task | None:
     return Task(**_decoded(rows[0])) if rows else None
 
 
-def update_task(store: Store, task: Task, **properties: Any) -> bool | None:
-    """Show that this attempt lives. Gives whether to cancel it, or None if the task is no longer its own."""
+def update_task(store: Store, task: Task, **state: Unpack[TaskState]) -> bool | None:
+    """Record a heartbeat. Returns whether to cancel the task, or None if this attempt no longer has it."""
     query = statement("jobs/update")
-    rows = store.write(query, id=task.id, attempt=task.attempt, properties=_encoded(properties))
+    rows = store.write(query, id=task.id, attempt=task.attempt, properties=_encoded(dict(state)))
     return rows[0]["cancelling"] if rows else None
 
 
@@ -128,18 +160,18 @@ def read_pieces(store: Store, job_id: str) -> list[Piece]:
 
 
 def settle_jobs(store: Store, job_id: str | None = None) -> list[str]:
-    """End the wait of jobs whose pieces have ended. Gives those that now wait for a worker to finish them."""
+    """Update the jobs whose pieces have all ended. Returns those that now wait for their last step."""
     return [row["id"] for row in store.write(statement("jobs/settle"), id=job_id)]
 
 
-def recover_tasks(store: Store, silence_seconds: float, most_losses: int, error: Row) -> dict[str, bool]:
-    """Tasks whose worker fell silent wait again, or fail with `error` once that has happened too often.
+def recover_tasks(store: Store, silence_seconds: float, most_losses: int, error: Problem) -> list[str]:
+    """Let the tasks whose worker fell silent wait again, and return their ids.
 
-    Gives the ids of those that wait, each with whether it is a piece.
+    A task that has lost `most_losses` workers fails with `error` instead.
     """
     query, silence = statement("jobs/recover"), round(1000 * silence_seconds)
     rows = store.write(query, silence=silence, losses=most_losses, error=json.dumps(error))
-    return {row["id"]: row["is_piece"] for row in rows if row["queued"]}
+    return [row["id"] for row in rows if row["queued"]]
 
 
 def overdue_tasks(store: Store, silence_seconds: float, pieces: bool) -> list[str]:

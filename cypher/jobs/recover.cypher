@@ -7,4 +7,4 @@ SET j.losses = coalesce(j.losses, 0) + 1, j.progress = null, j.done = 0
 SET j.status = CASE WHEN j.cancelling THEN "cancelled" WHEN j.losses >= $losses THEN "failed" ELSE "queued" END
 SET j.error = CASE WHEN j.status = "failed" THEN $error END
 FOREACH (_ IN CASE WHEN j.status <> "queued" THEN [1] END | SET j.finished_at = timestamp(), j.halted = true)
-RETURN j.id AS id, j:Piece AS is_piece, j.status = "queued" AS queued
+RETURN j.id AS id, j.status = "queued" AS queued

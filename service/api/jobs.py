@@ -7,13 +7,19 @@ from flask import url_for
 from pydantic import Field
 
 from claimeval.pipeline import requests
-from claimeval.pipeline.requests import MAX_NAMES, CheckThatAnalysis, Evaluation, Gathering, Learning, Name
-from claimeval.pipeline.verifying import request as verifying
+from claimeval.pipeline.requests import (
+    MAX_NAMES,
+    REQUESTS,
+    CheckThatAnalysis,
+    Evaluation,
+    Gathering,
+    Learning,
+    Name,
+)
 from claimeval.service.api.openapi import Problem
 from claimeval.service.api.shapes import Omittable, Page, Reply, Window, linked, one_of
 from claimeval.service.context import current_store, resume_job, start_job
 from claimeval.service.jobs import lifecycle as jobs
-from claimeval.service.jobs.kinds import REQUESTS
 from claimeval.store import jobs as records
 from claimeval.store.store import Row
 
@@ -33,7 +39,7 @@ class Comparison(requests.Comparison):
     categories: list[Name] = Field(min_length=1, max_length=MAX_NAMES, exclude=True)
 
 
-class Verification(verifying.Verification):
+class Verification(requests.Verification):
     category: str | None = Field(
         None, exclude=True, description="Store the text here, and go by its sources' records."
     )

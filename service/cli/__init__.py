@@ -1,12 +1,9 @@
 """The `claimeval` command. Its modules import the library inside their commands, to keep `--help` quick."""
 
-from claimeval.service.cli import (
+from claimeval.service.cli import (  # noqa: F401  (importing them adds their commands)
     assess,
-    checkthat,
-    compare,
     data,
     database,
-    demo,
     editing,
     evaluate,
     gather,
@@ -17,19 +14,4 @@ from claimeval.service.cli import (
 )
 from claimeval.service.cli.group import main
 
-__all__ = [
-    "assess",
-    "checkthat",
-    "compare",
-    "data",
-    "database",
-    "demo",
-    "editing",
-    "evaluate",
-    "gather",
-    "main",
-    "serve",
-    "similar",
-    "users",
-    "verify",
-]
+__all__ = ["main"]

@@ -10,9 +10,8 @@ import click
 from claimeval.errors import InputError
 from claimeval.service.cli.explanation import print_explanation
 from claimeval.service.cli.group import main, open_store
-from claimeval.service.cli.options import json_option
+from claimeval.service.cli.options import RequestCommand, json_option
 from claimeval.service.cli.output import print_json, print_table, printable
-from claimeval.service.cli.requests import RequestCommand
 
 if TYPE_CHECKING:
     from claimeval.pipeline import requests

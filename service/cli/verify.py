@@ -13,14 +13,13 @@ import click
 import claimeval
 from claimeval.errors import InputError
 from claimeval.service.cli.group import main
-from claimeval.service.cli.options import json_option
+from claimeval.service.cli.options import RequestCommand, json_option
 from claimeval.service.cli.output import print_json, printable
-from claimeval.service.cli.requests import RequestCommand
 
 if TYPE_CHECKING:
+    from claimeval.pipeline import requests
     from claimeval.pipeline.verifying.batch import BatchResult
     from claimeval.pipeline.verifying.report import CheckedClaim, Quote, Verification
-    from claimeval.pipeline.verifying.request import Verification as VerificationRequest
 
 FAILED_ON_VERDICT = 3
 """The exit code of `--fail-on`. Errors give 1, and a wrong command line gives 2."""
@@ -49,7 +48,7 @@ def verify(
     file: Path,
     more_paths: tuple[Path, ...],
     paths: tuple[Path, ...],
-    request: "VerificationRequest",
+    request: "requests.Verification",
     category: str | None,
     fail_on: tuple[str, ...],
     html: Path | None,

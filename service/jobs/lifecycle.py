@@ -3,21 +3,17 @@
 import uuid
 from collections.abc import Sequence
 
-from claimeval.errors import ClaimEvalError, NotFoundError, StateError
+from claimeval.errors import BusyError, NotFoundError, StateError
 from claimeval.files.problems import shown
 from claimeval.pipeline.paging import PAGE_SIZE, Page, check_window, page_of
 from claimeval.pipeline.request_base import Request
-from claimeval.service.jobs.kinds import REQUESTS
+from claimeval.pipeline.requests import REQUESTS
 from claimeval.store import jobs as records
-from claimeval.store.jobs import Job, JobSummary
-from claimeval.store.store import Row, Store
+from claimeval.store.jobs import Job, JobSummary, NewJob
+from claimeval.store.store import Store
 
 STATUSES = ("queued", "running", "succeeded", "failed", "cancelled")
 SUBJECT_CHARACTERS = 200
-
-
-class BusyError(ClaimEvalError):
-    """Too much work is waiting. The same request may succeed later."""
 
 
 def submit_job(
@@ -26,16 +22,15 @@ def submit_job(
     """Record a job, once all that can be checked quickly has been."""
     request.validate_for(store, categories)
     job_id, subject = uuid.uuid4().hex, request.subject() or ""
-    job = {
+    job: NewJob = {
         "id": job_id,
         "kind": request.kind,
-        "options": request.options(),
         "category": next(iter(categories), None),
         "categories": list(categories),
         "subject": subject[:SUBJECT_CHARACTERS] + "…" * (len(subject) > SUBJECT_CHARACTERS) or None,
         "author": author,
     }
-    if not records.create_job(store, job, most_waiting):
+    if not records.create_job(store, job, request.options(), most_waiting):
         raise BusyError(
             f"The queue is full: {most_waiting} jobs are waiting. Try again later, or cancel some."
         )
@@ -43,7 +38,7 @@ def submit_job(
 
 
 def get_job(store: Store, job_id: str, options: bool = True) -> Job:
-    """Whoever only follows its progress can do without `options`, which may hold megabytes of text."""
+    """The job's record. `options=False` leaves out its options, which may hold megabytes of text."""
     job = records.read_job(store, job_id, options)
     if job is None:
         raise NotFoundError(f"There is no job {shown(job_id)}.")
@@ -59,11 +54,11 @@ def page_jobs(
     kind: str | None = None,
     limit: int = PAGE_SIZE,
     offset: int = 0,
-) -> Page[Row]:
-    """Newest first, without their options, notes and results."""
+) -> Page[JobSummary]:
+    """A page of the jobs, newest first, without their options, notes and results."""
     check_window(limit, offset)
     jobs, total = records.read_jobs(store, offset, limit, category=category, status=status, kind=kind)
-    return page_of([{**job, "kept": _kept(job)} for job in jobs], total, limit, offset)
+    return page_of([job | {"kept": _kept(job)} for job in jobs], total, limit, offset)
 
 
 def cancel_job(store: Store, job_id: str) -> Job:

@@ -12,25 +12,23 @@ from contextlib import contextmanager
 from http import HTTPStatus
 from itertools import pairwise
 from multiprocessing.connection import Connection
-from typing import Any
 
 from pydantic_core import to_jsonable_python
 
 from claimeval import progress
 from claimeval.errors import ClaimEvalError
 from claimeval.pipeline.connect import connect
-from claimeval.pipeline.request_base import Request
-from claimeval.service.jobs.kinds import REQUESTS
+from claimeval.pipeline.request_base import Request, Result
+from claimeval.pipeline.requests import REQUESTS
 from claimeval.service.problems import failure, problem_of
 from claimeval.settings import Settings
 from claimeval.store import jobs as records
 from claimeval.store.history import authored_by
-from claimeval.store.jobs import KEPT_NOTES, Task
-from claimeval.store.store import Row, Store
+from claimeval.store.jobs import KEPT_NOTES, Task, TaskState
+from claimeval.store.store import Store
 
 NICENESS = 5
-SHARED = {"shared": True, "progress": None}
-"""How a job's task ends if the job now waits for its pieces. The job stays `running`."""
+_WAITS_FOR_PIECES = TaskState(shared=True, progress=None)
 _FINISHING = "finishing"
 
 _context = multiprocessing.get_context("forkserver")
@@ -42,8 +40,7 @@ class TaskProcess:
     """The worker's view of the process. It takes one task after another, so that models stay loaded."""
 
     def __init__(self, piece_size: int | None) -> None:
-        self.report: Row = {}
-        """The properties of the task's record, as they stand."""
+        self.state: TaskState = {}
         self.finishing = False
         """Whether the task has begun to store results that belong together."""
         self._pipe, theirs = _context.Pipe()
@@ -57,14 +54,14 @@ class TaskProcess:
 
     @property
     def busy(self) -> bool:
-        return self.report.get("status") == "running" and "shared" not in self.report
+        return self.state.get("status") == "running" and "shared" not in self.state
 
     def begin(self, login: Settings, task: Task) -> None:
-        self.report, self.finishing = {"status": "running", "progress": None}, False
+        self.state, self.finishing = {"status": "running", "progress": None}, False
         self._pipe.send((login, task))
 
-    def listen(self, seconds: float) -> None:
-        """Take in what the process tells, for that long or until its task ends."""
+    def receive(self, seconds: float) -> None:
+        """Update `state` from the process's messages, for that long or until its task ends."""
         deadline = time.monotonic() + seconds
         try:
             while self.busy and (left := deadline - time.monotonic()) > 0 and self._pipe.poll(left):
@@ -73,12 +70,12 @@ class TaskProcess:
                     self.finishing = True
                     self._pipe.send(None)
                 else:
-                    self.report |= message
+                    self.state |= message
         except (EOFError, OSError):
             self._process.join()
             code = self._process.exitcode
             cause = f"The job's process ended with code {code}. It may have run out of memory."
-            self.report |= {"status": "failed", "error": failure(cause)}
+            self.state |= {"status": "failed", "error": failure(cause)}
 
     def stop(self) -> None:
         self._process.kill()
@@ -87,6 +84,8 @@ class TaskProcess:
 
 
 class _Reporter(progress.Listener):
+    """Sends a task's notes, progress and outcome from its process to the worker."""
+
     def __init__(self, pipe: Connection, task: Task) -> None:
         self._pipe, self._task = pipe, task
         self._notes: list[str] = []
@@ -105,18 +104,18 @@ class _Reporter(progress.Listener):
             self._send({"done": len(self._task.items) * done // max(total, 1)})
 
     def finishing(self) -> None:
-        with self._lock, _ending_with_worker():
+        with self._lock, _exiting_if_pipe_closes():
             self._send(_FINISHING)
             self._pipe.recv()
 
-    def end(self, outcome: Row) -> None:
-        """Whatever a thread of this task says afterwards must not pass for the next task's."""
+    def end(self, outcome: TaskState) -> None:
+        """Send the last message. A later one from a stray thread would be taken for the next task's."""
         with self._lock:
             self._send(outcome)
             self._ended = True
 
-    def _send(self, message: Any) -> None:
-        with self._lock, _ending_with_worker():
+    def _send(self, message: TaskState | str) -> None:
+        with self._lock, _exiting_if_pipe_closes():
             if not self._ended:
                 self._pipe.send(message)
 
@@ -126,8 +125,8 @@ def _run(pipe: Connection, piece_size: int | None) -> None:
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.SIG_IGN)
     os.nice(NICENESS)
-    threading.Thread(target=_await_workers_end, daemon=True).start()
-    with _ending_with_worker():
+    threading.Thread(target=_exit_with_worker, daemon=True).start()
+    with _exiting_if_pipe_closes():
         while True:
             login, task = pipe.recv()
             reporter = _Reporter(pipe, task)
@@ -142,7 +141,7 @@ def _run(pipe: Connection, piece_size: int | None) -> None:
 
 
 @contextmanager
-def _ending_with_worker() -> Iterator[None]:
+def _exiting_if_pipe_closes() -> Iterator[None]:
     """A closed pipe means that the worker is gone. That is no failure of the task, which another takes."""
     try:
         yield
@@ -150,14 +149,14 @@ def _ending_with_worker() -> Iterator[None]:
         os._exit(1)
 
 
-def _await_workers_end() -> None:
+def _exit_with_worker() -> None:
     worker = multiprocessing.parent_process()
     assert worker is not None
     worker.join()
     os._exit(1)
 
 
-def _carry_out(store: Store, task: Task, piece_size: int | None) -> Row:
+def _carry_out(store: Store, task: Task, piece_size: int | None) -> TaskState:
     """A job comes here twice if it is split: to be cut into pieces, and to be finished after them."""
     request, categories = REQUESTS[task.kind].of(**task.options), task.categories
     if task.items is not None:
@@ -166,7 +165,7 @@ def _carry_out(store: Store, task: Task, piece_size: int | None) -> Row:
     if task.is_split:
         pieces = records.read_pieces(store, task.id)
         if any(piece.status != "succeeded" for piece in pieces):
-            return SHARED
+            return _WAITS_FOR_PIECES
         job = records.read_job(store, task.id, options=False)
         for note in job["notes"] if job else []:
             progress.note(note)
@@ -176,15 +175,15 @@ def _carry_out(store: Store, task: Task, piece_size: int | None) -> Row:
     if count > 1:
         ends = [len(items) * number // count for number in range(count + 1)]
         records.split_job(store, task, request.piece_task, [items[a:b] for a, b in pairwise(ends)])
-        return SHARED
+        return _WAITS_FOR_PIECES
     if items:
         results = [request.run_piece(store, categories, items)]
         return _outcome(request, request.join(store, categories, results))
     return _outcome(request, request.run(store, *categories))
 
 
-def _outcome(request: Request, result: Row) -> Row:
-    outcome = {"result": to_jsonable_python(result, inf_nan_mode="null"), "progress": None}
+def _outcome(request: Request, result: Result) -> TaskState:
+    outcome: TaskState = {"result": to_jsonable_python(result, inf_nan_mode="null"), "progress": None}
     if cause := request.failure(result):
         return outcome | {"status": "failed", "error": failure(cause, HTTPStatus.BAD_GATEWAY.value)}
     return outcome | {"status": "succeeded"}

@@ -10,11 +10,10 @@ from flask import flash, g, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 from pydantic import TypeAdapter, ValidationError
 
-from claimeval.errors import ConflictError, InputError, StateError
+from claimeval.errors import BusyError, ConflictError, InputError, StateError
 from claimeval.files.problems import shown
 from claimeval.pipeline.request_base import Request
 from claimeval.service.context import start_job
-from claimeval.service.jobs.lifecycle import BusyError
 from claimeval.service.problems import problem_of
 from claimeval.store.store import Row
 

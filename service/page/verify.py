@@ -7,7 +7,7 @@ from flask.typing import ResponseReturnValue
 
 from claimeval.errors import InputError, LimitError, NotFoundError, StateError
 from claimeval.files.limits import MEGABYTE
-from claimeval.pipeline.verifying.request import Verification
+from claimeval.pipeline.requests import Verification
 from claimeval.reading.documents import SUFFIXES
 from claimeval.service.context import current_service, current_store
 from claimeval.service.jobs.lifecycle import get_job

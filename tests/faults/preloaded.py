@@ -4,12 +4,12 @@ import gc
 import importlib
 
 import claimeval
-from claimeval.service.cli import waiting
+from claimeval.service.cli import group
 
 for name in claimeval.__all__:
     getattr(claimeval, name)
 for name in ("claimeval.service.cli", "claimeval.service.server", "cvxpy", "tests.faults.rig"):
     importlib.import_module(name)
 # A slow command would otherwise send more requests than a quick one.
-waiting.PROBE_SECONDS = 3600
+group.PROBE_SECONDS = 3600
 gc.freeze()

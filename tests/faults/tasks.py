@@ -17,9 +17,8 @@ from claimeval.errors import NotFoundError
 from claimeval.pipeline.browsing import page_claims, page_evidence
 from claimeval.pipeline.paging import MAX_PAGE_SIZE
 from claimeval.pipeline.request_base import Request
-from claimeval.pipeline.requests import Check, Evaluation, Gathering
+from claimeval.pipeline.requests import Check, Evaluation, Gathering, Verification
 from claimeval.pipeline.sources import merge_sources
-from claimeval.pipeline.verifying.request import Verification
 from claimeval.service.jobs.lifecycle import get_job, page_jobs
 from tests.loopback import Reply, Web, article
 from tests.pipeline.data.graph import Graph

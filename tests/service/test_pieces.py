@@ -8,7 +8,7 @@ from contextlib import ExitStack
 import pytest
 
 import claimeval
-from claimeval.pipeline.verifying.request import Verification
+from claimeval.pipeline.requests import Verification
 from claimeval.service.jobs.lifecycle import get_job, submit_job
 from tests.loopback import Reply, Web
 from tests.service.running import eventually, once_recovered, redis_server, running

@@ -10,9 +10,8 @@ from click.testing import CliRunner
 
 import claimeval
 from claimeval.errors import InputError
-from claimeval.pipeline.requests import Comparison, Evaluation, Gathering
-from claimeval.service.cli.requests import RequestCommand
-from claimeval.service.jobs.kinds import REQUESTS
+from claimeval.pipeline.requests import REQUESTS, Comparison, Evaluation, Gathering
+from claimeval.service.cli.options import RequestCommand
 
 
 def run(kind, *arguments):

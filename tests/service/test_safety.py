@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from claimeval.service import database
+from claimeval.service import context
 from claimeval.store.locking import category_lock
 from tests.service.conftest import problem
 from tests.service.running import eventually
@@ -164,7 +164,7 @@ def test_it_answers_503_while_the_database_hangs(make_client, neo4j_server, eval
     client = make_client(neo4j_server.model_copy(update={"neo4j_uri": relay.uri}))
     assert client.get("/health").status_code == 200
     relay.flowing.clear()
-    monkeypatch.setattr(database, "PATIENCE_SECONDS", 0.2)
+    monkeypatch.setattr(context, "PATIENCE_SECONDS", 0.2)
     try:
         for path in ("/health", evaluated):
             assert "overloaded" in problem(client.get(path), 503)

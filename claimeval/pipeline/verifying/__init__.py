@@ -1,1 +1,1 @@
-"""The parts of `verify`: its sources, its report, storing, batches and its typed request."""
+"""The parts of `verify`: its sources, its report, storing in a category, and batches of texts."""

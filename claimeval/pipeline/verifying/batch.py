@@ -4,7 +4,6 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
-from contextvars import copy_context
 from hashlib import sha256
 from pathlib import Path
 from typing import Any, cast
@@ -77,22 +76,13 @@ def verify_batch(
 
 def verify_one(key: Any, text: Any, against: Any, options: Mapping[str, Any]) -> BatchResult:
     """Bad input fails only its own text. A database, model or server that fails stops the batch."""
-    with progress.listening(_OnlyNotes()):
+    # One text's progress must not replace the batch's.
+    with progress.notes_only():
         try:
             result = {"id": key, **verify(text, against, **options)}
         except InputError as error:
             result = {"id": key, "error": str(error)}
     return cast(BatchResult, result)
-
-
-class _OnlyNotes(progress.Listener):
-    """Keeps one text's progress from replacing the batch's."""
-
-    def __init__(self) -> None:
-        self._outer = copy_context()
-
-    def note(self, message: str) -> None:
-        self._outer.copy().run(progress.note, message)
 
 
 def _read_rows(texts: Any) -> list[tuple[Any, Any, Any]]:

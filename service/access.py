@@ -1,9 +1,11 @@
-"""What every request must pass, and the headers that every reply carries."""
+"""Decides who may make a request, signs browsers in and out, and sets the headers of every reply."""
 
 import ipaddress
+import re
 from urllib.parse import urlsplit
 
-from flask import Response, g, redirect, request, url_for
+from flask import Blueprint, Response, g, make_response, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
 from werkzeug.datastructures import WWWAuthenticate
 from werkzeug.exceptions import Forbidden, RequestEntityTooLarge, Unauthorized
 from werkzeug.wrappers import Response as BaseResponse
@@ -12,8 +14,8 @@ from claimeval.files.limits import MEGABYTE
 from claimeval.service.accounts import User
 from claimeval.service.context import current_service
 from claimeval.service.problems import RETRY_SECONDS
-from claimeval.service.sign_in import COOKIE, sign_in_screen
 
+COOKIE = "claimeval"
 OPEN_ENDPOINTS = ("health.health", "sign_in.sign_in", "sign_in.sign_out", "page.static")
 READING_METHODS = ("GET", "HEAD", "OPTIONS")
 READING_POSTS = ("files.check_rules", "page.rules", "verdicts.weigh_claims")
@@ -22,6 +24,9 @@ CONTENT_POLICY = (
     "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; base-uri 'none'; "
     "form-action 'self'; frame-ancestors 'none'"
 )
+_OWN_PATH = re.compile(r"/(?![/\\])[^\x00-\x1f\x7f]*")
+
+blueprint = Blueprint("sign_in", __name__)
 
 
 def is_loopback(host: str) -> bool:
@@ -55,8 +60,43 @@ def finish(response: Response) -> Response:
     if response.status_code in (429, 503):
         response.headers["Retry-After"] = str(RETRY_SECONDS)
     if response.status_code == 503:
-        current_service().database.doubt()
+        current_service().database.suspect()
     return response
+
+
+@blueprint.route("/sign-in", methods=["GET", "POST"])
+def sign_in() -> ResponseReturnValue:
+    service, wanted = current_service(), request.args.get("next", "")
+    accounts, destination = service.accounts, wanted if _OWN_PATH.fullmatch(wanted) else "/"
+    if not accounts.required:
+        return redirect(destination)
+    if request.method != "POST":
+        return _sign_in_screen(destination)
+    name, secret = request.form.get("name", "").strip(), request.form.get("token", "")
+    user = accounts.by_token(secret.strip()) or (accounts.by_password(name, secret) if name else None)
+    if user is None:
+        return _sign_in_screen(destination, 403)
+    if earlier := request.cookies.get(COOKIE):
+        accounts.sign_out(earlier)
+    response = redirect(destination, 303)
+    response.set_cookie(
+        COOKIE, accounts.sign_in(user), httponly=True, samesite="Lax", secure=request.is_secure
+    )
+    return response
+
+
+@blueprint.post("/sign-out")
+def sign_out() -> ResponseReturnValue:
+    if cookie := request.cookies.get(COOKIE):
+        current_service().accounts.sign_out(cookie)
+    response = redirect(url_for(".sign_in"), 303)
+    response.delete_cookie(COOKIE)
+    return response
+
+
+def _sign_in_screen(destination: str, status: int = 200) -> Response:
+    """403 says that the password or token was wrong, and 401 that a form came from someone signed out."""
+    return make_response(render_template("sign_in.html", destination=destination, status=status), status)
 
 
 def _refuse_other_sites() -> None:
@@ -102,7 +142,7 @@ def _ask_to_sign_in() -> BaseResponse:
     if request.method == "GET":
         return redirect(url_for("sign_in.sign_in", next=request.full_path.removesuffix("?")))
     _limit_body()
-    return sign_in_screen("/" + (request.referrer or "").split("/", 3)[-1], 401)
+    return _sign_in_screen("/" + (request.referrer or "").split("/", 3)[-1], 401)
 
 
 def _limit_body() -> None:
