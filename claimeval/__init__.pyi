@@ -4,6 +4,7 @@ from .pipeline.browser import browser_address as browser_address
 from .pipeline.browser import claim_link as claim_link
 from .pipeline.browser import guide_link as guide_link
 from .pipeline.browser import source_link as source_link
+from .pipeline.browsing import list_categories as list_categories
 from .pipeline.check import check as check
 from .pipeline.checkthat import analyse_checkthat as analyse_checkthat
 from .pipeline.checkthat import clef_results as clef_results
@@ -28,7 +29,6 @@ from .pipeline.evaluate import evaluate as evaluate
 from .pipeline.explain import explain as explain
 from .pipeline.exporting import export_lines as export_lines
 from .pipeline.exporting import export_rows as export_rows
-from .pipeline.exporting import list_categories as list_categories
 from .pipeline.gather import gather as gather
 from .pipeline.history import history as history
 from .pipeline.history import undo as undo

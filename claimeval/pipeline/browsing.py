@@ -1,35 +1,48 @@
 """Paged, filtered and sorted reads. None waits for an evaluation, and each sees the scores of one run.
 
-A sort is a name, with `-` before it for descending. Claims, sources and passages are plain dicts, since they
-have the user's own properties beside those in docs/graph.md.
+A sort is a name, with `-` before it for descending.
 """
 
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from functools import lru_cache
-from typing import NotRequired, TypedDict, TypeVar
+from typing import NotRequired, TypeVar
 
 import idna
+from typing_extensions import TypedDict
 
 from claimeval.corpus import CLAIM, DOMAIN, EVIDENCE
 from claimeval.errors import InputError, LimitError, NotFoundError
 from claimeval.files.problems import shown
 from claimeval.pipeline.paging import PAGE_SIZE, Page, check_window, page_of
 from claimeval.pipeline.sources import source_name
-from claimeval.store import browse
-from claimeval.store.browse import Answer, Counts, RunSummary, State
+from claimeval.store.browse import (
+    SORTS,
+    Answer,
+    Counts,
+    Following,
+    Order,
+    RunSummary,
+    Sides,
+    View,
+    read_state,
+    read_states,
+    read_whole,
+)
 from claimeval.store.categories import require_finished
+from claimeval.store.corrections import missing
 from claimeval.store.edges import EDGE_OF_SIDE
+from claimeval.store.rows import Claim, Domain, Evidence, Stale
 from claimeval.store.runs import Run, read_run
 from claimeval.store.search import WordIndex, matching_claims
 from claimeval.store.sources import read_merged
-from claimeval.store.store import Row, Store
+from claimeval.store.store import Store
 from claimeval.store.writer import Writer
 
 T = TypeVar("T")
 
-CLAIM_SORTS = (*(sign + name for name in browse.SORTS[CLAIM] for sign in ("", "-")), "match")
-DOMAIN_SORTS = tuple(sign + name for name in browse.SORTS[DOMAIN] for sign in ("", "-"))
+CLAIM_SORTS = (*(sign + name for name in SORTS[CLAIM] for sign in ("", "-")), "match")
+DOMAIN_SORTS = tuple(sign + name for name in SORTS[DOMAIN] for sign in ("", "-"))
 VERDICT_FILTERS = ("true", "false", "half-true", "conflicting", "insufficient", "none")
 LABEL_FILTERS = ("true", "false", "half-true", "any", "none")
 TRUST_FILTERS = ("trust", "distrust", "ignore", "any", "none")
@@ -40,13 +53,24 @@ MAX_QUERY_CHARACTERS = 2_000
 class Category(Counts):
     name: str
     model: str | None
+    stale: Stale
     writing: bool
+    """Whether an evaluation is storing its scores, or died doing so."""
     unfinished: str | None
+    """`import` or `drop`, if one is under way or was interrupted."""
     threshold: float | None
     runs: int
-    stale: bool
     verdicts: NotRequired[dict[str, int]]
-    """How many claims have each verdict. A page leaves it out, since it may be read during a commit."""
+    """How many claims have each verdict, or `none`. Lists of categories leave it out."""
+
+
+class OneClaim(Claim):
+    stale: Stale
+
+
+class SpokenClaim(Claim):
+    passages: dict[str, int]
+    """How many of the source's passages take each side."""
 
 
 class SourceRecord(TypedDict):
@@ -58,25 +82,41 @@ class SourceRecord(TypedDict):
     refuted: int
     undecided: int
     right: int
+    """Claims labelled true or false on which it took the label's side."""
     wrong: int
 
 
+class OneDomain(Domain):
+    record: SourceRecord
+    merged: list[str]
+    """The names that were merged into it."""
+    follows: list[Following]
+    """The sources that it seems to copy."""
+    followers: list[Following]
+    stale: Stale
+
+
 def get_category(store: Store, category: str) -> Category:
-    return browse.read_whole(store, category, lambda state: _summary(store, state, whole=True))
+    return read_whole(store, category, lambda view: _summary(view, with_verdicts=True))
+
+
+def list_categories(store: Store, after: str = "", limit: int = 1_000_000) -> list[Category]:
+    """Each category's name, counts, model and state, by name. They are counted afresh."""
+    states, _ = read_states(store, after, 0, limit)
+    return [_summary(View(store, state, use_cache=False)) for state in states]
 
 
 def page_categories(store: Store, *, limit: int = PAGE_SIZE, offset: int = 0) -> Page[Category]:
     check_window(limit, offset)
-    states, total = browse.read_states(store, offset, limit)
-    return page_of([_summary(store, state) for state in states], total, limit, offset)
+    states, total = read_states(store, "", offset, limit)
+    return page_of([_summary(View(store, state)) for state in states], total, limit, offset)
 
 
-def get_claim(store: Store, category: str, claim_id: str) -> Row:
-    def read(_state: State) -> tuple[Row, State]:
-        return browse.read_claim(store, category, claim_id)
+def get_claim(store: Store, category: str, claim_id: str) -> OneClaim:
+    def read(view: View) -> OneClaim:
+        return {**_one(view, CLAIM, view.claims, claim_id), "stale": view.is_stale()}
 
-    claim, state = browse.read_whole(store, category, read, lambda found: found[1])
-    return claim | {"stale": browse.is_stale(store, state)}
+    return read_whole(store, category, read)
 
 
 def page_claims(
@@ -91,7 +131,7 @@ def page_claims(
     sort: str = "id",
     limit: int = PAGE_SIZE,
     offset: int = 0,
-) -> Page[Row]:
+) -> Page[Claim]:
     """`q` is an id, or words of the text in any order and spelling.
 
     The sort `margin` puts the closest calls first, and `match` the best matches of `q`.
@@ -102,30 +142,30 @@ def page_claims(
     _check_query(q)
     filters = {"verdict": verdict, "label": label, "speaker": speaker, "group": group}
 
-    def choose(state: State) -> list[int]:
-        order = browse.read_order(store, state, CLAIM, "id" if sort == "match" else sort, **filters)
-        if not q:
-            return order.nodes
-        nodes = [node for node in matching_claims(store, state, q) if node in order.positions]
-        return nodes if sort == "match" else sorted(nodes, key=order.positions.__getitem__)
+    def read(view: View) -> tuple[list[Claim], int]:
+        order = view.order(CLAIM, "id" if sort == "match" else sort, **filters)
+        nodes = [node for node in matching_claims(view, q) if node in order.positions] if q else order.nodes
+        if q and sort != "match":
+            nodes.sort(key=order.positions.__getitem__)
+        return list(view.claims_at(nodes[offset : offset + limit]).values()), len(nodes)
 
-    return _page_of_nodes(store, category, CLAIM, choose, limit, offset)
+    return _page(store, category, read, limit, offset)
 
 
-def get_domain(store: Store, category: str, name: str) -> Row:
-    """A source, with its `record`: the claims that it speaks of, and its sides against the labels.
+def get_domain(store: Store, category: str, name: str) -> OneDomain:
+    def read(view: View) -> OneDomain:
+        merged, record = read_merged(Writer(store, category), name), _record(view.sides(name))
+        follows, followers = view.following(name)
+        return {
+            **_one(view, DOMAIN, view.domains, name),
+            "follows": follows,
+            "followers": followers,
+            "merged": merged,
+            "stale": view.is_stale(),
+            "record": record,
+        }
 
-    It also has the names that were `merged` into it, the sources that it `follows`, and its `followers`.
-    """
-
-    def read(state: State) -> Row:
-        domain = browse.read_one(store, category, DOMAIN, name)
-        record = _record(browse.read_sides(store, state, name))
-        merged, stale = read_merged(Writer(store, category), name), browse.is_stale(store, state)
-        following = browse.read_following(store, category, name)
-        return domain | following | {"merged": merged, "stale": stale, "record": record}
-
-    return browse.read_whole(store, category, read)
+    return read_whole(store, category, read)
 
 
 def page_domains(
@@ -138,39 +178,38 @@ def page_domains(
     sort: str = "name",
     limit: int = PAGE_SIZE,
     offset: int = 0,
-) -> Page[Row]:
-    """Each has its number of `pages`. `q` is words of the name, also in Unicode, or a URL of the source."""
+) -> Page[Domain]:
+    """`q` is words of the name, also in Unicode, or a URL of the source."""
     _check_choice("trust", trust, TRUST_FILTERS)
     _check_choice("sort", sort, DOMAIN_SORTS)
     _check_query(q)
 
-    def choose(state: State) -> list[int]:
-        order = browse.read_order(store, state, DOMAIN, sort, trust=trust, min_pages=min_pages)
-        return _matching_sources(order, q, source_name(store, category, q)) if q else order.nodes
-
-    return _page_of_nodes(store, category, DOMAIN, choose, limit, offset)
-
-
-def page_domain_claims(
-    store: Store, category: str, name: str, *, limit: int = PAGE_SIZE, offset: int = 0
-) -> Page[Row]:
-    """The claims that a source speaks of, labelled ones first, each with its `passages` on each side."""
-
-    def read(state: State) -> tuple[list[Row], int]:
-        spoken = browse.read_sides(store, state, name)
-        if not spoken:
-            browse.read_one(store, category, DOMAIN, name)
-        sides = {node: dict(zip(SIDES, counts, strict=True)) for node, _, *counts in spoken[offset:][:limit]}
-        claims = browse.read_nodes(store, category, CLAIM, list(sides))
-        return [claim | {"passages": sides[node]} for node, claim in claims.items()], len(spoken)
+    def read(view: View) -> tuple[list[Domain], int]:
+        order = view.order(DOMAIN, sort, trust=trust, min_pages=min_pages)
+        nodes = _matching_sources(order, q, source_name(store, category, q)) if q else order.nodes
+        return list(view.domains_at(nodes[offset : offset + limit]).values()), len(nodes)
 
     return _page(store, category, read, limit, offset)
 
 
-def get_evidence(store: Store, category: str, evidence_id: str) -> Row:
-    """A passage, with its `claim_id`, `url`, `domain` and the `side` that its edge takes."""
-    state = browse.read_state(store, category)
-    return _while_writing(state, browse.read_one(store, category, EVIDENCE, evidence_id))
+def page_domain_claims(
+    store: Store, category: str, name: str, *, limit: int = PAGE_SIZE, offset: int = 0
+) -> Page[SpokenClaim]:
+    """The claims that a source speaks of, labelled ones first."""
+
+    def read(view: View) -> tuple[list[SpokenClaim], int]:
+        if not (spoken := view.sides(name)):
+            _one(view, DOMAIN, view.domains, name)
+        listed = spoken[offset : offset + limit]
+        sides = {node: dict(zip(SIDES, counts, strict=True)) for node, _, *counts in listed}
+        claims = view.claims_at(list(sides))
+        return [{**claim, "passages": sides[node]} for node, claim in claims.items()], len(spoken)
+
+    return _page(store, category, read, limit, offset)
+
+
+def get_evidence(store: Store, category: str, evidence_id: str) -> Evidence:
+    return read_whole(store, category, lambda view: _one(view, EVIDENCE, view.passages, evidence_id))
 
 
 def page_evidence(
@@ -182,15 +221,12 @@ def page_evidence(
     domain: str | None = None,
     limit: int = PAGE_SIZE,
     offset: int = 0,
-) -> Page[Row]:
-    """A claim's passages by id, as `get_evidence` gives them."""
+) -> Page[Evidence]:
+    """A claim's passages, by id."""
     _check_choice("side", side, SIDES)
-
-    def read(state: State) -> tuple[list[Row], int]:
-        passages, total = browse.read_passages(store, category, claim_id, side, domain, offset, limit)
-        return [_while_writing(state, passage) for passage in passages], total
-
-    return _page(store, category, read, limit, offset)
+    return _page(
+        store, category, lambda view: view.passages_of(claim_id, side, domain, offset, limit), limit, offset
+    )
 
 
 def page_answers(
@@ -199,8 +235,8 @@ def page_answers(
     """`q` is part of the object."""
     _check_query(q)
 
-    def read(state: State) -> tuple[list[Answer], int]:
-        answers = browse.read_answers(store, state)
+    def read(view: View) -> tuple[list[Answer], int]:
+        answers = view.answers()
         if q:
             answers = [answer for answer in answers if q.casefold() in answer["object"].casefold()]
         return answers[offset : offset + limit], len(answers)
@@ -210,7 +246,7 @@ def page_answers(
 
 def get_run(store: Store, category: str, number: int | None = None) -> Run:
     """A run as `evaluate` returned it, by default the latest."""
-    browse.read_state(store, category)
+    read_state(store, category)
     run = read_run(store, category, number)
     if run is None:
         raise NotFoundError(f"Category {category!r} has no run {'yet' if number is None else number}.")
@@ -220,39 +256,31 @@ def get_run(store: Store, category: str, number: int | None = None) -> Run:
 def page_runs(store: Store, category: str, *, limit: int = PAGE_SIZE, offset: int = 0) -> Page[RunSummary]:
     """Newest first."""
     check_window(limit, offset)
-    total = browse.read_state(store, category)["runs"]
-    newest = total - offset
-    return page_of(browse.read_runs(store, category, newest - limit + 1, newest), total, limit, offset)
+    view = View(store, read_state(store, category))
+    newest = view.state["runs"] - offset
+    return page_of(view.runs(newest - limit + 1, newest), view.state["runs"], limit, offset)
+
+
+def _one(view: View, kind: str, read: Callable[[list[str]], list[T]], key: str) -> T:
+    if not (rows := read([key])):
+        raise missing(view.category, kind, key)
+    return rows[0]
 
 
 def _page(
-    store: Store, category: str, read: Callable[[State], tuple[list[T], int]], limit: int, offset: int
+    store: Store, category: str, read: Callable[[View], tuple[list[T], int]], limit: int, offset: int
 ) -> Page[T]:
-    """`read` takes the category's state, and gives the items and their total."""
+    """`read` gives the page's items, and how many the whole list has."""
     check_window(limit, offset)
 
-    def whole(state: State) -> Page[T]:
-        require_finished(state)
-        return page_of(*read(state), limit, offset) | {"stale": browse.is_stale(store, state)}
+    def whole(view: View) -> Page[T]:
+        require_finished(view.state)
+        return page_of(*read(view), limit, offset) | {"stale": view.is_stale()}
 
-    return browse.read_whole(store, category, whole)
-
-
-def _page_of_nodes(
-    store: Store, category: str, kind: str, choose: Callable[[State], list[int]], limit: int, offset: int
-) -> Page[Row]:
-    """`choose` gives the node ids of the whole list from kept scans, so a page takes one round trip."""
-    check_window(limit, offset)
-
-    def read(state: State) -> browse.Listed:
-        require_finished(state)
-        return browse.read_listed(store, category, kind, choose(state), slice(offset, offset + limit))
-
-    rows, total, state = browse.read_whole(store, category, read, lambda listed: listed.state)
-    return page_of(list(rows.values()), total, limit, offset) | {"stale": browse.is_stale(store, state)}
+    return read_whole(store, category, whole)
 
 
-def _matching_sources(order: browse.Order, query: str, named: str) -> list[int]:
+def _matching_sources(order: Order, query: str, named: str) -> list[int]:
     found = set(_name_index(order).find(query))
     with suppress(ValueError):
         found.add(order.names.index(named))
@@ -260,7 +288,7 @@ def _matching_sources(order: browse.Order, query: str, named: str) -> list[int]:
 
 
 @lru_cache(maxsize=8)
-def _name_index(order: browse.Order) -> WordIndex:
+def _name_index(order: Order) -> WordIndex:
     return WordIndex([f"{name} {_in_unicode(name)}" if "xn--" in name else name for name in order.names])
 
 
@@ -271,30 +299,25 @@ def _in_unicode(name: str) -> str:
         return name
 
 
-def _while_writing(state: State, passage: Row) -> Row:
-    """Passages' credibility is stored in batches, so until all of it is there, none is shown."""
-    return passage | {"credibility": None} if state["writing"] else passage
-
-
-def _summary(store: Store, state: State, whole: bool = False) -> Category:
-    counts, verdicts, changed_in_cypher = browse.read_census(store, state, afresh=whole)
+def _summary(view: View, with_verdicts: bool = False) -> Category:
+    state, totals = view.state, view.totals(afresh=with_verdicts)
     summary: Category = {
         "name": state["name"],
+        **totals.counts,
+        "verdicts": totals.verdicts,
         "model": state["model"],
+        "stale": state["stale"] or totals.changed_in_cypher,
         "writing": state["writing"],
         "unfinished": state["unfinished"],
         "threshold": state["threshold"],
         "runs": state["runs"],
-        "stale": state["stale"] or (changed_in_cypher and state["runs"] > 0),
-        **counts,
-        "verdicts": verdicts,
     }
-    if not whole:
+    if not with_verdicts:
         del summary["verdicts"]
     return summary
 
 
-def _record(spoken: Sequence[browse.Sides]) -> SourceRecord:
+def _record(spoken: Sequence[Sides]) -> SourceRecord:
     taken = [(one.supports > one.refutes, one.label) for one in spoken if one.supports != one.refutes]
     supported = sum(backs for backs, _ in taken)
     judged = [backs == (label == "true") for backs, label in taken if label in ("true", "false")]

@@ -5,6 +5,7 @@ from claimeval.pipeline.browsing import get_claim, get_run
 from claimeval.pipeline.explain import explain
 from claimeval.pipeline.explanations import Explanation
 from claimeval.pipeline.history import MAX_HISTORY, history
+from claimeval.store.rows import Claim
 from claimeval.store.store import Row, Store
 
 RATINGS = {"false": 1, "half-true": 3, "true": 5}
@@ -49,10 +50,10 @@ def _grounds(explanation: Explanation) -> str:
     return f"Computed by ClaimEval's model {explanation['model']}. {explanation['reason']}{caveat}"
 
 
-def _decided_at(store: Store, category: str, claim: Row) -> str | None:
+def _decided_at(store: Store, category: str, claim: Claim) -> str | None:
     """A label that came with the claim has no date."""
     if claim["label"] is None:
-        return str(get_run(store, category)["at"])
+        return get_run(store, category)["at"]
     changes = history(store, category, claim_id=claim["id"], limit=MAX_HISTORY)
     return next((change["at"] for change in changes if change["field"] == "label"), None)
 

@@ -1,4 +1,4 @@
-"""Lists the categories, and exports what one holds."""
+"""Exports what a category holds."""
 
 from collections.abc import Iterator
 from itertools import chain
@@ -9,10 +9,11 @@ from claimeval.errors import InputError, StateError
 from claimeval.files import layouts
 from claimeval.files.problems import shown
 from claimeval.files.writers import WRITERS, RowBuffer
+from claimeval.store.browse import View, read_state
 from claimeval.store.categories import read_category, require_finished
-from claimeval.store.contents import CategoryRow, has_unseen_changes, read_all, read_answers, read_categories
 from claimeval.store.locking import category_lock, whole_read
 from claimeval.store.store import Row, Store
+from claimeval.store.writer import Writer
 
 KINDS = {
     "claims": (CLAIM, layouts.CLAIMS),
@@ -21,11 +22,6 @@ KINDS = {
     "evidence": (EVIDENCE, layouts.EVIDENCE),
     "answers": (CLAIM, layouts.ANSWERS),
 }
-
-
-def list_categories(store: Store, after: str = "", limit: int = 1_000_000) -> list[CategoryRow]:
-    """Each category's name, counts, model and state, by name."""
-    return read_categories(store, after, limit)
 
 
 def export_rows(store: Store, category: str, what: str) -> Iterator[Row]:
@@ -55,27 +51,29 @@ def _snapshot(store: Store, category: str, what: str) -> tuple[list[str], Iterat
         raise InputError(f"{shown(what)} cannot be exported. These can: {', '.join(KINDS)}.")
     kind, layout = KINDS[what]
 
-    def read() -> tuple[Row, RowBuffer]:
-        require_finished(read_category(store, category))
-        rows = RowBuffer(
-            [read_answers(store, category)] if what == "answers" else read_all(store, category, kind)
+    def read() -> tuple[View, RowBuffer]:
+        view = View(store, read_state(store, category), use_cache=False)
+        require_finished(view.state)
+        if what == "answers" and not view.state["runs"]:
+            raise StateError(f"Category {category!r} has no answers yet. Evaluate it first.")
+        if kind in (WEBPAGE, EVIDENCE) and view.state["writing"]:
+            raise StateError(
+                f"The last evaluation of category {category!r} was interrupted while it wrote its {what}. "
+                "Evaluate again."
+            )
+        batches = (
+            [list(map(dict, view.answers()))] if what == "answers" else Writer(store, category).nodes(kind)
         )
-        return read_category(store, category), rows
+        return view, RowBuffer(batches)
 
     if kind in (CLAIM, DOMAIN):
-        properties, rows = whole_read(store, category, read)
+        view, rows = whole_read(store, category, read)
     else:
         with category_lock(store, category):
-            if read_category(store, category)["writing"]:
-                raise StateError(
-                    f"The last evaluation of category {category!r} was interrupted while it wrote its "
-                    f"{what}. Evaluate again."
-                )
-            properties, rows = read()
-    require_finished(properties)
-    if what == "answers" and not properties["runs"]:
-        raise StateError(f"Category {category!r} has no answers yet. Evaluate it first.")
-    if properties["runs"] and (properties["stale"] or has_unseen_changes(store, category)):
+            view, rows = read()
+    properties = read_category(store, category)
+    require_finished(properties)  # a drop may have begun meanwhile
+    if view.state["runs"] and view.is_stale():
         progress.note(
             f"The data of {category} has changed since its last evaluation, so its scores are stale."
         )

@@ -3,7 +3,9 @@
 from dataclasses import replace
 from hashlib import blake2b
 from heapq import nsmallest
-from typing import TypedDict, cast
+from typing import cast
+
+from typing_extensions import TypedDict
 
 from claimeval import progress
 from claimeval.corpus import CLAIM
@@ -11,10 +13,11 @@ from claimeval.errors import LimitError, StateError
 from claimeval.models.calibration import LEAST_LABELS
 from claimeval.models.catalog import model_of_run
 from claimeval.models.verdicts import THRESHOLD
-from claimeval.store.browse import SORTS, read_rows
+from claimeval.store.browse import SORTS, View, read_whole
 from claimeval.store.categories import read_category
 from claimeval.store.excerpts import Excerpt, read_excerpt, read_neighbours
 from claimeval.store.locking import whole_read
+from claimeval.store.rows import Claim, Probability, Score, Verdict
 from claimeval.store.runs import StoredRun, VerdictChange, read_last_run
 from claimeval.store.statements import statement
 from claimeval.store.store import Row, Store
@@ -24,7 +27,6 @@ REASONS = {
     "close call": "It is among the closest calls, and a label would settle it.",
     "spot check": "A spot check, drawn at random, which keeps the sources' records fair.",
 }
-_SHOWN = ("id", "text", "verdict", "score", "probability")
 
 
 class Change(VerdictChange):
@@ -40,9 +42,9 @@ class LabelEffects(TypedDict):
 class Suggestion(TypedDict):
     id: str
     text: str | None
-    verdict: str | None
-    score: float | None
-    probability: float | None
+    verdict: Verdict
+    score: Score
+    probability: Probability
     kind: str
     reason: str
 
@@ -51,8 +53,8 @@ class Dispute(TypedDict):
     id: str
     text: str | None
     label: str
-    verdict: str | None
-    probability: float | None
+    verdict: Verdict
+    probability: Probability
     held_out: float
     reason: str
 
@@ -99,17 +101,12 @@ def next_to_label(store: Store, category: str, limit: int = 10) -> list[Suggesti
     _check_request(store, category, limit)
     query = statement("assess/unlabelled", margin=SORTS[CLAIM]["margin"])
 
-    def read() -> list[Row]:
+    def read(view: View) -> list[Suggestion]:
         (found,) = store.read(query, category=category)
         kinds = _in_turn(category, found["ids"], found["labels"], limit)
-        claims = {claim["id"]: claim for claim in read_rows(store, category, CLAIM, list(kinds))}
-        return [
-            {name: claims[key][name] for name in _SHOWN} | {"kind": kind, "reason": REASONS[kind]}
-            for key, kind in kinds.items()
-            if key in claims
-        ]
+        return [_suggestion(claim, kinds[claim["id"]]) for claim in view.claims(list(kinds))]
 
-    return cast(list[Suggestion], whole_read(store, category, read))
+    return read_whole(store, category, read)
 
 
 def disputed_labels(store: Store, category: str, limit: int = 20, offset: int = 0) -> list[Dispute]:
@@ -146,6 +143,18 @@ def read_threshold(store: Store, category: str) -> Threshold:
         "threshold": read_category(store, category).get("threshold"),
         "applied": run.details.get("threshold") if run else None,
     }
+
+
+def _suggestion(claim: Claim, kind: str) -> Suggestion:
+    return Suggestion(
+        id=claim["id"],
+        text=claim["text"],
+        verdict=claim["verdict"],
+        score=claim["score"],
+        probability=claim["probability"],
+        kind=kind,
+        reason=REASONS[kind],
+    )
 
 
 def _in_turn(category: str, by_doubt: list[str], labels: int, limit: int) -> dict[str, str]:

@@ -8,22 +8,22 @@ import hashlib
 import re
 from contextlib import suppress
 from functools import lru_cache
-from typing import TypedDict
 
 import numpy as np
 from cachetools import LRUCache
 from numpy.typing import NDArray
+from typing_extensions import TypedDict
 
-from claimeval.corpus import CLAIM
 from claimeval.errors import InputError, LimitError, QueryError, UnavailableError
 from claimeval.reading.embeddings import embed, embedding_model
 from claimeval.reading.language import ENGLISH, content_stems
 from claimeval.reading.networks.checkpoints import Checkpoint
 from claimeval.reading.settings import TextSettings
 from claimeval.reading.vector_index import VectorIndex
-from claimeval.store.browse import read_nodes, read_state
-from claimeval.store.search import all_wordings, first_wordings, search_words, word_scores
-from claimeval.store.store import Row, Store
+from claimeval.store.browse import View, read_state
+from claimeval.store.rows import Claim, Label, Verdict
+from claimeval.store.search import Wordings, all_wordings, first_wordings, search_words, word_scores
+from claimeval.store.store import Store
 
 MAX_CHARACTERS = 5_000
 MAX_LIMIT = 100
@@ -44,7 +44,7 @@ CLOSE_SIMILARITY = 0.6
 _LINK = re.compile(r"https?://\S+|pic\.twitter\.com/\S+")
 _TAG = re.compile(r"[#@](\w+)")
 _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z0-9])|(?<=[A-Z])(?=[A-Z][a-z])|_")
-_indexed: LRUCache[tuple[str, str, str], Row] = LRUCache(8)
+_indexed: LRUCache[tuple[str, str, str], Wordings] = LRUCache(8)
 
 
 class Match(TypedDict):
@@ -55,8 +55,8 @@ class Match(TypedDict):
     similarity: float
     """From 0 to 1: the cosine of the two embeddings, or with no model the share of words in common."""
     close: bool
-    label: str | None
-    verdict: str | None
+    label: Label
+    verdict: Verdict
     title: str | None
     speaker: str | None
     date: str | None
@@ -104,12 +104,12 @@ class _Search:
     def __init__(self, store: Store, category: str, text: str, download: bool) -> None:
         self._store, self._category, self._download = store, category, download
         self._text = _as_prose(text)
-        self._state = read_state(store, category)
+        self._view = View(store, read_state(store, category))
         self._first = first_wordings(store, category, SMALL_CATEGORY + 1)
         self._settings = TextSettings.load()
-        self._model = _model_for(tuple(self._first["texts"]), self._settings)
+        self._model = _model_for(tuple(self._first.texts), self._settings)
         self._index: VectorIndex | None = None
-        if self._first["nodes"] and self._usable(self._model):
+        if self._first.nodes and self._usable(self._model):
             with suppress(*() if download else (UnavailableError, InputError)):
                 (self._vector,) = embed([self._text], self._model)
                 name = hashlib.sha256(f"{store.uri} {category}".encode()).hexdigest()[:16]
@@ -117,11 +117,11 @@ class _Search:
                 self._index = VectorIndex(path, self._model, len(self._vector))
 
     def update_index(self, most: int | None) -> None:
-        if self._index is None or len(self._first["nodes"]) <= SMALL_CATEGORY:
+        if self._index is None or len(self._first.nodes) <= SMALL_CATEGORY:
             return
-        claims = all_wordings(self._store, self._state)
+        claims = all_wordings(self._view)
         key = self._store.uri, self._category, self._model
-        if _indexed.get(key) != claims and self._index.update(claims["nodes"], claims["texts"], most):
+        if _indexed.get(key) != claims and self._index.update(claims.nodes, claims.texts, most):
             _indexed[key] = claims
 
     def matches(self, limit: int, rerank: bool) -> list[Match]:
@@ -129,7 +129,7 @@ class _Search:
         # Copies that differ only in spelling share a score. A labelled one leads, and then the oldest.
         copies: dict[tuple[str, ...], list[int]] = {}
         for node in sorted(claims, key=lambda node: (claims[node]["label"] is None, node)):
-            copies.setdefault(tuple(search_words(claims[node]["text"])), []).append(node)
+            copies.setdefault(tuple(search_words(claims[node]["text"] or "")), []).append(node)
         groups = list(copies.values())
         if not groups:
             return []
@@ -150,17 +150,17 @@ class _Search:
             similarity[row], order = 1, np.array([row, *order[order != row]])
         return [_match(claims[node], similarity[row]) for row in order for node in groups[row]][:limit]
 
-    def _candidates(self, count: int) -> tuple[dict[int, Row], dict[int, float]]:
+    def _candidates(self, count: int) -> tuple[dict[int, Claim], dict[int, float]]:
         by_words: dict[int, float] = {}
         # Just after an upgrade, Neo4j may not have its index yet.
         with suppress(*() if self._download else (QueryError,)):
             by_words = word_scores(self._store, self._category, self._text, count)
-        if len(self._first["nodes"]) <= SMALL_CATEGORY:
-            others = self._first["nodes"]
+        if len(self._first.nodes) <= SMALL_CATEGORY:
+            others = self._first.nodes
         else:
             others = self._index.nearest(self._vector, count) if self._index else []
-        claims = read_nodes(self._store, self._category, CLAIM, list({*by_words, *others}))
-        return {node: claim for node, claim in claims.items() if isinstance(claim["text"], str)}, by_words
+        claims = self._view.claims_at(list({*by_words, *others}))
+        return {node: claim for node, claim in claims.items() if claim["text"]}, by_words
 
     def _similarity(self, texts: list[str]) -> NDArray[np.float64]:
         if self._index:
@@ -206,6 +206,6 @@ def _as_prose(text: str) -> str:
     return " ".join(prose.split() or text.split())
 
 
-def _match(claim: Row, similarity: float) -> Match:
+def _match(claim: Claim, similarity: float) -> Match:
     computed = {"similarity": round(float(similarity), 3), "close": bool(similarity >= CLOSE_SIMILARITY)}
     return Match(**{name: claim.get(name) for name in Match.__annotations__} | computed)  # type: ignore[typeddict-item]

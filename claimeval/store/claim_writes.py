@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable
 
-from claimeval.corpus import CLAIM
+from claimeval.corpus import CLAIM, word
 from claimeval.files.cells import as_text
 from claimeval.files.identity import plain
 from claimeval.files.records import Record
@@ -77,9 +77,7 @@ def _list_no_effect(
 
 def create_claims(writer: Writer, records: list[Record], entries: list[Row]) -> None:
     if records:
-        writer.write_together(
-            [(_marking_verdicts("data/create_claims"), {"rows": records}), *recording(entries)]
-        )
+        writer.write_together([(statement("data/create_claims"), {"rows": records}), *recording(entries)])
 
 
 def update_claims(writer: Writer, updates: list[tuple[Row, Record]], entries: list[Row]) -> None:
@@ -97,8 +95,8 @@ def reworded(stored: Row, changes: Record) -> bool:
 
 
 def label_of(claim: Row) -> str | None:
-    """In Cypher, a user may well set a label to a boolean."""
-    return as_text(claim.get("label")).lower() or None
+    """In Cypher, a user may well set a label to a boolean, or in capitals."""
+    return word(claim.get("label")) or None
 
 
 def set_labels(writer: Writer, labels: Iterable[tuple[Row, str | None]], action: Action) -> list[Row]:
@@ -106,7 +104,7 @@ def set_labels(writer: Writer, labels: Iterable[tuple[Row, str | None]], action:
     entries = [action.entry(CLAIM, claim, "label", label_of(claim), label) for claim, label in labels]
     if writer.dry or not entries:
         return entries
-    done = set(writer.write(_marking_verdicts("data/label"), rows=entries)[0]["ids"])
+    done = set(writer.write(statement("data/label"), rows=entries)[0]["ids"])
     return [entry for entry in entries if entry["key"] in done]
 
 
@@ -122,7 +120,3 @@ def _import_labels(
         elif label:
             report.conflicts.append(Difference(CLAIM, claim["id"], "label", label_of(claim), label))
     return done
-
-
-def _marking_verdicts(name: str) -> str:
-    return statement(name, mark=statement("browser/mark_verdict"))

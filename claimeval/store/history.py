@@ -7,7 +7,9 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from datetime import UTC, datetime, timedelta
 from getpass import getuser
-from typing import Any, TypedDict, cast
+from typing import Any, cast
+
+from typing_extensions import TypedDict
 
 from claimeval.corpus import CLAIM, EVIDENCE
 from claimeval.errors import InputError
@@ -30,11 +32,12 @@ class Change(TypedDict):
     """An entry of the history."""
 
     id: str
-    """The action's id, a dot and a number."""
+    """The part before the dot names the whole edit, removal or import."""
     at: str
     author: str | None
+    """Who made it."""
     by: str
-    """`user` or `import`."""
+    """`user` for a change by hand, or `import`."""
     kind: str
     key: str
     """A claim's id or a source's name. A passage's is that of its claim."""
@@ -42,6 +45,7 @@ class Change(TypedDict):
     subject: str | None
     """The start of the claim's text, or of the passage's URL and text."""
     field: str
+    """A field's name, or `added`, `removed`, `merged` or `confirmed`."""
     old: str | None
     new: str | None
     undoable: bool
@@ -125,7 +129,7 @@ def recording(entries: list[Row]) -> list[Write]:
 def read_history(
     writer: Writer, keys: list[str] | None, source: bool, before: str, limit: int
 ) -> list[Change]:
-    query = statement("data/history" if keys is None else "data/history_of", change=statement("data/change"))
+    query = statement("data/history" if keys is None else "data/history_of")
     return [
         public(row["change"])
         for row in writer.read(query, keys=keys, source=source, before=before, limit=limit)

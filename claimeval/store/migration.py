@@ -10,7 +10,6 @@ from claimeval.corpus import DOMAIN, EVIDENCE, WEBPAGE
 from claimeval.files.identity import evidence_id
 from claimeval.files.problems import examples
 from claimeval.sources import locate
-from claimeval.store.contents import read_all
 from claimeval.store.corrections import hold
 from claimeval.store.evidence_writes import read_evidence, update_evidence
 from claimeval.store.history import Action, recording
@@ -46,7 +45,7 @@ def migrate_category(store: Store, category: str) -> None:
     atomically(store, category, _rename_listed)
     judged = {row["name"]: row["trust"] for row in bookkeeper.read(statement("migration/judged"))}
     carried: set[str] = set()
-    for pages in read_all(store, category, WEBPAGE):
+    for pages in bookkeeper.nodes(WEBPAGE):
         sources = {page["url"]: page["domain"] for page in pages if page["domain"]}
         carried |= indivisibly(store, category, partial(_move_pages, sources=sources, judged=judged))
     indivisibly(store, category, partial(_rename_judged, judged=judged))

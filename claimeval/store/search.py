@@ -11,11 +11,12 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, chain, islice
+from typing import NamedTuple
 
 import regex
 from cachetools import LRUCache
 
-from claimeval.store.browse import State, scan
+from claimeval.store.browse import View
 from claimeval.store.statements import statement
 from claimeval.store.store import Row, Store
 
@@ -91,10 +92,10 @@ _indexes: LRUCache[tuple[str, str], tuple[Row, WordIndex, dict[str, int]]] = LRU
 _building = threading.Lock()
 
 
-def matching_claims(store: Store, state: State, query: str) -> list[int]:
+def matching_claims(view: View, query: str) -> list[int]:
     """Node ids of the claim whose id is `query`, then of those whose text holds all its words."""
-    (claims,) = scan(store, state, statement("search/texts"))
-    key = store.uri, state["name"]
+    (claims,) = view.scan(statement("search/texts")).rows
+    key = view.store.uri, view.category
     with _building:
         known = _indexes.get(key)
         # Most changes to a category, such as a label or an evaluation, leave its texts as they were.
@@ -120,11 +121,17 @@ def word_scores(store: Store, category: str, text: str, limit: int) -> dict[int,
     return dict(row["scores"])
 
 
-def first_wordings(store: Store, category: str, limit: int) -> Row:
-    """The `nodes` and `texts` of up to `limit` claims, each text with its title."""
-    return store.read(statement("search/wordings"), category=category, limit=limit)[0]
+class Wordings(NamedTuple):
+    """The node ids of claims, and each one's text with its title."""
+
+    nodes: list[int]
+    texts: list[str]
 
 
-def all_wordings(store: Store, state: State) -> Row:
-    """As `first_wordings`, for every claim. Callers share the result until the category changes."""
-    return scan(store, state, statement("search/wordings"), limit=2**31 - 1)[0]
+def first_wordings(store: Store, category: str, limit: int) -> Wordings:
+    return Wordings(**store.read(statement("search/wordings"), category=category, limit=limit)[0])
+
+
+def all_wordings(view: View) -> Wordings:
+    """Callers share the lists until the category changes."""
+    return Wordings(**view.scan(statement("search/wordings"), limit=2**31 - 1).rows[0])

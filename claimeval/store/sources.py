@@ -200,9 +200,8 @@ def prune_sources(writer: Writer, names: list[str], report: Report) -> None:
 def write_and_prune(
     writer: Writer, name: str, keys: list[str], report: Report, entries: Sequence[Row] = ()
 ) -> None:
-    query = statement(name, prune=statement("data/prune"))
     for portion in writer.portions(keys):
-        for row in writer.write(query, keys=portion, entries=entries):
+        for row in writer.write(statement(name), keys=portion, entries=entries):
             report.pages.removed += row["pages"]
             report.domains.removed += row["domains"]
             report.kept_sources = sorted({*report.kept_sources, *row["kept"]})

@@ -6,7 +6,7 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Any, TypeVar
 
-from claimeval.corpus import KEY_OF_KIND
+from claimeval.corpus import EVIDENCE, KEY_OF_KIND, WEBPAGE
 from claimeval.store.categories import mark_changed
 from claimeval.store.locking import close_commit, open_commit
 from claimeval.store.statements import statement
@@ -17,6 +17,7 @@ Write = tuple[str, Mapping[str, Any]]
 """A statement and its parameters."""
 
 BATCH = 5_000
+_WITH_LINKS = {WEBPAGE: "data/export_pages", EVIDENCE: "data/export_evidence"}
 
 
 class Writer:
@@ -70,6 +71,14 @@ class Writer:
         query, keys = statement("data/keys", kind=kind, key=KEY_OF_KIND[kind]), [""]
         while keys := self.read(query, after=keys[-1], limit=limit)[0]["keys"]:
             yield keys
+
+    def nodes(self, kind: str) -> Iterator[list[Row]]:
+        """The properties of every node of a kind, with what it is linked to, in batches ordered by key."""
+        key, after = KEY_OF_KIND[kind], ""
+        query = statement(_WITH_LINKS.get(kind, "data/export"), kind=kind, key=key)
+        while (batch := self.read(query, after=after, limit=BATCH)[0])["last"] is not None:
+            yield sorted(batch["rows"], key=itemgetter(key))
+            after = batch["last"]
 
     def set_properties(self, kind: str, rows: list[Row]) -> None:
         """Each row has its node's key. None removes a property."""

@@ -1,2 +1,4 @@
 UNWIND $keys AS key
-MATCH (c:Claim {category: $category, id: key}) RETURN properties(c) AS row
+MATCH (c:Claim {category: $category, id: key})
+WITH collect(properties(c)) AS found
+@{browse/then_state}

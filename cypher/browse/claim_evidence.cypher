@@ -16,4 +16,5 @@ CALL {
     e {.*, claim_id: $claim, url: w.url, domain: d.name, strength: edge.strength, side: type(edge)}
   ) AS rows
 }
-RETURN size(edges) AS total, rows
+WITH collect({total: size(edges), rows: rows}) AS found
+@{browse/then_state}

@@ -1,7 +1,7 @@
 MATCH (c:Claim {category: $category})
 WHERE c.id IS NOT NULL
   AND ($verdict IS NULL OR coalesce(c.verdict, "none") = $verdict)
-  AND ($label IS NULL OR coalesce(toLower(toString(c.label)), "none") = $label OR $label = "any" AND c.label IS NOT NULL)
+  AND ($label IS NULL OR coalesce(@{data/label_of}, "none") = $label OR $label = "any" AND @{data/label_of} IS NOT NULL)
   AND ($speaker IS NULL OR c.speaker = $speaker)
   AND ($group IS NULL OR c.group = $group)
 WITH id(c) AS node, c.id AS key, @value AS value

@@ -1,3 +1,4 @@
 UNWIND $keys AS key
 MATCH (d:Domain {category: $category, name: key})
-RETURN d {.*, pages: COUNT { (d)-[:HAS_WEBPAGE]->() }} AS row
+WITH collect(d {.*, pages: COUNT { (d)-[:HAS_WEBPAGE]->() }}) AS found
+@{browse/then_state}

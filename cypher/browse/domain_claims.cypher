@@ -4,6 +4,6 @@ MATCH (:Domain {category: $category, name: $name})-[:HAS_WEBPAGE]->()-[:CONTAINS
 WITH c, count(*) AS passages,
   count(CASE type(edge) WHEN "SUPPORTS_CLAIM" THEN 1 END) AS supports,
   count(CASE type(edge) WHEN "DOES_NOT_SUPPORT_CLAIM" THEN 1 END) AS refutes
-WITH id(c) AS node, c.id AS id, toLower(toString(c.label)) AS label, supports, refutes, passages
+WITH id(c) AS node, c.id AS id, @{data/label_of} AS label, supports, refutes, passages
 ORDER BY label IS NULL, id
 RETURN collect([node, label, supports, refutes, passages - supports - refutes]) AS sides

@@ -1,2 +1,2 @@
 MATCH (k:Category {name: $category}) WHERE k.generation IS NOT NULL
-RETURN @state AS state
+RETURN @{browse/state_fields} AS state

@@ -5,4 +5,4 @@ OPTIONAL MATCH (w)-[:CONTAINS_EVIDENCE]->(e)
 WITH collect(DISTINCT e) + collect(DISTINCT c) AS nodes, collect(DISTINCT w) AS pages, [] AS domains
 FOREACH (n IN nodes | DETACH DELETE n)
 FOREACH (entry IN $entries | CREATE (change:Change {category: $category}) SET change += entry)
-@prune
+@{data/prune}

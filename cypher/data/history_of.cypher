@@ -3,4 +3,4 @@ MATCH (change:Change {category: $category, key: key})
 USING INDEX change:Change(category, key)
 WHERE change.at < $before AND (change.kind = "Domain") = $source AND NOT change.kind IN ["Category", "Listing"]
 WITH change ORDER BY change.at DESC LIMIT $limit
-RETURN @change AS change
+RETURN @{data/change} AS change

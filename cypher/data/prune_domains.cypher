@@ -1,4 +1,4 @@
 UNWIND $keys AS name
 MATCH (d:Domain {category: $category, name: name})
 WITH [] AS pages, collect(d) AS domains
-@prune
+@{data/prune}

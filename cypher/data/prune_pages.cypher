@@ -1,4 +1,4 @@
 UNWIND $keys AS url
 MATCH (w:Webpage {category: $category, url: url})
 WITH collect(w) AS pages, [] AS domains
-@prune
+@{data/prune}

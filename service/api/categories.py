@@ -1,65 +1,40 @@
 """Categories, with their runs and their history."""
 
-from collections.abc import Mapping
-from typing import Any
-
 from apiflask import APIBlueprint, EmptySchema
 from pydantic import Field
 
 import claimeval
 from claimeval.pipeline import browsing
+from claimeval.pipeline.browsing import Category
 from claimeval.pipeline.paging import MAX_PAGE_SIZE, PAGE_SIZE
 from claimeval.service.api.conflicts import IF_MATCH, Editable, Tagged
-from claimeval.service.api.reports import Run
-from claimeval.service.api.shapes import Body, Omittable, Page, Query, Reply, Window, linked, this_path
+from claimeval.service.api.shapes import (
+    Body,
+    Linked,
+    Omittable,
+    Page,
+    Query,
+    Reply,
+    Window,
+    linked,
+    page_reply,
+    reply,
+    this_path,
+)
 from claimeval.service.context import current_store, slow_request
-from claimeval.store.store import Row
+from claimeval.store.browse import RunSummary
+from claimeval.store.history import Change
+from claimeval.store.runs import Run
 
 blueprint = APIBlueprint("categories", __name__)
 
 CATEGORY = Editable(browsing.get_category, ("threshold",))
 
 
-class CategorySummary(Reply):
-    name: str
-    model: str | None
-    stale: bool = Field(description="Whether the data has changed since the last evaluation.")
-    writing: bool = Field(description="Whether an evaluation is storing its scores, or died doing so.")
-    unfinished: str | None = Field(description="`import` or `drop`, if one is under way or was interrupted.")
-    threshold: float | None
-    runs: int
-    claims: int
-    labelled: int
-    evidence: int
-    pages: int
-    domains: int
-
-
-class Category(CategorySummary):
-    verdicts: dict[str, int] = Field(description="How many claims have each verdict, or `none`.")
-
-
-class CategoryPage(Page):
-    items: list[CategorySummary]
-
-
 class CategoryChange(Body):
     threshold: float | None = Field(
         ge=0.5, le=1, description="How sure the default model must be to give a verdict; null resets it."
     )
-
-
-class RunSummary(Reply):
-    number: int
-    at: str
-    model: str
-    objective: float | None
-    changed: int
-    seconds: float | None
-
-
-class RunPage(Page):
-    items: list[RunSummary]
 
 
 class HistoryQuery(Query):
@@ -69,38 +44,20 @@ class HistoryQuery(Query):
     limit: int = Field(PAGE_SIZE, ge=1, le=MAX_PAGE_SIZE)
 
 
-class Change(Reply):
-    id: str | None = Field(description="The part before the dot is the whole edit, removal or import.")
-    at: str
-    author: str | None = Field(description="Who made it.")
-    by: str = Field(description="`user` for a change by hand, or `import`.")
-    kind: str
-    key: str
-    evidence: str | None
-    subject: str | None = Field(description="The claim's text, or the passage's URL and text.")
-    field: str = Field(description="A field's name, or added, removed, merged or confirmed.")
-    old: str | None
-    new: str | None
-    undoable: bool
-    undone: bool
-    undoes: str | None
-
-
 class History(Reply):
-    items: list[Change]
     next: str | None
 
 
 @blueprint.get("/categories")
 @blueprint.input(Window, location="query")
-@blueprint.output(CategoryPage)
-def list_categories(query_data: Window) -> Row:
+@blueprint.output(page_reply(Category, Page))
+def list_categories(query_data: Window) -> Linked[Category]:
     """List the categories."""
     return linked(browsing.page_categories(current_store(), **query_data.model_dump()))
 
 
 @blueprint.get("/categories/<category>")
-@blueprint.output(Category)
+@blueprint.output(reply(Category))
 def read_category(category: str) -> Tagged:
     """Read a category's state and counts."""
     return CATEGORY.reply(category)
@@ -108,7 +65,7 @@ def read_category(category: str) -> Tagged:
 
 @blueprint.patch("/categories/<category>")
 @blueprint.input(CategoryChange)
-@blueprint.output(Category)
+@blueprint.output(reply(Category))
 @blueprint.doc(responses=IF_MATCH)
 def change_category(category: str, json_data: CategoryChange) -> Tagged:
     """Set the threshold, which the next evaluation applies."""
@@ -131,23 +88,23 @@ def drop_category(category: str) -> str:
 
 @blueprint.get("/categories/<category>/evaluations")
 @blueprint.input(Window, location="query")
-@blueprint.output(RunPage)
-def list_runs(category: str, query_data: Window) -> Row:
+@blueprint.output(page_reply(RunSummary, Page))
+def list_runs(category: str, query_data: Window) -> Linked[RunSummary]:
     """List the finished evaluations, newest first."""
     return linked(browsing.page_runs(current_store(), category, **query_data.model_dump()))
 
 
 @blueprint.get("/categories/<category>/evaluations/<int(max=1000000000):number>")
-@blueprint.output(Run)
-def read_run(category: str, number: int) -> Mapping[str, Any]:
+@blueprint.output(reply(Run))
+def read_run(category: str, number: int) -> Run:
     """Read the record of one evaluation."""
     return browsing.get_run(current_store(), category, number)
 
 
 @blueprint.get("/categories/<category>/history")
 @blueprint.input(HistoryQuery, location="query")
-@blueprint.output(History)
-def read_history(category: str, query_data: HistoryQuery) -> Row:
+@blueprint.output(page_reply(Change, History))
+def read_history(category: str, query_data: HistoryQuery) -> dict[str, list[Change] | str | None]:
     """List labels, source settings and corrections, newest first."""
     limit = query_data.limit
     filters = query_data.model_dump(exclude={"limit"})
@@ -157,8 +114,8 @@ def read_history(category: str, query_data: HistoryQuery) -> Row:
 
 
 @blueprint.post("/categories/<category>/history/<id>/undo")
-@blueprint.output(History)
-def undo_change(category: str, id: str) -> Row:
+@blueprint.output(page_reply(Change, History))
+def undo_change(category: str, id: str) -> dict[str, list[Change] | str | None]:
     """Undo a change, or a whole action. The reply has the history's new entries."""
     with slow_request():
         return {"items": claimeval.undo(current_store(), category, id), "next": None}

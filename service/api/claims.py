@@ -8,43 +8,31 @@ from pydantic import ConfigDict, Field, RootModel
 
 import claimeval
 from claimeval.pipeline import browsing, similar
+from claimeval.pipeline.browsing import OneClaim
 from claimeval.pipeline.importing import add_claim
+from claimeval.pipeline.similar import Match
 from claimeval.service.api.conflicts import IF_MATCH, Editable, Tagged
 from claimeval.service.api.reports import MANY_ADDED, add_many, one_or_many
-from claimeval.service.api.shapes import Body, Omittable, Query, Reply, ScoredPage, Window, linked, one_of
+from claimeval.service.api.shapes import (
+    Body,
+    Linked,
+    Omittable,
+    Query,
+    Reply,
+    Window,
+    linked,
+    one_of,
+    page_reply,
+    reply,
+)
 from claimeval.service.context import current_store, slow_request
-from claimeval.store.store import Row
+from claimeval.store.rows import Claim
 
 blueprint = APIBlueprint("claims", __name__)
 
 CLAIM = Editable(browsing.get_claim, ("text", "speaker", "date", "group", "label"))
 
 Label = Literal["true", "false", "half-true"] | bool | None
-
-
-class Claim(Reply):
-    category: str
-    id: str
-    text: str | None
-    label: str | None = Field(description="What the user said: true, false or half-true.")
-    verdict: str | None = Field(
-        description="true, false, half-true, conflicting or insufficient; null before an evaluation."
-    )
-    score: float | None = Field(description="The model's value, from 0 to 1.")
-    probability: float | None = Field(
-        description="The calibrated chance that it is true. With no evidence, it is only a prior."
-    )
-    speaker: str | None
-    date: str | None
-    group: str | None
-
-
-class OneClaim(Claim):
-    stale: bool = Field(description="Whether the data has changed since the last evaluation.")
-
-
-class ClaimPage(ScoredPage):
-    items: list[Claim]
 
 
 class ClaimQuery(Window):
@@ -59,24 +47,6 @@ class ClaimQuery(Window):
 class SimilarQuery(Query):
     text: str = Field(min_length=1, examples=["Moonberries are healthy"])
     limit: int = Field(5, ge=1, le=similar.MAX_LIMIT)
-
-
-class Match(Reply):
-    """An earlier claim. It may say the opposite, so read it before you use its ruling."""
-
-    id: str
-    text: str
-    similarity: float = Field(description="From 0 to 1.")
-    close: bool
-    label: str | None
-    verdict: str | None
-    ruling: str | None = Field(description="A fact-checker's own words.")
-    reviewer: str | None
-    review_url: str | None
-
-
-class Matches(Reply):
-    items: list[Match]
 
 
 class _ClaimFields(Body):
@@ -111,16 +81,16 @@ class NewLabel(Body):
 
 @blueprint.get("/categories/<category>/claims")
 @blueprint.input(ClaimQuery, location="query")
-@blueprint.output(ClaimPage)
-def list_claims(category: str, query_data: ClaimQuery) -> Row:
+@blueprint.output(page_reply(Claim))
+def list_claims(category: str, query_data: ClaimQuery) -> Linked[Claim]:
     """List claims."""
     return linked(browsing.page_claims(current_store(), category, **query_data.model_dump()))
 
 
 @blueprint.get("/categories/<category>/similar")
 @blueprint.input(SimilarQuery, location="query")
-@blueprint.output(Matches)
-def find_similar(category: str, query_data: SimilarQuery) -> Row:
+@blueprint.output(page_reply(Match, Reply))
+def find_similar(category: str, query_data: SimilarQuery) -> dict[str, list[Match]]:
     """Find the claims that are most like a text, in words and meaning."""
     with slow_request():
         found = similar.similar_claims(current_store(), category, **query_data.model_dump(), wait=False)
@@ -128,8 +98,8 @@ def find_similar(category: str, query_data: SimilarQuery) -> Row:
 
 
 @blueprint.get("/categories/<category>/claims/<id>/similar")
-@blueprint.output(Matches)
-def list_close_matches(category: str, id: str) -> Row:
+@blueprint.output(page_reply(Match, Reply))
+def list_close_matches(category: str, id: str) -> dict[str, list[Match]]:
     """List the other claims that are close to this one."""
     text = browsing.get_claim(current_store(), category, id)["text"]
     return {"items": similar.close_matches(current_store(), category, text, without=id) if text else []}
@@ -137,7 +107,7 @@ def list_close_matches(category: str, id: str) -> Row:
 
 @blueprint.post("/categories/<category>/claims")
 @blueprint.input(NewClaims)
-@blueprint.output(OneClaim, status_code=201, description="The claim, if one was sent.")
+@blueprint.output(reply(OneClaim), status_code=201, description="The claim, if one was sent.")
 @blueprint.doc(responses=MANY_ADDED)
 def add_claims(category: str, json_data: NewClaims) -> Any:
     """Add or update one claim or a list of them, as an import does. The category is made if need be."""
@@ -150,7 +120,7 @@ def add_claims(category: str, json_data: NewClaims) -> Any:
 
 
 @blueprint.get("/categories/<category>/claims/<id>")
-@blueprint.output(OneClaim)
+@blueprint.output(reply(OneClaim))
 def read_claim(category: str, id: str) -> Tagged:
     """Read a claim."""
     return CLAIM.reply(category, id)
@@ -158,7 +128,7 @@ def read_claim(category: str, id: str) -> Tagged:
 
 @blueprint.patch("/categories/<category>/claims/<id>")
 @blueprint.input(ClaimChange)
-@blueprint.output(OneClaim)
+@blueprint.output(reply(OneClaim))
 @blueprint.doc(responses=IF_MATCH)
 def change_claim(category: str, id: str, json_data: ClaimChange) -> Tagged:
     """Correct a claim."""
@@ -183,7 +153,7 @@ def drop_claim(category: str, id: str) -> str:
 
 @blueprint.put("/categories/<category>/claims/<id>/label")
 @blueprint.input(NewLabel)
-@blueprint.output(OneClaim)
+@blueprint.output(reply(OneClaim))
 @blueprint.doc(responses=IF_MATCH)
 def label_claim(category: str, id: str, json_data: NewLabel) -> Tagged:
     """Label a claim, which decides its verdict. Null removes the label."""
@@ -192,7 +162,7 @@ def label_claim(category: str, id: str, json_data: NewLabel) -> Tagged:
 
 
 @blueprint.post("/categories/<category>/claims/<id>/label/confirmation")
-@blueprint.output(OneClaim)
+@blueprint.output(reply(OneClaim))
 @blueprint.doc(responses=IF_MATCH)
 def confirm_label(category: str, id: str) -> Tagged:
     """Say that a label is right, which takes it off the list of disputed labels."""

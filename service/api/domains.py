@@ -9,52 +9,15 @@ from pydantic import Field
 import claimeval
 from claimeval.errors import NotFoundError
 from claimeval.pipeline import browsing
-from claimeval.service.api.claims import Claim
+from claimeval.pipeline.browsing import OneDomain, SpokenClaim
 from claimeval.service.api.conflicts import IF_MATCH, Editable, Tagged
-from claimeval.service.api.shapes import Body, Omittable, Reply, ScoredPage, Window, linked, one_of
+from claimeval.service.api.shapes import Body, Linked, Omittable, Window, linked, one_of, page_reply, reply
 from claimeval.service.context import current_store, slow_request
-from claimeval.store.store import Row
+from claimeval.store.rows import Domain
 
 blueprint = APIBlueprint("domains", __name__)
 
 SOURCE = Editable(browsing.get_domain, ("trust",))
-
-
-class Domain(Reply):
-    category: str
-    name: str
-    credibility: float | None = Field(description="The model's value, from 0 to 1.")
-    trust: str | None = Field(description="What the user said: trust, distrust or ignore.")
-    pages: int
-
-
-class Record(Reply):
-    """A source's side on a claim is that of most of its passages."""
-
-    claims: int
-    passages: int
-    supported: int
-    refuted: int
-    undecided: int
-    right: int = Field(description="Claims labelled true or false on which it took the label's side.")
-    wrong: int
-
-
-class Following(Reply):
-    name: str
-    rate: float = Field(description="How much of the two sources' agreement is put down to copying.")
-
-
-class OneDomain(Domain):
-    record: Record
-    merged: list[str] = Field(description="The names that were merged into it.")
-    follows: list[Following] = Field(description="The sources that it seems to copy.")
-    followers: list[Following]
-    stale: bool
-
-
-class DomainPage(ScoredPage):
-    items: list[Domain]
 
 
 class DomainQuery(Window):
@@ -72,24 +35,16 @@ class Merger(Body):
     into: str = Field(min_length=1, description="The name of a source, or a URL of it.")
 
 
-class SpokenClaim(Claim):
-    passages: dict[str, int] = Field(description="How many of the source's passages take each side.")
-
-
-class SpokenClaimPage(ScoredPage):
-    items: list[SpokenClaim]
-
-
 @blueprint.get("/categories/<category>/domains")
 @blueprint.input(DomainQuery, location="query")
-@blueprint.output(DomainPage)
-def list_domains(category: str, query_data: DomainQuery) -> Row:
+@blueprint.output(page_reply(Domain))
+def list_domains(category: str, query_data: DomainQuery) -> Linked[Domain]:
     """List sources. `sort=credibility` puts the least credible first."""
     return linked(browsing.page_domains(current_store(), category, **query_data.model_dump()))
 
 
 @blueprint.get("/categories/<category>/domains/<name>")
-@blueprint.output(OneDomain)
+@blueprint.output(reply(OneDomain))
 def read_domain(category: str, name: str) -> Tagged:
     """Read a source and its record."""
     return SOURCE.reply(category, name)
@@ -97,7 +52,7 @@ def read_domain(category: str, name: str) -> Tagged:
 
 @blueprint.patch("/categories/<category>/domains/<name>")
 @blueprint.input(DomainChange)
-@blueprint.output(OneDomain)
+@blueprint.output(reply(OneDomain))
 @blueprint.doc(responses={204: "The source had no pages left, and went with its setting."} | IF_MATCH)
 def change_domain(category: str, name: str, json_data: DomainChange) -> Tagged | Response:
     """Trust, distrust or ignore a source. Null leaves it to the model."""
@@ -112,8 +67,8 @@ def change_domain(category: str, name: str, json_data: DomainChange) -> Tagged |
 
 @blueprint.put("/categories/<category>/domains/<name>/merge")
 @blueprint.input(Merger)
-@blueprint.output(OneDomain, description="The source that it was merged into.")
-def merge_domain(category: str, name: str, json_data: Merger) -> Row:
+@blueprint.output(reply(OneDomain), description="The source that it was merged into.")
+def merge_domain(category: str, name: str, json_data: Merger) -> OneDomain:
     """Count a source's pages, now and in future, as those of another."""
     with slow_request():
         merged = claimeval.merge_sources(current_store(), category, name, json_data.into)
@@ -131,7 +86,7 @@ def part_domain(category: str, name: str) -> str:
 
 @blueprint.get("/categories/<category>/domains/<name>/claims")
 @blueprint.input(Window, location="query")
-@blueprint.output(SpokenClaimPage)
-def list_domain_claims(category: str, name: str, query_data: Window) -> Row:
+@blueprint.output(page_reply(SpokenClaim))
+def list_domain_claims(category: str, name: str, query_data: Window) -> Linked[SpokenClaim]:
     """List the claims that a source speaks of, labelled ones first."""
     return linked(browsing.page_domain_claims(current_store(), category, name, **query_data.model_dump()))

@@ -1,6 +1,6 @@
 """Passages."""
 
-from typing import Annotated, Any, Literal
+from typing import Any
 
 from apiflask import APIBlueprint, EmptySchema
 from flask import url_for
@@ -12,47 +12,24 @@ from claimeval.pipeline.editing import EVIDENCE_FIELDS
 from claimeval.pipeline.importing import add_evidence
 from claimeval.service.api.conflicts import IF_MATCH, Editable, Tagged
 from claimeval.service.api.reports import MANY_ADDED, add_many, one_or_many
-from claimeval.service.api.shapes import Body, Fraction, Omittable, Reply, ScoredPage, Window, linked, one_of
+from claimeval.service.api.shapes import Body, Fraction, Linked, Omittable, Window, linked, page_reply, reply
 from claimeval.service.context import current_store, slow_request
-from claimeval.store.store import Row
+from claimeval.store.rows import Evidence, Side
 
 blueprint = APIBlueprint("evidence", __name__)
 
 PASSAGE = Editable(browsing.get_evidence, EVIDENCE_FIELDS)
 
-Stance = Literal["supports", "refutes", "neutral"]
-
-
-class Evidence(Reply):
-    category: str
-    id: str
-    claim_id: str
-    url: str
-    domain: str
-    text: str | None
-    title: str | None
-    stance: str | None = Field(description="What the user gave.")
-    predicted_stance: str | None
-    predicted_confidence: float | None = Field(None, description="How sure the judge was, from 0 to 1.")
-    predicted_quote: str | None = Field(None, description="The words that decided its stance.")
-    side: Stance = Field(description="What counts: the stance, else the predicted one, else neutral.")
-    strength: float | None
-    credibility: float | None = Field(description="Null while the category is `writing`.")
-
-
-class EvidencePage(ScoredPage):
-    items: list[Evidence]
-
 
 class EvidenceQuery(Window):
-    side: Omittable[Annotated[str, one_of(browsing.SIDES)]] = None
+    side: Omittable[Side] = None
     domain: Omittable[str] = None
 
 
 class PassageFields(Body):
     text: str | None = None
     title: str | None = None
-    stance: Stance | None = None
+    stance: Side | None = None
     strength: Fraction | None = None
     engine: str | None = None
     rank: int | None = Field(None, ge=0, le=1_000_000_000)
@@ -81,15 +58,15 @@ class EvidenceChange(PassageFields):
 
 @blueprint.get("/categories/<category>/claims/<id>/evidence")
 @blueprint.input(EvidenceQuery, location="query")
-@blueprint.output(EvidencePage)
-def list_evidence(category: str, id: str, query_data: EvidenceQuery) -> Row:
+@blueprint.output(page_reply(Evidence))
+def list_evidence(category: str, id: str, query_data: EvidenceQuery) -> Linked[Evidence]:
     """List a claim's passages."""
     return linked(browsing.page_evidence(current_store(), category, id, **query_data.model_dump()))
 
 
 @blueprint.post("/categories/<category>/evidence")
 @blueprint.input(NewEvidence)
-@blueprint.output(Evidence, status_code=201, description="The passage, if one was sent.")
+@blueprint.output(reply(Evidence), status_code=201, description="The passage, if one was sent.")
 @blueprint.doc(responses=MANY_ADDED)
 def add_passages(category: str, json_data: NewEvidence) -> Any:
     """Add or update one passage or a list of them, as an import does."""
@@ -102,7 +79,7 @@ def add_passages(category: str, json_data: NewEvidence) -> Any:
 
 
 @blueprint.get("/categories/<category>/evidence/<id>")
-@blueprint.output(Evidence)
+@blueprint.output(reply(Evidence))
 def read_evidence(category: str, id: str) -> Tagged:
     """Read a passage."""
     return PASSAGE.reply(category, id)
@@ -110,7 +87,7 @@ def read_evidence(category: str, id: str) -> Tagged:
 
 @blueprint.patch("/categories/<category>/evidence/<id>")
 @blueprint.input(EvidenceChange)
-@blueprint.output(Evidence)
+@blueprint.output(reply(Evidence))
 @blueprint.doc(responses=IF_MATCH)
 def change_evidence(category: str, id: str, json_data: EvidenceChange) -> Tagged:
     """Correct a passage."""

@@ -15,7 +15,7 @@ from claimeval.models.catalog import MODELS
 from claimeval.pipeline.exporting import KINDS
 from claimeval.pipeline.rules import supplied_rules
 from claimeval.rules.program import shipped_files
-from claimeval.service.api.reports import Report
+from claimeval.service.api.reports import REPORT
 from claimeval.service.api.shapes import Body, Omittable, Query, Reply, one_of
 from claimeval.service.context import current_store, slow_request
 from claimeval.service.transfers import MEDIA_TYPES, import_uploads, send_export, send_plot
@@ -79,7 +79,7 @@ class Rules(Reply):
 
 @blueprint.post("/categories/<category>/imports")
 @blueprint.input(ImportOptions, location="query")
-@blueprint.output(Report)
+@blueprint.output(REPORT)
 @blueprint.doc(extensions={"requestBody": {"content": {"multipart/form-data": {"schema": _UPLOADED}}}})
 def upload(category: str, query_data: ImportOptions) -> Row:
     """Import CSV, TSV, JSON Lines, xlsx or ClaimReview files. The category is made if need be."""

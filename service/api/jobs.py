@@ -17,7 +17,7 @@ from claimeval.pipeline.requests import (
     Name,
 )
 from claimeval.service.api.openapi import Problem
-from claimeval.service.api.shapes import Omittable, Page, Reply, Window, linked, one_of
+from claimeval.service.api.shapes import Linked, Omittable, Page, Reply, Window, linked, one_of
 from claimeval.service.context import current_store, resume_job, start_job
 from claimeval.service.jobs import lifecycle as jobs
 from claimeval.store import jobs as records
@@ -145,7 +145,7 @@ def analyse_checkthat(category: str) -> Accepted:
 @blueprint.get("/jobs")
 @blueprint.input(JobQuery, location="query")
 @blueprint.output(JobPage)
-def list_jobs(query_data: JobQuery) -> Row:
+def list_jobs(query_data: JobQuery) -> Linked[Row]:
     """List jobs, newest first."""
     return linked(jobs.page_jobs(current_store(), **query_data.model_dump()))
 

@@ -14,10 +14,10 @@ from claimeval.pipeline.explain import explain
 from claimeval.pipeline.paging import MAX_OFFSET
 from claimeval.pipeline.review import disputed_labels, label_effects, next_to_label
 from claimeval.pipeline.weigh import weigh
-from claimeval.service.api.evidence import Stance
-from claimeval.service.api.reports import VerdictChange
 from claimeval.service.api.shapes import Body, Fraction, Omittable, Query, Reply, ScoredPage, Window, linked
 from claimeval.service.context import current_service, current_store, noting, slow_request
+from claimeval.store.rows import Side
+from claimeval.store.runs import VerdictChange
 from claimeval.store.store import Row
 
 blueprint = APIBlueprint("verdicts", __name__)
@@ -72,7 +72,7 @@ class Passage(Body):
     url: str = Field(min_length=1, examples=["https://island-health.example/fruit"])
     text: str | None = None
     title: str | None = None
-    stance: Stance | None = Field(None, description="If absent, it is judged from the text.")
+    stance: Side | None = Field(None, description="If absent, it is judged from the text.")
     strength: Fraction | None = None
 
 
@@ -186,7 +186,7 @@ def list_label_effects(category: str, id: str) -> Mapping[str, Any]:
 @blueprint.get("/categories/<category>/answers")
 @blueprint.input(AnswerQuery, location="query")
 @blueprint.output(AnswerPage)
-def list_answers(category: str, query_data: AnswerQuery) -> Row:
+def list_answers(category: str, query_data: AnswerQuery) -> Mapping[str, Any]:
     """List each object's best value. It is empty until imported assertions have been evaluated."""
     return linked(page_answers(current_store(), category, **query_data.model_dump()))
 

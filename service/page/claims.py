@@ -107,7 +107,7 @@ def edit_claim(category: str) -> ResponseReturnValue:
     store, claim_id = current_store(), request.args["id"]
     save = partial(claimeval.edit_claim, store, category, claim_id)
     with slow_request():
-        changes = save_edits(get_claim(store, category, claim_id), CLAIM_FIELDS, save)
+        changes = save_edits(dict(get_claim(store, category, claim_id)), CLAIM_FIELDS, save)
     flash("The claim was corrected." if changes else "Nothing was changed.")
     return go_to(".claim", id=claim_id)
 
@@ -164,7 +164,9 @@ def edit_quote(category: str) -> ResponseReturnValue:
     store = current_store()
     quote = get_evidence(store, category, request.args["id"])
     with slow_request():
-        changes = save_edits(quote, FIELDS, partial(claimeval.edit_evidence, store, category, quote["id"]))
+        changes = save_edits(
+            dict(quote), FIELDS, partial(claimeval.edit_evidence, store, category, quote["id"])
+        )
     flash("The quote was corrected." if changes else "Nothing was changed.")
     return go_to(".claim", id=quote["claim_id"])
 

@@ -8,14 +8,12 @@ from urllib.parse import urlencode
 
 from flask import Blueprint, Response, current_app, g, make_response, render_template, request
 
-from claimeval.corpus import CLAIM
 from claimeval.errors import NotFoundError
 from claimeval.models.catalog import MODELS
 from claimeval.rules.program import shipped_files
 from claimeval.service.context import current_store
 from claimeval.service.jobs.lifecycle import get_job
-from claimeval.store.browse import is_stale, read_rows, read_state
-from claimeval.store.store import Row
+from claimeval.store.browse import View, read_state, read_whole
 
 CONTENT_POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
@@ -58,8 +56,8 @@ def screen(template: str, category: str, /, **values: Any) -> str:
         # A bookmark may outlive its job.
         with suppress(NotFoundError):
             followed = get_job(store, job_id)
-    state = read_state(store, category)
-    state["stale"] = is_stale(store, state, afresh=True)
+    view = View(store, read_state(store, category))
+    state = view.state | {"stale": view.is_stale(afresh=True)}
     return render_template(template, state=state, followed=followed, **values)
 
 
@@ -71,9 +69,11 @@ def here(**changes: Any) -> str:
 
 
 @page.app_template_global()
-def claim_texts(category: str, ids: Iterable[str]) -> dict[str, str]:
+def claim_texts(category: str, ids: Iterable[str]) -> dict[str, str | None]:
     """For lists that hold only ids. Claims that have been removed are left out."""
-    return {claim["id"]: claim["text"] for claim in read_rows(current_store(), category, CLAIM, list(ids))}
+    keys = list(ids)
+    claims = read_whole(current_store(), category, lambda view: view.claims(keys))
+    return {claim["id"]: claim["text"] for claim in claims}
 
 
 @page.app_template_global()
@@ -82,7 +82,7 @@ def can_edit() -> bool:
 
 
 @page.app_template_global()
-def choices() -> Row:
+def choices() -> dict[str, Iterable[str]]:
     from claimeval.gathering.search import PROVIDERS
     from claimeval.pipeline.stance import METHODS
     from claimeval.solvers.solver import SOLVERS

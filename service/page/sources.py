@@ -4,7 +4,6 @@ from flask import flash, request
 from flask.typing import ResponseReturnValue
 
 import claimeval
-from claimeval.corpus import DOMAIN
 from claimeval.errors import InputError, NotFoundError
 from claimeval.pipeline.browser import browser_address, source_link
 from claimeval.pipeline.browsing import get_domain, page_domain_claims, page_domains
@@ -22,7 +21,7 @@ from claimeval.service.page.forms import (
     whole_number,
 )
 from claimeval.service.page.screens import page, screen
-from claimeval.store.browse import read_rows
+from claimeval.store.browse import read_whole
 
 EFFECTS = {
     "trust": "The source is trusted. Evaluations will hold its credibility at 1.",
@@ -66,7 +65,8 @@ def set_trust(category: str) -> ResponseReturnValue:
         result = claimeval.set_source(store, category, name, pressed("trust"), expect=seen())
         flash(" ".join([EFFECTS[result["trust"]], *notes]))
     # A source with no pages goes with its setting.
-    return go_to(".source", name=name) if read_rows(store, category, DOMAIN, [name]) else go_to(".sources")
+    remains = read_whole(store, category, lambda view: view.domains([name]))
+    return go_to(".source", name=name) if remains else go_to(".sources")
 
 
 @page.post("/categories/<category>/source")

@@ -20,5 +20,5 @@ def test_an_export_that_an_import_overtakes_does_not_mix_the_two(store, category
     load("Old")
     real_read = Store.read
     monkeypatch.setattr(Store, "read", read)
-    monkeypatch.setattr("claimeval.store.contents.BATCH", 1)
+    monkeypatch.setattr("claimeval.store.writer.BATCH", 1)
     assert [row["text"] for row in claimeval.export_rows(store, category, "claims")] == ["New", "New"]

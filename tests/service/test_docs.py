@@ -8,12 +8,14 @@ import subprocess
 from importlib.resources import files
 from pathlib import Path
 
+import jsonschema
 import pytest
 from playwright.sync_api import expect
 
 import claimeval
 from claimeval.service.settings import ServiceSettings
 from tests.chromium import PATIENCE_MILLISECONDS, launched_chromium
+from tests.service.conftest import CLAIMS
 from tests.service.running import serving
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -66,6 +68,43 @@ def test_every_reference_in_the_document_leads_somewhere(client):
     references = set(re.findall(r'"#/components/(\w+)/([^"]+)"', document.text))
     assert ("schemas", "Claim") in references
     assert all(name in document.json["components"][part] for part, name in references)
+
+
+def test_replies_fit_their_schemas(client, store, category, base):
+    """The library's records are sent unchecked, so this is what ties them to the document."""
+    claimeval.import_rows(store, category, claims=[{"id": "tide", "group": "moon", "topic": "sea"}])
+    claimeval.label_claim(store, category, "flat", "false")
+    claimeval.evaluate(store, category)
+    document = client.get("/api/openapi.json").json
+    keys = {
+        "{category}": category,
+        "claims/{id}": "claims/tide",
+        "{id}": "liar-sun",
+        "{name}": "liar.example",
+    }
+    parts = ["", "/evaluations", "/evaluations/{number}", "/history", "/evidence/{id}"]
+    parts += ["/claims", "/claims/{id}", "/claims/{id}/evidence"]
+    parts += ["/domains", "/domains/{name}", "/domains/{name}/claims"]
+    for part in parts:
+        template = path = "/api/categories/{category}" + part
+        for blank, key in (keys | {"{number}": "1"}).items():
+            path = path.replace(blank, key)
+        reply, content = (
+            client.get(path).json,
+            document["paths"][template]["get"]["responses"]["200"]["content"],
+        )
+        assert reply.get("items", True), path
+        jsonschema.validate(reply, document | content["application/json"]["schema"])
+    report = client.post(f"{base}/claims", json=CLAIMS).json
+    jsonschema.validate(report, document | {"$ref": "#/components/schemas/Report"})
+
+    schemas = document["components"]["schemas"]
+    assert all(
+        schema.get("properties") or schema.get("anyOf") or schema.get("oneOf") for schema in schemas.values()
+    )
+    assert "calibrated" in schemas["SpokenClaim"]["properties"]["probability"]["description"]
+    assert "judge" in schemas["Evidence"]["properties"]["predicted_confidence"]["description"]
+    assert not [name for name in schemas if name[-1].isdigit()]
 
 
 @pytest.fixture

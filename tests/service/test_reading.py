@@ -206,3 +206,26 @@ def test_a_label_set_in_cypher_makes_the_category_stale(client, store, category,
     store.write("MATCH (c:Claim {category: $name, id: 'flat'}) SET c.label = 'true'", name=category)
     assert client.get(base).json["stale"] is True
     assert "Scores are stale" in client.get(f"/categories/{category}/sources").text
+
+
+def test_values_of_any_type_and_spelling_may_be_set_in_cypher(client, store, category, base):
+    store.write(
+        "MATCH (c:Claim {category: $category, id: 'tide'}) "
+        "SET c.label = ' True ', c.speaker = ['Ada', 'Bo'], c.date = 2020, c.group = false "
+        "WITH c MATCH (d:Domain {category: $category, name: 'liar.example'}) SET d.trust = 'Ignore'",
+        category=category,
+    )
+    sun, tide = client.get(f"{base}/claims?label=true").json["items"]
+    assert (sun["id"], tide["label"], tide["speaker"]) == ("sun", "true", '["Ada", "Bo"]')
+    assert (tide["date"], tide["group"]) == ("2020", "false")
+    (liar,) = client.get(f"{base}/domains?trust=ignore").json["items"]
+    assert (liar["name"], liar["trust"]) == ("liar.example", "ignore")
+    assert client.get(f"{base}/domains/honest.example").json["record"]["right"] == 3
+    assert claimeval.label_claim(store, category, "tide", "false")["previous"] == "true"
+    assert client.get(f"{base}/claims/tide").json["label"] == "false"
+
+
+def test_a_users_own_category_node_may_share_the_name(client, store, category, base):
+    store.write("CREATE (:Category {name: $category})", category=category)
+    assert client.get(f"{base}/claims").json["total"] == 5
+    assert client.get(f"{base}/claims/sun").json["label"] == "true"

@@ -12,7 +12,7 @@ from claimeval import progress
 from claimeval.errors import StateError
 from claimeval.files import spool
 from claimeval.pipeline import load, receipts
-from claimeval.store import contents
+from claimeval.store import writer
 from claimeval.store.locking import category_lock
 from tests.conftest import fresh_category
 from tests.pipeline.data.graph import Graph
@@ -45,7 +45,7 @@ def whole(store):
 def small_batches(whole, monkeypatch):
     monkeypatch.setattr(load, "ATOMIC_ROWS", 20)
     monkeypatch.setattr(spool, "BATCH_ROWS", 20)
-    monkeypatch.setattr(contents, "BATCH", 20)
+    monkeypatch.setattr(writer, "BATCH", 20)
 
 
 class Interrupter(progress.Listener):

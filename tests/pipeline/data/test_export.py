@@ -11,7 +11,7 @@ import claimeval
 from claimeval.errors import StateError
 from claimeval.files import layouts
 from claimeval.models.default.signals import SIGNALS
-from claimeval.store import contents
+from claimeval.store import writer
 from claimeval.store.report import Tally
 from tests.conftest import fresh_category
 from tests.files.test_properties import JSON, TEXTS
@@ -119,7 +119,7 @@ def test_every_signal_is_known_to_be_derived():
 
 
 def test_passages_orphaned_in_cypher_do_not_end_an_export(graph, monkeypatch):
-    monkeypatch.setattr(contents, "BATCH", 1)
+    monkeypatch.setattr(writer, "BATCH", 1)
     graph.query("MATCH (c:Claim {category: $category, id: 'tide'}) DETACH DELETE c")
     exported = [row["claim_id"] for row in claimeval.export_rows(*graph, "evidence")]
     assert exported == ["owls", "owls", "fair"]

@@ -11,7 +11,7 @@ from claimeval.errors import InputError, StateError
 from claimeval.files.identity import evidence_id
 from claimeval.pipeline.history import undo
 from claimeval.pipeline.sources import merge_sources, merged_sources, part_source
-from claimeval.store import contents, migration
+from claimeval.store import migration, writer
 from claimeval.store.listings import _shard
 from claimeval.store.store import Store
 from tests.conftest import SHARED_DATA, fresh_category
@@ -156,7 +156,7 @@ def test_an_upgrade_keeps_every_setting_and_stance(store, category):
 
 def test_an_upgrade_that_is_interrupted_again_and_again_ends_the_same(store, category, monkeypatch):
     graph, transact, left = Graph(store, category), Store.transact, 0
-    monkeypatch.setattr(contents, "BATCH", 3)
+    monkeypatch.setattr(writer, "BATCH", 3)
 
     def failing(self, work):
         nonlocal left

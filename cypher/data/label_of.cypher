@@ -1,0 +1,1 @@
+nullIf(toLower(trim(toStringOrNull(c.label))), "")
