@@ -21,7 +21,6 @@ from claimeval.service.api.shapes import Linked, Omittable, Page, Reply, Window,
 from claimeval.service.context import current_store, resume_job, start_job
 from claimeval.service.jobs import lifecycle as jobs
 from claimeval.store import jobs as records
-from claimeval.store.store import Row
 
 blueprint = APIBlueprint("jobs", __name__)
 
@@ -145,7 +144,7 @@ def analyse_checkthat(category: str) -> Accepted:
 @blueprint.get("/jobs")
 @blueprint.input(JobQuery, location="query")
 @blueprint.output(JobPage)
-def list_jobs(query_data: JobQuery) -> Linked[Row]:
+def list_jobs(query_data: JobQuery) -> Linked[records.JobSummary]:
     """List jobs, newest first."""
     return linked(jobs.page_jobs(current_store(), **query_data.model_dump()))
 
