@@ -21,9 +21,8 @@ UserPath = Annotated[Path, AfterValidator(Path.expanduser)]
 
 
 def config_file() -> Path:
-    return Path(
-        os.environ.get("CLAIMEVAL_CONFIG") or platformdirs.user_config_path("claimeval") / "config.toml"
-    )
+    usual = platformdirs.user_config_path("claimeval") / "config.toml"
+    return Path(os.environ.get("CLAIMEVAL_CONFIG") or usual).expanduser()
 
 
 class Section(BaseSettings):
@@ -41,8 +40,8 @@ class Section(BaseSettings):
                 return cls(**given)
             text = config_file().read_bytes() if config_file().is_file() else None
             return cls._as_set(frozenset(os.environ.items()), text)
-        except tomllib.TOMLDecodeError as error:
-            raise InputError(f"{config_file()} is not valid TOML: {error}") from error
+        except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
+            raise InputError(f"{config_file()} is not valid TOML in UTF-8: {error}") from error
         except ValidationError as error:
             # Values stay out of the message and the traceback: one may be a key.
             causes = "; ".join(f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors())
@@ -51,7 +50,7 @@ class Section(BaseSettings):
     @classmethod
     @lru_cache(maxsize=32)
     def _as_set(cls, _environment: frozenset[tuple[str, str]], _file: bytes | None) -> Self:
-        """Kept while both stay the same, since reading them takes as long as a small solve."""
+        """Cached while the environment and the file stay the same. Reading takes as long as a small solve."""
         return cls()
 
     @classmethod

@@ -19,7 +19,7 @@ from pathlib import Path
 from pydantic import SecretStr
 from werkzeug.security import check_password_hash, generate_password_hash
 
-from claimeval.errors import InputError, LimitError, NotFoundError
+from claimeval.errors import InputError, LimitError, NotFoundError, UnavailableError
 from claimeval.files.problems import shown
 from claimeval.localdb.home import accounts_file
 
@@ -76,7 +76,7 @@ class Accounts:
         return [Person(name, role, bool(password), not token) for name, role, password, token in rows]
 
     def add(self, name: str, role: str) -> str:
-        """Add a person, or let a revoked one in again. Gives their token, which is not kept."""
+        """Add a person, or let a revoked one in again. Returns their token, which is not kept."""
         if not _NAME.fullmatch(name):
             raise InputError(f"{shown(name)} cannot be a name. Use up to 64 letters, digits and . _ @ + -")
         token = _new_secret()
@@ -148,7 +148,7 @@ class Accounts:
         return SHARED if self._shared_token and self._read(query, self._shared_digest(cookie), now) else None
 
     def sign_in(self, user: User) -> str:
-        """Gives the value of the cookie."""
+        """Record a sign-in, and return the value for its cookie."""
         cookie, now = _new_secret(), time.time()
         key = None if user == SHARED else str(user.name).casefold()
         digest = _digest(cookie) if key else self._shared_digest(cookie)
@@ -179,16 +179,24 @@ class Accounts:
     def _read(self, query: str, *parameters: str | float) -> list[tuple[str, ...]]:
         if not self._path.exists() or not self._path.stat().st_size:
             return []
-        with closing(sqlite3.connect(self._path)) as db:
+        with self._opened() as db:
             return db.execute(query, parameters).fetchall()
 
     @contextmanager
     def _writing(self) -> Iterator[sqlite3.Connection]:
         self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         self._path.touch(mode=0o600)
-        with closing(sqlite3.connect(self._path)) as db, db:
+        with self._opened() as db, db:
             db.executescript(f"BEGIN IMMEDIATE; {_SCHEMA}")
             yield db
+
+    @contextmanager
+    def _opened(self) -> Iterator[sqlite3.Connection]:
+        try:
+            with closing(sqlite3.connect(self._path)) as db:
+                yield db
+        except sqlite3.DatabaseError as error:
+            raise UnavailableError(f"{self._path.name} in CLAIMEVAL_HOME cannot be used: {error}.") from error
 
 
 def _new_secret() -> str:

@@ -1,12 +1,10 @@
 """Serves `verify`, `check`, `explain` and a source's record to agents, by the Model Context Protocol."""
 
-import threading
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack
 from functools import wraps
 from importlib.metadata import version
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
@@ -16,9 +14,6 @@ from pydantic import Field
 import claimeval
 from claimeval.errors import ClaimEvalError, InputError
 
-if TYPE_CHECKING:
-    from claimeval.store.store import Store
-
 Result = dict[str, Any]
 INSTRUCTIONS = (
     "Checks claims against sources. A verdict is true, false, conflicting or insufficient, and insufficient "
@@ -27,12 +22,13 @@ INSTRUCTIONS = (
 
 
 class Tools:
-    """The methods' docstrings and annotations are what an agent reads."""
+    """The methods' docstrings and annotations are what an agent reads.
 
-    def __init__(self, folders: Sequence[Path], resources: ExitStack) -> None:
+    Each call connects anew, because the local database may be stopped or restarted between calls.
+    """
+
+    def __init__(self, folders: Sequence[Path]) -> None:
         self.folders = [folder.resolve() for folder in folders]
-        self._resources, self._opening = resources, threading.Lock()
-        self._opened: Store | None = None
 
     def verify(
         self,
@@ -48,13 +44,12 @@ class Tools:
         """
         if (text is None) == (file is None):
             raise InputError("Give either a text or a file.")
-        sources = [*(against or ()), *map(self._allowed, paths or ())]
         if against is None and paths is None:
-            sources = [self._allowed(str(folder)) for folder in self.folders]
-        searching = against is None and paths is None and not sources
-        store = None if category is None else self._store()
+            sources: list[str | Path] | None = [self._allowed(str(one)) for one in self.folders] or None
+        else:
+            sources = [*(against or ()), *map(self._allowed, paths or ())]
         subject = self._allowed(file) if file is not None else text or ""
-        return dict(claimeval.verify(subject, None if searching else sources, category=category, store=store))
+        return dict(claimeval.verify(subject, sources, category=category))
 
     def check(
         self,
@@ -67,24 +62,21 @@ class Tools:
         With no folder, it uses the server's first, or if there is none, its search providers.
         """
         chosen = folder or next(map(str, self.folders), None)
-        options: Result = {"documents": self._allowed(chosen)} if chosen else {}
-        return dict(claimeval.check(self._store(), text, category, **options))
+        documents = self._allowed(chosen) if chosen else None
+        with claimeval.connect() as store:
+            return dict(claimeval.check(store, text, category, documents=documents))
 
     def explain(self, category: str, claim_id: str) -> Result:
         """Why a stored claim has its verdict: its sources, their records and their quotes."""
-        return dict(claimeval.explain(self._store(), category, claim_id))
+        with claimeval.connect() as store:
+            return dict(claimeval.explain(store, category, claim_id))
 
     def source_record(self, category: str, source: Annotated[str, Field(description="Its name.")]) -> Result:
         """A source's credibility in a category, and how often it was right on labelled claims."""
         from claimeval.pipeline.browsing import get_domain
 
-        return dict(get_domain(self._store(), category, source))
-
-    def _store(self) -> "Store":
-        # Starting Neo4j may take half a minute, and `verify` seldom needs it.
-        with self._opening:
-            self._opened = self._opened or self._resources.enter_context(claimeval.connect())
-            return self._opened
+        with claimeval.connect() as store:
+            return dict(get_domain(store, category, source))
 
     def _allowed(self, name: str) -> Path:
         """The path, if all that it leads to is in the server's folders. A relative one starts from those."""
@@ -113,20 +105,16 @@ class Tools:
 
 def serve(folders: Sequence[Path]) -> None:
     """Answer on standard input and output until the client leaves."""
-    with ExitStack() as resources:
-        tools = Tools(folders, resources)
-        readable = f" The folders that can be read: {', '.join(map(str, tools.folders)) or 'none'}."
-        server = MCPServer(
-            "claimeval",
-            instructions=INSTRUCTIONS + readable,
-            version=version("claimeval-graph"),
-            log_level=None,
-        )
-        for tool in (tools.verify, tools.check, tools.explain, tools.source_record):
-            reads = tool in (tools.explain, tools.source_record)
-            hints = ToolAnnotations(read_only_hint=reads, destructive_hint=False, open_world_hint=not reads)
-            server.tool(annotations=hints, structured_output=True)(_with_messages(tool))
-        server.run()
+    tools = Tools(folders)
+    readable = f" The folders that can be read: {', '.join(map(str, tools.folders)) or 'none'}."
+    server = MCPServer(
+        "claimeval", instructions=INSTRUCTIONS + readable, version=version("claimeval-graph"), log_level=None
+    )
+    for tool in (tools.verify, tools.check, tools.explain, tools.source_record):
+        reads = tool in (tools.explain, tools.source_record)
+        hints = ToolAnnotations(read_only_hint=reads, destructive_hint=False, open_world_hint=not reads)
+        server.tool(annotations=hints, structured_output=True)(_with_messages(tool))
+    server.run()
 
 
 def _with_messages(tool: Callable[..., Result]) -> Callable[..., Result]:

@@ -314,8 +314,7 @@ class Verification(SearchFilters, Judging):
 
         if (self.text is None) == (self.texts is None):
             raise InputError("Give either a text or a batch of texts.")
-        search = self.model_dump(include={"search", "exclude", "before"})
-        check_options(bool(self.against), next(iter(categories), None), self.stance, search)
+        check_options(bool(self.against), **self._options(categories))
         for category in categories:
             check_new_category(store, category)
         if isinstance(self.text, str):
@@ -336,7 +335,9 @@ class Verification(SearchFilters, Judging):
         from claimeval.pipeline.verify import read_file, verify
 
         text = read_file(self.text.content(), self.text.name) if isinstance(self.text, File) else self.text
-        return dict(verify(text or "", _sources(self.against), **self._options(store, categories) | local))
+        return dict(
+            verify(text or "", _sources(self.against), store=store, **self._options(categories) | local)
+        )
 
     def split(self, store: "Store", categories: Sequence[str]) -> Sequence[int]:
         return range(len(self.texts or ()))
@@ -344,7 +345,7 @@ class Verification(SearchFilters, Judging):
     def run_piece(self, store: "Store", categories: Sequence[str], items: list[Any]) -> Result:
         from claimeval.pipeline.verifying.batch import verify_one
 
-        results, options = [], self._options(store, categories)
+        results, options = [], self._options(categories) | {"store": store}
         for row in items:
             one = (self.texts or [])[row]
             key = row + 1 if one.id is None else one.id
@@ -355,9 +356,9 @@ class Verification(SearchFilters, Judging):
     def join(self, store: "Store", categories: Sequence[str], results: list[Result]) -> Result:
         return {"results": [result for piece in results for result in piece["results"]]}
 
-    def _options(self, store: "Store", categories: Sequence[str]) -> dict[str, Any]:
+    def _options(self, categories: Sequence[str]) -> dict[str, Any]:
         options = self.model_dump(exclude={"text", "against", "texts"}, exclude_none=True)
-        return options | {"store": store, "category": next(iter(categories), None)}
+        return options | {"category": next(iter(categories), None)}
 
 
 def _sources(sources: Sources | None) -> "list[Given] | None":

@@ -13,10 +13,10 @@ from claimeval.pipeline.verifying.report import (
     Evidence,
     FoundClaim,
     Verification,
+    build_report,
     checked_claim,
-    report,
     set_stances,
-    weighed,
+    weigh_evidence,
 )
 from claimeval.pipeline.verifying.sources import (
     Given,
@@ -49,8 +49,9 @@ def find_claims(
     text: str | Path, *, language: str | None = None, splitter: str = "rules"
 ) -> list[FoundClaim]:
     """The statements of a text or a file that are worth checking, each worded to stand alone."""
+    check_options(False, splitter=splitter)
     layout = _layout(text)
-    return [case.found for case in _cases(layout, language or _language(layout), splitter)]
+    return [case.found for case in _cases(layout, _language(layout, language), splitter)]
 
 
 def verify(
@@ -71,10 +72,10 @@ def verify(
     providers are searched, and `search` has the options of `gather`. `links=False` fetches no page that the
     text cites. With no `category`, nothing is stored and no database is used.
     """
-    check_options(against is not None, category, stance, search)
+    check_options(against is not None, category, stance, language, splitter, **search)
     layout, file = _layout(text), text.expanduser() if isinstance(text, Path) else None
     given = None if against is None else _readable(against, file)
-    language = language or _language(layout)
+    language = _language(layout, language)
     cases = _cases(layout, language, splitter)
     if len(cases) > MAX_CLAIMS:
         raise LimitError(
@@ -90,25 +91,34 @@ def verify(
         progress.advance("Finding passages", done, len(checkable))
     sources = given.all if given else []
     if category is None:
-        return report(layout.text, cases, _decide(cases, stance), sources)
+        return build_report(layout.text, cases, _decide(cases, stance), sources)
     from claimeval.pipeline.connect import connect
     from claimeval.pipeline.verifying.stored import verify_in_category
 
     with nullcontext(store) if store else connect() as opened:
         name = file.name if file else None
         document, claims = verify_in_category(opened, category, layout.text, name, cases, stance)
-    return report(layout.text, cases, claims, sources) | {"category": category, "document": document}
+    return build_report(layout.text, cases, claims, sources) | {"category": category, "document": document}
 
 
 def check_options(
-    has_sources: bool, category: str | None, stance: "Method | None", search: Mapping[str, Any]
+    has_sources: bool,
+    category: str | None = None,
+    stance: "Method | None" = None,
+    language: str | None = None,
+    splitter: str = "rules",
+    links: bool = True,
+    **search: Any,
 ) -> None:
-    """Refuses at once what would otherwise fail after the sources were read."""
+    """Refuse wrong options of `verify` before any source is read."""
     for name in (name for name, value in search.items() if value is not None):
         if name not in _SEARCH_OPTIONS:
             raise InputError(f"There is no option {name!r}.")
         if has_sources:
             raise InputError(f"With sources to check against, nothing is searched, so leave out `{name}`.")
+    if splitter not in SPLITTERS:
+        raise InputError(f"There is no splitter {splitter!r}. Choose from {', '.join(SPLITTERS)}.")
+    _chosen_language(language)
     if category is not None:
         from claimeval.pipeline.importing import check_category_name
         from claimeval.pipeline.stance import check_method
@@ -129,6 +139,7 @@ def check_length(parts: Sequence[str]) -> None:
 
 
 def read_file(file: Path | bytes, name: str) -> str | Document:
+    """The text to check, from a file or its bytes. A document's links become its citations."""
     try:
         body = file_bytes(file) if isinstance(file, Path) else file
         content = read_content(body, name)
@@ -150,13 +161,20 @@ def _layout(text: str | Path | Document) -> Layout:
     return lay_out(text.encode(errors="replace").decode())
 
 
-def _language(layout: Layout) -> str:
-    return language_of(layout.words(0, 5_000))
+def _chosen_language(code: str | None) -> str | None:
+    """The code as `gather` reads it. With one that is not known, no English rule would apply."""
+    if not code:
+        return None
+    from claimeval.gathering.plan import Plan
+
+    return Plan().changed(language=code).language
+
+
+def _language(layout: Layout, code: str | None) -> str:
+    return _chosen_language(code) or language_of(layout.words(0, 5_000))
 
 
 def _cases(layout: Layout, language: str, splitter: str) -> list[Case]:
-    if splitter not in SPLITTERS:
-        raise InputError(f"There is no splitter {splitter!r}. Choose from {', '.join(SPLITTERS)}.")
     sentences = claim_sentences(layout, language)
     if splitter == "llm":
         from claimeval.reading.claims.by_llm import split_by_llm
@@ -180,7 +198,7 @@ def _readable(against: Sequence[Given] | Given | GivenSources, own_file: Path | 
 def _find_sources(
     cases: list[Case], given: GivenSources | None, language: str, search: dict[str, Any]
 ) -> None:
-    """With given sources, only those decide. In a search, the pages that a sentence cites count as well."""
+    """Set the sources that decide each claim: the given ones, or else those found and those cited."""
     if given:
         for case in cases:
             cited = [source for source in case.cited.values() if source in given.readable]
@@ -194,6 +212,7 @@ def _find_sources(
 
 
 def _choose_passages(case: Case, language: str) -> None:
+    """Set the claim's evidence, from its own sources and from those that its sentence cites."""
     from claimeval.reading.passages import select
 
     by_address = {source.address: source for source in (*case.read, *case.cited.values()) if source.document}
@@ -212,4 +231,4 @@ def _decide(cases: list[Case], stance: "Method | None") -> list[CheckedClaim]:
     evidence = [each for case in cases for each in case.evidence]
     judge = "nli" if stance is None or stance == "auto" else stance
     set_stances(evidence, predict([each.passage for each in evidence], judge))
-    return list(map(checked_claim, cases, weighed([(case.text, case.counting) for case in cases])))
+    return list(map(checked_claim, cases, weigh_evidence([(case.text, case.deciding) for case in cases])))

@@ -1,6 +1,7 @@
 """The commands `verify` and `mcp`."""
 
 import json
+import os
 import sys
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -66,18 +67,18 @@ def verify(
         raise click.UsageError("Give one FILE. List its sources after one --against, or give each its own.")
     if html if is_batch else output:
         raise click.UsageError("--html is for one text, and --output is for a batch.")
-    if html and any(
-        html.exists() and path.exists() and html.samefile(path) for path in (file, *paths, *more_paths)
-    ):
-        raise click.UsageError(f"--html would overwrite {html}, which is being read.")
     against = [*paths, *more_paths] or None
+    if html:
+        from claimeval.pipeline.verifying.sources import check_output
+
+        check_output(html, [file, *paths, *more_paths])
     options: dict[str, Any] = request.options() | {"category": category}
     results: Sequence[Mapping[str, Any]]
     if is_batch:
         results = claimeval.verify_batch(file, against, output=output, **options)
         _print_batch(results, as_json)
     else:
-        result = claimeval.verify(_standard_input() if str(file) == "-" else file, against, **options)
+        result = claimeval.verify(_text(file), against, **options)
         results = [result]
         if html:
             from claimeval.service.marked_text import marked_file
@@ -104,10 +105,16 @@ def mcp(folders: tuple[Path, ...]) -> None:
     serve(folders)
 
 
-def _standard_input() -> str:
+def _text(file: Path) -> str | Path:
     from claimeval.reading.documents import MAX_TEXT_BYTES, plain_text
     from claimeval.reading.documents.document import UnreadableError
 
+    if " " in str(file) and not file.suffix.strip(".").isalnum() and not os.path.exists(file):  # noqa: PTH110
+        raise InputError(
+            "`verify` takes a file, or - for standard input. For one claim, use `claimeval check`."
+        )
+    if str(file) != "-":
+        return file
     try:
         return plain_text(sys.stdin.buffer.read(MAX_TEXT_BYTES + 1))
     except UnreadableError as error:
@@ -157,4 +164,4 @@ def _print_batch(results: Sequence["BatchResult"], as_json: bool) -> None:
         else:
             click.echo(printable(f"{result['id']}: {result.get('error') or _counted(result['summary'])}"))
     if not as_json:
-        click.echo(f"All {len(results):,} texts: {_counted(totals)}")
+        click.echo(f"In all: {_counted(totals)}")

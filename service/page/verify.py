@@ -1,6 +1,7 @@
 """The screens that check a whole text: the form, the marked text, and that view as a file."""
 
 from base64 import b64encode
+from typing import cast
 
 from flask import Response, render_template, request
 from flask.typing import ResponseReturnValue
@@ -8,6 +9,7 @@ from flask.typing import ResponseReturnValue
 from claimeval.errors import InputError, LimitError, NotFoundError, StateError
 from claimeval.files.limits import MEGABYTE
 from claimeval.pipeline.requests import Verification
+from claimeval.pipeline.verifying import report
 from claimeval.reading.documents import SUFFIXES
 from claimeval.service.context import current_service, current_store
 from claimeval.service.jobs.lifecycle import get_job
@@ -15,7 +17,6 @@ from claimeval.service.marked_text import marked_file, marked_text
 from claimeval.service.page.forms import follow_job, refused_back_to, text, whole_number
 from claimeval.service.page.screens import page
 from claimeval.store.jobs import Job
-from claimeval.store.store import Row
 
 
 @page.get("/verify")
@@ -52,7 +53,7 @@ def verification_file(job_id: str) -> Response:
     return Response(marked_file(result), mimetype="text/html", headers=saved)
 
 
-def _verification(job_id: str) -> tuple[Job, Row | None]:
+def _verification(job_id: str) -> tuple[Job, report.Verification | None]:
     """The job, and the result to show, if it has one. In a batch, the query's `text` gives its number."""
     job = get_job(current_store(), job_id)
     if job["kind"] != "verification":
@@ -60,7 +61,7 @@ def _verification(job_id: str) -> tuple[Job, Row | None]:
     result = job["result"] or {}
     if "results" in result:
         result = dict(enumerate(result["results"], 1)).get(whole_number("text"), {})
-    return job, result if "claims" in result else None
+    return job, cast(report.Verification, result) if "claims" in result else None
 
 
 def _files(field: str) -> list[dict[str, str]]:

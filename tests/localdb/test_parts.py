@@ -293,3 +293,13 @@ def test_only_damage_that_follows_a_full_disk_is_put_down_to_it(tmp_path, starts
         "".join(f"======== Neo4j 5.26.30 ========\n{lines[start]}\n" for start in starts)
     )
     assert (found_damage(home), ran_out_of_room(home)) == (damaged, by_a_full_disk)
+
+
+def test_the_settings_file_may_start_with_a_tilde_and_a_bad_one_is_named(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("CLAIMEVAL_CONFIG", "~/mine.toml")
+    (tmp_path / "mine.toml").write_text("heap_mb = 300")
+    assert ServerSettings.load().heap_mb == 300
+    (tmp_path / "mine.toml").write_text("# café", encoding="cp1252")
+    with pytest.raises(InputError, match=r"mine\.toml is not valid TOML"):
+        ServerSettings.load()

@@ -181,3 +181,11 @@ def test_the_command_manages_people(cli, accounts, tmp_path):
     assert json.loads(run("list", "--json")) == [
         {"name": "ada", "role": "editor", "password": False, "revoked": True}
     ]
+
+
+def test_a_damaged_accounts_file_is_named_and_lets_nobody_in(make_client, neo4j_server, tmp_path):
+
+    client = make_client(neo4j_server.model_copy(update={"home": tmp_path}))
+    (tmp_path / "accounts.sqlite").write_text("This is no database.")
+    assert "accounts.sqlite" in problem(client.get("/api/categories"), 503)
+    assert client.get("/").status_code == 503

@@ -6,20 +6,21 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from hashlib import sha256
 from pathlib import Path
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 from claimeval import progress
 from claimeval.errors import InputError, LimitError
-from claimeval.pipeline.verify import verify
+from claimeval.pipeline.verify import check_options, verify
 from claimeval.pipeline.verifying.report import Verification
-from claimeval.pipeline.verifying.sources import Given, GivenSources
-from claimeval.reading.documents import plain_text
+from claimeval.pipeline.verifying.sources import Given, GivenSources, check_output
+from claimeval.reading.documents import SUFFIXES, plain_text
 from claimeval.reading.documents.document import UnreadableError
 
 MAX_TEXTS = 100_000
 TASK = "Verifying"
 _LINE_OPENING = b'{"fingerprint": "'
 _SOURCE_KEYS = ("against", "sources")
+_KEYS = ("id", "text", *_SOURCE_KEYS)
 
 
 class BatchResult(Verification, total=False):
@@ -28,7 +29,15 @@ class BatchResult(Verification, total=False):
     id: Any
     error: str
     fingerprint: str
-    """Of the text, its sources and the options. A result is used again only while it is the same."""
+    """A hash of the text, its sources and the options. A result is reused only while this is unchanged."""
+
+
+class _Text(NamedTuple):
+    """A row of the batch. `verify` checks the values."""
+
+    id: Any
+    text: Any
+    against: list[Any] | None
 
 
 def verify_batch(
@@ -44,12 +53,14 @@ def verify_batch(
     batch's. Each result is appended to `output` as it is finished, and those found there are not worked out
     again. `options` are those of `verify`.
     """
-    rows = _read_rows(texts)
-    if isinstance(texts, Path) and output and output.exists() and output.samefile(texts):
-        raise InputError("The output would overwrite the batch. Name another file.")
+    chosen = {name: value for name, value in options.items() if name != "store"}
+    check_options(against is not None, **chosen)
+    rows = _read_rows(texts, would_search=against is None and not options.get("search"))
+    if output:
+        check_output(output, [texts, *(against or ()), *(one for row in rows for one in row.against or ())])
     finished = _read_finished(output) if output else {}
     shared = GivenSources(against) if against is not None else None
-    settings = sorted((name, str(value)) for name, value in options.items() if name != "store")
+    settings = sorted((name, str(value)) for name, value in chosen.items())
     shared_state, results = [settings, _state(against)], []
     with ExitStack() as stack:
         if options.get("category") and not options.get("store"):
@@ -85,8 +96,8 @@ def verify_one(key: Any, text: Any, against: Any, options: Mapping[str, Any]) ->
     return cast(BatchResult, result)
 
 
-def _read_rows(texts: Any) -> list[tuple[Any, Any, Any]]:
-    """Each row's id, text and own sources."""
+def _read_rows(texts: Any, would_search: bool) -> list[_Text]:
+    """`would_search` says that a row with no sources goes to a search provider which nobody has named."""
     from claimeval.files.table import as_rows
 
     folder = texts.parent if isinstance(texts, Path) else Path()
@@ -94,19 +105,29 @@ def _read_rows(texts: Any) -> list[tuple[Any, Any, Any]]:
     for number, row in _read_lines(texts) if isinstance(texts, Path) else enumerate(as_rows(texts), 1):
         if not isinstance(row, Mapping) or "text" not in row:
             raise InputError(f"Row {number} of the batch should be an object with a `text`.")
-        own = next((row[name] for name in _SOURCE_KEYS if row.get(name) is not None), None)
-        if own is not None:
-            listed = list(own) if isinstance(own, Iterable) and not isinstance(own, str | Mapping) else [own]
-            own = [
-                folder / str(each["path"]) if isinstance(each, Mapping) and "path" in each else each
-                for each in listed
-            ]
-        rows.append((number if row.get("id") is None else row["id"], row["text"] or "", own))
+        against = _own_sources(row, folder)
+        # Sources under a key that we do not know must not get a private text sent to the web.
+        if would_search and against is None and (unknown := [key for key in row if key not in _KEYS]):
+            raise InputError(
+                f"Row {number} of the batch has no sources, but has `{unknown[0]}`. Put its sources under "
+                "`against`. To search for its claims, name a search provider or leave that key out."
+            )
+        rows.append(_Text(number if row.get("id") is None else row["id"], row["text"] or "", against))
         if len(rows) > MAX_TEXTS:
             raise LimitError(f"A batch may have up to {MAX_TEXTS:,} texts. Split it.")
     if not rows:
         raise InputError("The batch has no texts.")
     return rows
+
+
+def _own_sources(row: Mapping[str, Any], folder: Path) -> list[Any] | None:
+    own = next((row[name] for name in _SOURCE_KEYS if row.get(name) is not None), None)
+    if own is None:
+        return None
+    listed = own if isinstance(own, Iterable) and not isinstance(own, str | Mapping) else [own]
+    return [
+        folder / str(one["path"]) if isinstance(one, Mapping) and "path" in one else one for one in listed
+    ]
 
 
 def _read_lines(path: Path) -> Iterator[tuple[int, Any]]:
@@ -123,20 +144,20 @@ def _read_lines(path: Path) -> Iterator[tuple[int, Any]]:
 
 
 def _state(sources: Sequence[Any] | None) -> list[Any]:
-    """What changes when one of the sources does."""
+    """The sources, with each file's size and time, so that the value changes whenever a source does."""
     state: list[Any] = [sources]
     for path in (source.expanduser() for source in sources or () if isinstance(source, Path)):
         files = sorted(path.rglob("*")) if path.is_dir() else [path]
         state += [
             (file, file.stat().st_size, file.stat().st_mtime_ns)
             for file in files
-            if file.is_file() and file.suffix != ".jsonl"
+            if file.is_file() and file.suffix.lower() in SUFFIXES
         ]
     return state
 
 
 def _read_finished(output: Path) -> dict[str, BatchResult]:
-    """The results that need no second try. Only the last line may be cut short, by a kill."""
+    """The successful results in the file, by fingerprint. A kill may have cut its last line short."""
     *lines, last = output.read_bytes().split(b"\n") if output.exists() else [b""]
     try:
         results = {result["fingerprint"]: result for result in map(json.loads, lines)}

@@ -87,7 +87,7 @@ class Evidence:
     passage: Passage
     place: str | None
     counts: bool = True
-    """False for a page that is read only because the text cites it."""
+    """Whether it counts toward the verdict. A page that is read only to check a citation does not."""
     stance: str = "neutral"
     confidence: float | None = None
     deciding_words: str | None = None
@@ -95,7 +95,7 @@ class Evidence:
 
 @dataclass
 class Case:
-    """A claim of the text, and all that is learnt about it."""
+    """A claim while it is being checked. The steps of `verify` fill in its sources and its evidence."""
 
     text: str
     sentence: Sentence
@@ -111,7 +111,7 @@ class Case:
         return [source for source in self.sources if source.document]
 
     @property
-    def counting(self) -> list[Evidence]:
+    def deciding(self) -> list[Evidence]:
         return [evidence for evidence in self.evidence if evidence.counts]
 
     @property
@@ -130,7 +130,7 @@ def set_stances(evidence: Sequence[Evidence], predictions: Sequence[Prediction])
         each.confidence, each.deciding_words = prediction.confidence, prediction.quote
 
 
-def weighed(claims: Sequence[tuple[str, Sequence[Evidence]]]) -> Sequence[Mapping[str, Any]]:
+def weigh_evidence(claims: Sequence[tuple[str, Sequence[Evidence]]]) -> Sequence[Mapping[str, Any]]:
     """The default model's explanation of each claim, by the passages that come with it."""
     if not claims:
         return []
@@ -148,8 +148,8 @@ def weighed(claims: Sequence[tuple[str, Sequence[Evidence]]]) -> Sequence[Mappin
 
 
 def checked_claim(case: Case, explanation: Mapping[str, Any], claim_id: str | None = None) -> CheckedClaim:
-    verdict, reason, evidence = explanation["verdict"], explanation["reason"], case.counting
-    quotes = _telling([_quote(each) for each in evidence if each.stance != "neutral"])
+    verdict, reason, evidence = explanation["verdict"], explanation["reason"], case.deciding
+    quotes = _without_fragments([_quote(each) for each in evidence if each.stance != "neutral"])
     leading = "refutes" if verdict == "false" else "supports"
     quotes.sort(key=lambda quote: (quote["stance"] != leading, -(quote["confidence"] or 1)))
     if verdict == "insufficient" and not quotes:
@@ -168,7 +168,7 @@ def checked_claim(case: Case, explanation: Mapping[str, Any], claim_id: str | No
     )
 
 
-def report(
+def build_report(
     text: str, cases: Sequence[Case], claims: list[CheckedClaim], given: Sequence[Source]
 ) -> Verification:
     counts = Counter(claim["verdict"] for claim in claims)
@@ -186,8 +186,8 @@ def report(
     )
 
 
-def _telling(quotes: list[Quote]) -> list[Quote]:
-    """Without those, such as a bare heading, whose words are all in a longer quote from the same source."""
+def _without_fragments(quotes: list[Quote]) -> list[Quote]:
+    """Leave out a quote, such as a heading, whose words are all in a longer one from the same source."""
     worded = [(quote["source"], quote["stance"], set(tokens(quote["text"]))) for quote in quotes]
     return [
         quote
@@ -218,7 +218,7 @@ def _quote(evidence: Evidence) -> Quote:
 
 
 def _check_citations(cases: Sequence[Case], claims: list[CheckedClaim]) -> list[CheckedCitation]:
-    """Gives each claim its citations' statuses, and returns their statuses for whole sentences."""
+    """Weigh each claim by each cited source alone. Returns the citations' statuses for whole sentences."""
     cited = [
         (case, claim, *each) for case, claim in zip(cases, claims, strict=True) for each in case.cited.items()
     ]
@@ -226,7 +226,7 @@ def _check_citations(cases: Sequence[Case], claims: list[CheckedClaim]) -> list[
         (case.text, [e for e in case.evidence if e.source.address == s.address]) for case, _, _, s in cited
     ]
     by_sentence: dict[tuple[int, str], list[CheckedCitation]] = {}
-    for (_, claim, mark, source), explanation in zip(cited, weighed(alone), strict=True):
+    for (_, claim, mark, source), explanation in zip(cited, weigh_evidence(alone), strict=True):
         status = (
             _STATUS_OF_VERDICT.get(explanation["verdict"], "unsupported") if source.document else "unread"
         )

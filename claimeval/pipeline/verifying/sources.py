@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -33,9 +33,9 @@ _DESCRIPTIONS = ("name", "url", "title", "date")
 @dataclass(frozen=True, eq=False)
 class Source:
     name: str
-    """What the user knows it by."""
+    """The name that the report shows."""
     address: str
-    """What a category knows it by: a URL or a file's name."""
+    """The URL or file name under which a category stores it."""
     document: Document | None = None
     problem: str | None = None
     """Why it has no document."""
@@ -47,31 +47,39 @@ class Source:
         return self.address if re.match(r"https?://", self.address) else None
 
 
+@dataclass(frozen=True, eq=False)
+class _Entry:
+    """A given source that is not read yet."""
+
+    name: str
+    content: str | bytes | Path
+    address: str | None = None
+    """None if its name serves."""
+    title: str | None = None
+    date: str | None = None
+
+
 class GivenSources:
-    """The sources in `against`, read once. `own_file` is the text's own, which cannot bear itself out."""
+    """The sources in `against`, read once. `own_file` holds the text to check, so it is never a source."""
 
     def __init__(self, against: Sequence[Given], own_file: Path | None = None) -> None:
-        listed = [entry for number, given in enumerate(against, 1) for entry in _listed(given, number)]
-        if len(listed) > MAX_SOURCES:
+        entries = [entry for number, given in enumerate(against, 1) for entry in _entries(given, number)]
+        if len(entries) > MAX_SOURCES:
             raise LimitError(
-                f"There are {len(listed):,} sources, and the limit is {MAX_SOURCES:,}. For a larger folder, "
+                f"There are {len(entries):,} sources, and the limit is {MAX_SOURCES:,}. For a larger folder, "
                 "use `check --documents`, which keeps an index."
             )
-        if own_file and any(_is_file(given, own_file) for _, given in listed):
+        # A file that is given twice, as by itself and in its folder, is one source.
+        keys = [entry.content.resolve() if isinstance(entry.content, Path) else entry for entry in entries]
+        distinct = dict(zip(keys, entries, strict=True))
+        if own_file and distinct.pop(own_file.resolve(), None):
             progress.note(f"{one_line(own_file.name)} is the text itself, so it is not used as a source.")
-            listed = [(name, given) for name, given in listed if not _is_file(given, own_file)]
-        names = Counter(name for name, _ in listed)
-        self.all: list[Source] = []
-        for done, (name, given) in enumerate(listed, 1):
-            # Two sources under one name would count as one.
-            longer = one_line(str(given)) if isinstance(given, Path) else f"{name} ({done})"
-            self.all.append(_read(name if names[name] == 1 else longer, given))
-            progress.advance("Reading sources", done, len(listed))
+        self.all = list(_read_all(distinct.values()))
         self.readable = [source for source in self.all if source.document]
         # A folder's files have no order that a text could know, so numbers in brackets cannot mean them.
-        self._numbered = len(self.all) == len(against) and not any(
-            isinstance(g, Path) and g.is_dir() for g in against
-        )
+        by_key = dict(zip(distinct, self.all, strict=True))
+        ordered = by_key.keys() >= set(keys) and not any(map(_is_folder, against))
+        self._by_number = {str(number): by_key[key] for number, key in enumerate(keys, 1)} if ordered else {}
         self._indexes: dict[str, Any] = {}
 
     def about(self, claim: str, language: str) -> list[Source]:
@@ -96,12 +104,10 @@ class GivenSources:
             for label, source in self._labels:
                 if label in said and re.search(rf"(?<![\w.-]){re.escape(label)}(?![\w-])", said):
                     return source
-        number = citation.mark.strip("[]")
-        if self._numbered and not citation.url and number.isdecimal() and 0 < int(number) <= len(self.all):
-            # A reference that names some other file does not mean the source in that place.
-            names_file = any(suffix in (citation.target or "").lower() for suffix in SUFFIXES)
-            return None if names_file else self.all[int(number) - 1]
-        return None
+        # A reference that names some other page or file does not mean the source in that place.
+        if citation.url or any(suffix in (citation.target or "").lower() for suffix in SUFFIXES):
+            return None
+        return self._by_number.get(citation.mark.strip("[]").lstrip("0"))
 
     @cached_property
     def _by_page(self) -> dict[str, Source]:
@@ -133,7 +139,7 @@ class GivenSources:
 def cited_sources(
     citations: Sequence[Citation], given: GivenSources | None, links: bool
 ) -> dict[str, Source]:
-    """The source that each mark names. One that cannot be had says why."""
+    """The source that each mark, such as [1], names. One that is missing or unreadable has a `problem`."""
     by_mark = {citation.mark: citation for citation in citations}
     known = {mark: given.cited(citation) if given else None for mark, citation in by_mark.items()}
     urls = {citation.url: None for mark, citation in by_mark.items() if citation.url and not known[mark]}
@@ -183,68 +189,74 @@ def searched_sources(claims: Sequence[str], **options: Any) -> list[tuple[list[S
     return found
 
 
-def _listed(given: Given, number: int) -> Iterator[tuple[str, Given]]:
+def _entries(given: Given, number: int) -> Iterator[_Entry]:
     if isinstance(given, str):
         if " " not in given and (
             given.lower().endswith(SUFFIXES) or given.startswith(("http://", "https://"))
         ):
             progress.note(f"Source {number} looks like a file's name or an address, but is read as a text.")
-        yield f"source {number}", given
+        yield _Entry(f"source {number}", given, _address_of_text(given))
     elif isinstance(given, Mapping):
-        yield (
-            one_line(str(given.get("name") or given.get("url") or f"source {number}")),
-            _checked(given, number),
-        )
+        yield _described(given, number)
     elif not isinstance(given, Path):
         raise InputError(
             f"Source {number} should be a text, a Path or a mapping, not {type(given).__name__}."
         )
-    elif given.expanduser().is_dir():
+    elif _is_folder(given):
         from claimeval.gathering.search.folder import Folder
 
         folder = Folder(given)
         if folder.other_types:
             progress.note(f"Skipped the files of other types: {', '.join(sorted(folder.other_types)[:10])}.")
-        yield from ((one_line(name), folder.path / name) for name in folder.names)
+        yield from (_Entry(one_line(name), folder.path / name) for name in folder.names)
     elif given.expanduser().is_file():
-        yield one_line(given.name), given.expanduser()
+        yield _Entry(one_line(given.name), given.expanduser())
     else:
         raise InputError(f"The source {given} does not exist.")
 
 
-def _checked(given: Mapping[str, Any], number: int) -> Mapping[str, Any]:
+def _described(given: Mapping[str, Any], number: int) -> _Entry:
     from claimeval.files.records import read_fields
 
     fields = {name: value for name, value in given.items() if value is not None}
     kinds = dict.fromkeys(("text", *_DESCRIPTIONS), str) | {"data": bytes}
-    if ("text" in fields) == ("data" in fields) or not all(
-        isinstance(v, kinds.get(k, ())) for k, v in fields.items()
-    ):
+    well_typed = all(isinstance(value, kinds.get(name, ())) for name, value in fields.items())
+    if ("text" in fields) == ("data" in fields) or not well_typed:
         raise InputError(f"Source {number} should have a text, and may have {', '.join(_DESCRIPTIONS)}.")
     try:
-        return fields | read_fields({name: fields[name] for name in ("url", "date") if name in fields})
+        checked = read_fields({name: fields[name] for name in ("url", "date") if name in fields})
     except InputError as error:
         raise InputError(f"Source {number}: {error}") from None
+    name, content = fields.get("name") or fields.get("url"), fields["text" if "text" in fields else "data"]
+    address = _address_of_text(content) if "text" in fields and not name else checked.get("url")
+    name = one_line(name or f"source {number}")
+    return _Entry(name, content, address, fields.get("title"), checked.get("date"))
 
 
-def _read(name: str, given: Given) -> Source:
-    fields = {"text": given} if isinstance(given, str) else given if isinstance(given, Mapping) else {}
-    address = fields.get("url") or name
-    if "text" in fields and not (fields.get("url") or fields.get("name")):
-        # Were it stored as "source 1", every text's first source would share one record.
-        address = f"text-{sha256(fields['text'].encode(errors='replace')).hexdigest()[:12]}.txt"
+def _address_of_text(text: str) -> str:
+    """If a text with no name were stored as "source 1", all first sources would share one record."""
+    return f"text-{sha256(text.encode(errors='replace')).hexdigest()[:12]}.txt"
+
+
+def _read_all(entries: Collection[_Entry]) -> Iterator[Source]:
+    names = Counter(entry.name for entry in entries)
+    for done, entry in enumerate(entries, 1):
+        # Two sources under one name would count as one.
+        longer = one_line(str(entry.content)) if isinstance(entry.content, Path) else f"{entry.name} ({done})"
+        yield _read(entry, entry.name if names[entry.name] == 1 else longer)
+        progress.advance("Reading sources", done, len(entries))
+
+
+def _read(entry: _Entry, name: str) -> Source:
+    address = entry.address or name
     try:
-        content = read_content(
-            given if isinstance(given, Path) else fields["text" if "text" in fields else "data"], name
-        )
+        content = read_content(entry.content, entry.name)
         text, document = (content, read_text(content)) if isinstance(content, str) else (None, content)
         if not document.blocks and not document.reviews:
             raise UnreadableError("it holds no text")
     except UnreadableError as error:
         return Source(name, address, problem=str(error))
-    document = replace(
-        document, title=fields.get("title", document.title), date=fields.get("date", document.date)
-    )
+    document = replace(document, title=entry.title or document.title, date=entry.date or document.date)
     return Source(name, address, document, text=text)
 
 
@@ -254,12 +266,23 @@ def read_content(given: str | bytes | Path, name: str) -> str | Document:
         if len(given) > MAX_TEXT_BYTES:
             raise UnreadableError(f"the text has more than {MAX_TEXT_BYTES:,} characters")
         return given
-    suffix = (given if isinstance(given, Path) else Path(name)).suffix.lower() or ".txt"
+    suffix = Path(name).suffix.lower() or ".txt"
     return plain_text(given) if suffix in (".txt", ".md", ".markdown") else read_document(given, suffix)
 
 
-def _is_file(given: Given, file: Path) -> bool:
-    return isinstance(given, Path) and given.samefile(file)
+def check_output(file: Path, inputs: Iterable[object]) -> None:
+    """Refuse to write results over an input, or where the next run would take them for a source."""
+    if not file.parent.is_dir():
+        raise InputError(f"There is no folder {file.parent} to write {file.name} in.")
+    for path in (path.expanduser() for path in inputs if isinstance(path, Path)):
+        if file.exists() and path.exists() and file.samefile(path):
+            raise InputError(f"The results would overwrite {file}, which is being read. Name another file.")
+        if file.suffix.lower() in SUFFIXES and path.resolve() in file.resolve().parents:
+            raise InputError(f"{file} would lie among the sources in {path}. Name a file elsewhere.")
+
+
+def _is_folder(given: Given) -> bool:
+    return isinstance(given, Path) and given.expanduser().is_dir()
 
 
 def page_of(url: str) -> str:

@@ -29,7 +29,7 @@ def verify_in_category(
         "name": name,
     }
     claims = [{"id": key, **case.found} for key, case in pairs]
-    passages = [_row(key, evidence) for key, case in pairs for evidence in case.counting]
+    passages = [_row(key, evidence) for key, case in pairs for evidence in case.deciding]
     read = {(key, page_of(source.address)) for key, case in pairs for source in case.read}
     with category_lock(store, category):
         require_finished(read_category(store, category))
@@ -64,7 +64,7 @@ def _row(claim_id: str, evidence: Evidence) -> Row:
 
 def _as_stored(claim_id: str, case: Case, stored: list[StoredPassage]) -> list[Evidence]:
     """All that the category holds for the claim, since earlier passages count too. This text's come first."""
-    own = {_row(claim_id, evidence)["id"]: row for row, evidence in enumerate(case.counting)}
+    own = {_row(claim_id, evidence)["id"]: row for row, evidence in enumerate(case.deciding)}
     sources = {page_of(source.address): source for source in case.read}
     return [
         Evidence(

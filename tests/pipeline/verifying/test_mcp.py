@@ -2,11 +2,15 @@
 
 import asyncio
 import os
+import socket
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
 from mcp import Client, StdioServerParameters
 
+from claimeval.errors import NotFoundError, UnavailableError
+from claimeval.service.mcp_server import Tools
 from tests.pipeline.verifying.conftest import OPENED, RESIDENTS, TOO_LONG, TOWN, verdicts
 
 
@@ -54,3 +58,14 @@ def test_an_agent_can_use_every_tool_and_read_nothing_else(sources, tmp_path, ca
     # Playwright may have left its event loop running in this thread.
     with ThreadPoolExecutor(1) as pool:
         pool.submit(asyncio.run, talk()).result()
+
+
+def test_each_call_finds_the_database_where_it_is_now(category, monkeypatch):
+    tools = Tools([])
+    with pytest.raises(NotFoundError):
+        tools.explain(category, "none")
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        monkeypatch.setenv("NEO4J_URI", f"bolt://127.0.0.1:{deaf.getsockname()[1]}")
+        with pytest.raises(UnavailableError):
+            tools.explain(category, "none")

@@ -105,10 +105,14 @@ def test_bad_input(sources):
         ({"against": [BRIDGE], "stance": "svm"}, "no judge"),
         ({"against": [BRIDGE], "category": "a b"}, "cannot name a category"),
         ({"sources": [BRIDGE]}, "no option"),
+        ({"against": [BRIDGE], "language": "English"}, "a code such as en"),
+        ({"against": [BRIDGE], "splitter": "axe"}, "no splitter"),
     ]
     for options, cause in cases:
         with pytest.raises(InputError, match=cause):
             verify(OPENED, **options)
+    with pytest.raises(InputError, match="no judge"):
+        verify_batch([{"text": OPENED}], [BRIDGE], stance="svm")
 
 
 def test_exit_codes(sources, tmp_path):
@@ -121,8 +125,55 @@ def test_exit_codes(sources, tmp_path):
     assert code(ELSEWHERE, "--fail-on", "false") == 0
     assert code(ELSEWHERE, "--fail-on", "insufficient") == 3
     assert code("", "--fail-on", "insufficient") == 1
-    assert code(ELSEWHERE, "--html", sources / "town.md") == 2
-    assert (sources / "town.md").read_text() == TOWN
+    assert code(ELSEWHERE, "--output", tmp_path / "results.jsonl") == 2
+
+
+def test_results_neither_replace_a_source_nor_become_one(sources, tmp_path):
+    (tmp_path / "batch.jsonl").write_text(json.dumps({"text": OPENED}))
+    for text, option in (("-", "--html"), (tmp_path / "batch.jsonl", "--output")):
+        for against, target, cause in [
+            (sources / "town.md", sources / "town.md", "overwrite"),
+            (sources, sources / "town.md", "among the sources"),
+            (sources, sources / "results.html", "among the sources"),
+            (sources, tmp_path / "absent" / "results.html", "no folder"),
+        ]:
+            done = run_command("verify", text, "--against", against, option, target, input=OPENED)
+            assert (done.exit_code, cause in done.stderr) == (1, True)
+    assert {file.name: file.read_text() for file in sources.iterdir()} == {
+        "bridge.txt": BRIDGE,
+        "town.md": TOWN,
+    }
+
+
+def test_a_file_that_is_given_twice_is_one_source(sources):
+    bridge, town = sources / "bridge.txt", sources / "town.md"
+    (claim,) = verify(OPENED, [sources, bridge], stance=by_words)["claims"]
+    assert [quote["source"] for quote in claim["quotes"]] == ["bridge.txt"]
+    result = verify(f"{OPENED}[2] {RESIDENTS}[3]", [bridge, bridge, town], stance=by_words)
+    assert statuses(result) == [("[2]", "supported"), ("[3]", "supported")]
+
+
+def test_two_uploads_under_one_name_keep_their_format():
+    uploads = [{"name": "town.txt", "data": text.encode()} for text in (OPENED, RESIDENTS)]
+    result = verify(RESIDENTS, uploads, stance=by_words)
+    assert (verdicts(result), result["unread"]) == (["true"], [])
+
+
+def test_a_language_code_may_be_in_capitals():
+    assert verdicts(verify(ANSWER, [BRIDGE], language="EN", stance=by_words))[:2] == ["true", "false"]
+
+
+def test_a_claim_in_place_of_a_file_gets_a_hint():
+    assert "claimeval check" in run_command("verify", OPENED).stderr
+
+
+def test_a_batch_with_sources_under_another_key_is_not_searched_for(web):
+    rows = [{"text": RESIDENTS, "contexts": [TOWN]}]
+    with pytest.raises(InputError, match="no sources, but has `contexts`"):
+        verify_batch(rows, stance=by_words)
+    assert web.searches() == []
+    web.publish(RESIDENTS, 1, article(TOWN))
+    assert verify_batch(rows, stance=by_words, search="searxng")[0]["verdict"] == "true"
 
 
 def test_numbered_citations_follow_the_order_of_the_sources():
