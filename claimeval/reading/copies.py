@@ -1,8 +1,8 @@
-"""Finds copies, such as wire stories, mirrors and one quote in several frames, in linear time.
+"""Finds copies, such as wire stories, mirrors and passages that share a quotation, in linear time.
 
 Two passages are copies if most of their words are the same, or if they share a long run of words. MinHash
 bands propose the first kind, and a bit set of each passage's words confirms them.
-A chain of copies is a family.
+Passages that are linked by a chain of copies form a family.
 """
 
 from collections.abc import Callable, Sequence
@@ -18,7 +18,7 @@ from claimeval.corpus import Floats, Ints
 from claimeval.reading.hashing import HashedWords, Hashes, combine, hash_words, mix
 
 LEAST_WORDS = 5
-"""Fewer shared words than this are a stock phrase, which strangers can hit on alike."""
+"""Fewer shared words than this may be a stock phrase, which two writers can use independently."""
 LEAST_OVERLAP = 0.75
 """Shared words, as a share of the two passages' mean number of different words."""
 RUN_WORDS = 10
@@ -38,7 +38,7 @@ def copy_families(
 
     `texts_at` gives the texts at some positions, so that they need not all be in memory at once.
     `quoted` gives the text, if any, that a scope's passages may each quote without copying one another.
-    Within a scope, the numbers are in an order that follows the words alone.
+    Within a scope, the order of the numbers depends on the words, and not on the order of the texts.
     """
     families = np.arange(len(scope))
     order = np.argsort(scope, kind="stable")
@@ -81,7 +81,10 @@ def _families(words: HashedWords, scope: Ints, quoted: Callable[[int], str | Non
 
 
 def _sharing_a_run(words: HashedWords, scope: Ints, quoted: Callable[[int], str | None]) -> NDArray[np.intp]:
-    """Pairs of texts. Each is known by its most widely shared run, so one that quotes many joins one."""
+    """Pairs of texts that share a run of words.
+
+    Only a text's most widely shared run counts, so that a text which quotes many others joins one family.
+    """
     owners, runs = _runs(words, scope)
     repeated = np.unique(_neighbours(runs))
     owners, runs = owners[repeated], runs[repeated]
@@ -96,12 +99,11 @@ def _sharing_a_run(words: HashedWords, scope: Ints, quoted: Callable[[int], str 
 
 
 def _runs(words: HashedWords, scope: Ints) -> tuple[Ints, Hashes]:
-    """The text of each run of words, and a hash of its words and its scope."""
+    """For each run of `RUN_WORDS` words: the number of its text, and a hash of its words and its scope."""
     owners, sums = words.owners, np.append(np.uint64(0), np.cumsum(words.hashes))
     whole = np.flatnonzero(owners[RUN_WORDS - 1 :] == owners[: max(len(owners) - RUN_WORDS + 1, 0)])
-    return owners[whole], sums[whole + RUN_WORDS] - sums[whole] + mix(scope.astype(np.uint64) + 1)[
-        owners[whole]
-    ]
+    salts = mix(scope.astype(np.uint64) + 1)[owners[whole]]
+    return owners[whole], sums[whole + RUN_WORDS] - sums[whole] + salts
 
 
 def _sketch(words: HashedWords) -> tuple[Hashes, Hashes, Hashes]:

@@ -48,6 +48,11 @@ _ENGLISH_STOP_WORDS = """
 """
 
 
+def word_set(words: str) -> frozenset[str]:
+    """The words of a list that is written with spaces between them."""
+    return frozenset(words.split())
+
+
 def tidy(text: str) -> str:
     """The text as a pretrained model should read it: NFKC, single spaces, no Arabic vowel signs."""
     if not text.isascii():
@@ -77,6 +82,7 @@ def word_count(text: str) -> int:
 
 
 def stems(words: list[str], language: str) -> list[str]:
+    """The stem of each word. A language with no stemmer of its own gets the English one."""
     # Threads may not share a stemmer, and making one is cheap.
     return list(Stemmer.Stemmer(language if _has_stemmer(language) else ENGLISH, 0).stemWords(words))
 

@@ -51,7 +51,7 @@ class MalformedAnswerError(UnavailableError):
 
 
 class Chat:
-    """Threads may share it."""
+    """Asks the language model for answers in JSON. Threads may share it."""
 
     def __init__(self) -> None:
         self.settings = settings = LlmSettings.load()
@@ -69,7 +69,10 @@ class Chat:
     def ask(
         self, instructions: str, data: Mapping[str, Any], fields: Mapping[str, Any], most_tokens: int
     ) -> Answer:
-        """`data` goes as JSON, so that no text in it passes for an instruction. `fields` are JSON schemas."""
+        """Ask for an object with these `fields`, each given as a JSON schema.
+
+        `data` is sent as JSON, so that no text in it passes for an instruction.
+        """
         schema = {
             "type": "object",
             "properties": fields,

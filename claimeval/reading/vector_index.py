@@ -16,7 +16,10 @@ MOST_STALE_SHARE = 0.1
 
 
 class VectorIndex:
-    """Records are appended, so an interrupted update resumes. A number that it gives may be out of date."""
+    """Records are only appended, so an interrupted update resumes.
+
+    A search may return the number of a text that has since been changed or deleted.
+    """
 
     def __init__(self, path: Path, model: str, dimensions: int) -> None:
         self._path, self._model = path, model

@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from claimeval.reading.claims.links import with_links
 from claimeval.reading.documents import markup, office, read_document
 from claimeval.reading.documents import pdf as pdf_reader
 from claimeval.reading.documents.dates import read_date
@@ -48,8 +49,14 @@ def zipped(parts):
     return file.getvalue()
 
 
-def docx(body):
-    return zipped({"word/document.xml": f'<w:document xmlns:w="{WORD}"><w:body>{body}</w:body></w:document>'})
+def docx(body, links=""):
+    package = "http://schemas.openxmlformats.org/package/2006/relationships"
+    return zipped(
+        {
+            "word/document.xml": f'<w:document xmlns:w="{WORD}"><w:body>{body}</w:body></w:document>',
+            "word/_rels/document.xml.rels": f'<Relationships xmlns="{package}">{links}</Relationships>',
+        }
+    )
 
 
 def xlsx(*rows, last=""):
@@ -208,6 +215,10 @@ def test_the_pages_own_notices_are_kept_wherever_they_stand(box, lines):
         ("2×10<sup>−3</sup> on the 1<sup>st</sup>", "2×10^-3 on the 1st"),
         ("It rose<sup>2</sup> in 2019<sup>3</sup>.<sup>4,5</sup>", "It rose in 2019."),
         ("It has 40<sup><a href='#n'>7</a></sup> or 41<sup>[8]</sup>", "It has 40 or 41"),
+        ("It took 3<sup>1</sup>/<sub>2</sub> days", "It took 3 1/2 days"),
+        ("It is <math><msup><mn>10</mn><mn>6</mn></msup></math> m", "It is 10^6 m"),
+        ("It is <math><mfrac><mn>1</mn><mn>2</mn></mfrac></math> m", "It is 1/2 m"),
+        ("A post says <q>it is shut</q>.", "A post says “it is shut”."),
         ("H<sub>2</sub>O costs $5<sup>99</sup>", "H2O costs $5.99"),
         ("<a href='/'><b>win</b>ter</a> is a long sea&shy;son", "winter is a long season"),
     ],
@@ -226,6 +237,15 @@ def test_inline_markup(marked, text):
         ("<tr><td>Roads<td>€310<tr><td>Books<td>€45", ["Roads: €310", "Books: €45"]),
         ("<tr><th>Town<td>A<td>B<tr><th>People<td>1<td>2", ["Town: A; People: 1", "Town: B; People: 2"]),
         (
+            "<tr><th>Town<th>People<tr><td>A<td>9<tr><th>Town<th>Debt<tr><td>A<td>5",
+            ["Town: A; People: 9", "Town: A; Debt: 5"],
+        ),
+        (
+            "<tr><th>Town<th>People<tr><td>B<td>4<tr><th>All<th>9"
+            "<tr><td><b>Kent</b><td><b>few</b><tr><td>A<td>5",
+            ["Town: B; People: 4", "Town: All; People: 9", "Town: Kent; People: few", "Town: A; People: 5"],
+        ),
+        (
             "<tr><th rowspan=2>Town<th colspan=2>People<tr><th>2020<th>2021"
             "<tr><td rowspan=2>A<td>1<td>2<tr><td>3<td>",
             ["Town: A; People 2020: 1; People 2021: 2", "Town: A; People 2020: 3"],
@@ -237,12 +257,50 @@ def test_a_row_names_its_cells(table, rows):
     assert blocks[1:] == (Block("In thousands", "caption"), *(Block(row, "row") for row in rows))
 
 
+@pytest.mark.parametrize(
+    "cells",
+    [
+        "<td style='visibility:hidden'>5",
+        "<td style='text-decoration:line-through'>5",
+        "<td class='sr-only'>5",
+        "<td class='comments'>Nice",
+        "<td hidden>5<td>",
+        "<td style='display: none'>5<td>",
+    ],
+)
+def test_a_cell_that_is_left_out_moves_no_other_into_its_column(cells):
+    table = f"<table><tr><th>Town<th>Old<th>New<tr><td>Oxney{cells}<td>6</table>"
+    assert texts(page(table)) == [ENGLISH, "Town: Oxney; New: 6"]
+
+
 def test_a_definition_has_its_term_and_a_layout_table_is_no_table():
     assert texts(page("<dl><dt>Mayor<dd><p>Quill</p><dt>Rating:<dd>False</dl>"))[1:] == [
         "Mayor: Quill",
         "Rating: False",
     ]
     assert texts(f"<table><tr><td><a href='/'>Home</a><td>{f'<p>{ENGLISH}</p>' * 3}</table>") == [ENGLISH] * 3
+
+
+def test_a_link_belongs_to_its_own_words_and_a_menus_link_to_none():
+    body = page(
+        "<p>The pier is red.</p><p><a href='https://pier.example'>The pier</a> is old.</p>"
+        "<table><tr><th>Town<th>People<tr><td><a href='https://oxney.example'>Oxney</a><td>9,050</table>",
+        after="<nav><ul><li><a href='https://menu.example'>winter</a></ul></nav>",
+    ).encode()
+    document = with_links(read(body), body, ".html")
+    assert [(document.text[: at + 1].rpartition("\n")[2], address) for at, address in document.links] == [
+        ("The pier", "https://pier.example"),
+        ("Town: Oxney", "https://oxney.example"),
+    ]
+    assert document.links[0][0] > document.text.index("red.")
+
+
+def test_a_word_documents_links():
+    run = "<w:r><w:t>{}</w:t></w:r>".format
+    link = f'<w:hyperlink xmlns:r="{RELATIONS}" r:id="a">{run("red")}</w:hyperlink>'
+    target = f'<Relationship Id="a" Type="{RELATIONS}/hyperlink" Target="https://a.example"/>'
+    body = docx(f"<w:p>{run('It is ')}{link}{run(' and old.')}</w:p>", target)
+    assert with_links(read(body, ".docx"), body, ".docx").links == ((len("It is re"), "https://a.example"),)
 
 
 def test_a_pages_own_claim_review():
@@ -376,6 +434,18 @@ def test_wrapped_lines_are_joined_and_finished_ones_are_not():
     ]
 
 
+def test_a_number_that_was_wrapped_to_the_start_of_a_line_opens_no_list():
+    assert texts("The vote was held on June\n12. The mayor lost.", ".txt") == [
+        "The vote was held on June 12. The mayor lost."
+    ]
+    assert texts("Steps\n11. Mix\n12. Bake", ".txt") == ["Steps", "Mix", "Bake"]
+
+
+@pytest.mark.parametrize("line", ["It is 2*3*4 metres.", "1932. The bridge opened."])
+def test_markdown_keeps_numbers_that_look_like_markup(line):
+    assert texts(line, ".md") == [line]
+
+
 @pytest.mark.parametrize("kind", [".md", ".txt"])
 def test_markdown(kind):
     text = "---\ndate: 2020-05-01\n---\nTowns\n=====\nIt has ~~40~~ **4** [parks](http://a.example).[^1]"
@@ -482,8 +552,32 @@ def test_a_sheet_may_have_notes_and_groups_above_its_header():
     assert texts(text, ".csv") == ["Exported 2025-06-09", "Place Town: Oxney; People Young: 1; People Old: 2"]
 
 
-def test_a_percentage_in_a_workbook_is_read_as_it_is_shown():
-    rise = '<row><c t="inlineStr"><is><t>Rise</t></is></c><c s="1"><f>A9</f><v>0.07</v></c></row>'
+@pytest.mark.parametrize(
+    ("second", "last"),
+    [
+        ("\nTown,2022,2023\nOxney,5,6", "Town: Oxney; 2022: 5; 2023: 6"),
+        (",,\nSpending,,\nItem,Cost,\nRoads,5,", "Item: Roads; Cost: 5"),
+        ("\nItem,Cost,Paid,Owed\nRoads,5,4,1", "Item: Roads; Cost: 5; Paid: 4; Owed: 1"),
+        ("\nElm,n/a,n/a\nAsh,5,6", "Town: Ash; 2020: 5; 2021: 6"),
+    ],
+)
+def test_each_table_of_a_sheet_has_its_own_header(second, last):
+    rows = texts(f"Town,2020,2021\nOxney,1,2\nHolm,3,4\n{second}", ".csv")
+    assert (rows[0], rows[-1]) == ("Town: Oxney; 2020: 1; 2021: 2", last)
+
+
+def test_an_unpaired_quote_in_a_tsv_file_swallows_no_row():
+    header, rows = "Town\tNote\tPiers\n", 'Oxney\t"Best\t1\nHolm\tA pipe of 5"\t2'
+    assert texts(header + rows, ".tsv") == [
+        'Town: Oxney; Note: "Best; Piers: 1',
+        'Town: Holm; Note: A pipe of 5"; Piers: 2',
+    ]
+    assert texts(f'{header}Oxney\t"Old\n""pier"""\t1', ".tsv") == ['Town: Oxney; Note: Old "pier"; Piers: 1']
+
+
+@pytest.mark.parametrize("attributes", ['s="1"', 'r="B2" s="1" t="n"', 't="n" s="1" r="B2"'])
+def test_a_percentage_in_a_workbook_is_read_as_it_is_shown(attributes):
+    rise = f'<row><c t="inlineStr"><is><t>Rise</t></is></c><c {attributes}><f>A9</f><v>0.07</v></c></row>'
     assert texts(xlsx(["Share", 0.5], last=rise), ".xlsx")[1:] == ["Share: 0.5", "Rise: 7%"]
 
 
@@ -508,6 +602,9 @@ def test_a_workbook_and_a_csv_file_give_the_same_rows():
         (f"On 3 May 2021, Al wrote:\n> {RUMOUR}\n\nIt is safe.", "plain"),
         (f"It is safe.\n\n-----Original Message-----\n{RUMOUR}", "plain"),
         (f"It is safe.\n\nFrom: Al\nSent: Monday\n\n{RUMOUR}", "plain"),
+        (f"It is safe.\n\nFrom: Al\nTo: Bo\nSubject: Water\nDate: Monday\n\n{RUMOUR}", "plain"),
+        (f"It is safe.\n\nBegin forwarded message:\n\n{RUMOUR}", "plain"),
+        (f"<p>It is safe.</p><p>From: Al<br>To: Bo<br>Date: Monday</p><p>{RUMOUR}</p>", "html"),
         (
             f"<p>It is safe.</p><div>On 3 May 2021, Al wrote:</div>"
             f"<blockquote type=cite>{RUMOUR}</blockquote>",
@@ -523,6 +620,27 @@ def test_mail_is_its_senders_own_words(body, subtype):
     message.set_content(body, subtype)
     document = read(bytes(message), ".eml")
     assert (document.blocks, document.date) == ((Block("It is safe.", speaker="Zoë Lee"),), "2021-05-04")
+
+
+@pytest.mark.parametrize(
+    ("headers", "heading"),
+    [
+        ("Subject: Tea is hot", ["Tea is hot"]),
+        ("Subject: [EXT] RE: Tea is hot", []),
+        ("Subject: TR : Tea is hot", []),
+        ("Subject: Odp: Tea is hot\nIn-Reply-To: <a@b.example>", []),
+    ],
+)
+def test_a_subject_is_the_senders_own_unless_it_is_a_replys(headers, heading):
+    assert texts(f"{headers}\n\nNo.", ".eml") == [*heading, "No."]
+
+
+@pytest.mark.parametrize(
+    "charset", ["; charset=iso-8859-1", '; charset="windows-1252"', "; charset=x-odd", ""]
+)
+def test_mail_is_decoded_as_a_page_is(charset):
+    said = "The café doesn’t charge €5."
+    assert texts(f"Content-Type: text/plain{charset}\n\n{said}".encode("cp1252"), ".eml") == [said]
 
 
 @pytest.mark.parametrize(

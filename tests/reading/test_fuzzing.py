@@ -31,10 +31,10 @@ def test_no_style_sheet_breaks_a_page_or_lets_hidden_text_in(style):
 
 
 @given(st.lists(st.sampled_from(LINK), max_size=20).map("".join))
-def test_each_link_has_words_and_a_web_address(markup):
+def test_each_link_has_a_place_in_the_text_and_a_web_address(markup):
     body = f"<p>{KEPT}</p>{markup}".encode()
-    links = with_links(read_document(body, ".html"), body, ".html").links
-    assert all(words and address == "https://a.example/" for words, address in links)
+    document = with_links(read_document(body, ".html"), body, ".html")
+    assert all(document.text[at].strip() and url == "https://a.example/" for at, url in document.links)
 
 
 @settings(max_examples=12)

@@ -1,16 +1,16 @@
 """Finds the statements of a text that are worth checking, and words each so that it stands alone."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import chain, pairwise, zip_longest
 from typing import NamedTuple
 
 from claimeval.reading.claims.grammar import AUXILIARIES, bare, verb_at
 from claimeval.reading.claims.layout import BLANK, Citation, Layout, Paragraph
 from claimeval.reading.claims.standalone import Antecedents, without_connective
 from claimeval.reading.claims.worth import is_personal, worth_checking
+from claimeval.reading.documents.document import SENTENCE_END
 from claimeval.reading.language import ENGLISH, word_count
 from claimeval.reading.sentences import sentence_spans
 
@@ -18,11 +18,18 @@ LONGEST_HEADING = 12
 NEIGHBOURS = 3
 """A sentence is in prose if it has no speaker, and most within this many of it are impersonal."""
 
-_FINISHED = re.compile(r"[.!?؟。！？…][\"”’')\]]*$")
+# A line that puts its list under a condition, a denial or a date.
+_GOVERNS_LIST = re.compile(
+    r"(?i)^(?:if|unless|(?:in|by|since|before|after|during|until) [^,]*\d{4})\b"
+    r"|^(?!.*\b(?:fact|truth|debunk|correct|refut|disprov)).*"
+    r"\b(?:not true|untrue|(?:is|are) false|myths|misconceptions|rumou?rs)\b"
+)
 
 
 @dataclass(frozen=True)
 class Sentence:
+    """A sentence, by its offsets in the text, with the claims that it makes."""
+
     start: int
     end: int
     claims: list[str]
@@ -31,65 +38,65 @@ class Sentence:
     place: str | None
 
 
-class _Candidate(NamedTuple):
-    sentence: Sentence
-    """With every statement that it makes."""
-    judged: list[str]
-    """For each statement, the words by which its worth is decided."""
-    in_prose: bool
+class _Span(NamedTuple):
+    start: int
+    end: int
+    citations: list[Citation]
 
 
 def claim_sentences(layout: Layout, language: str) -> list[Sentence]:
     """The sentences that hold a claim, in order."""
-    candidates = list(_candidates(layout, language))
-    kept = iter(
-        worth_checking([(text, each.in_prose) for each in candidates for text in each.judged], language)
-    )
-    sentences = [each.sentence for each in candidates]
+    spans = [list(_spans(layout, paragraph, language)) for paragraph in layout.paragraphs]
+    every_span = list(chain.from_iterable(spans))
+    personal = [is_personal(layout.words(span.start, span.end)) for span in every_span]
+    numbers = {span.start: at for at, span in enumerate(every_span)}
+    sentences, asked = [], []
+    for sentence, text, is_row in _statements(layout, spans, language):
+        at = numbers[sentence.start]
+        around = personal[max(0, at - NEIGHBOURS) : at + NEIGHBOURS + 1]
+        in_prose = is_row or (not sentence.speaker and len(around) > 1 and sum(around) <= len(around) / 2)
+        # A speaker's name in place of "I" must not make speech look like a plain statement.
+        as_written = personal[at] or text.endswith("?")
+        asked += [(text if as_written else claim, in_prose) for claim in sentence.claims]
+        sentences.append(sentence)
+    kept = iter(worth_checking(asked, language))
     sentences = [replace(each, claims=[claim for claim in each.claims if next(kept)]) for each in sentences]
     return [sentence for sentence in sentences if sentence.claims]
 
 
-def _candidates(layout: Layout, language: str) -> Iterator[_Candidate]:
-    spans = [list(_spans(layout, paragraph, language)) for paragraph in layout.paragraphs]
-    personal = [is_personal(layout.words(start, end)) for own in spans for start, end, _ in own]
-    marks = [citation.at for citation in layout.citations]
-    number, speaker, lead_in, antecedents = 0, None, "", Antecedents()
-    for paragraph, following, own in zip(
-        layout.paragraphs, [*layout.paragraphs[1:], None], spans, strict=False
-    ):
-        first, number = number, number + len(own)
+def _statements(
+    layout: Layout, spans: list[list[_Span]], language: str
+) -> Iterator[tuple[Sentence, str, bool]]:
+    """Each sentence with all its statements, its words before they were split, and whether it is a row."""
+    speaker, lead_in, antecedents = None, "", Antecedents()
+    for paragraph, own, following in zip_longest(layout.paragraphs, spans, layout.paragraphs[1:]):
         if _is_heading(layout, paragraph, following):
             antecedents, lead_in = Antecedents(layout.words(paragraph.start, paragraph.end), speaker), ""
             continue
         if paragraph.speaker != speaker:
             speaker, antecedents = paragraph.speaker, Antecedents(speaker=paragraph.speaker)
-        lead_in = lead_in if paragraph.kind == "item" else ""
-        for at, (start, end, reach) in enumerate(own, first):
+        is_item, is_row = paragraph.kind == "item", paragraph.kind == "row"
+        lead_in = lead_in if is_item else ""
+        for start, end, citations in own:
             text = paragraph.reading or layout.words(start, end)
-            if text.endswith(":") and following and following.kind == "item" and paragraph.kind != "item":
+            is_governed = is_item and start == own[0].start and bool(_GOVERNS_LIST.match(lead_in))
+            if text.endswith(":") and following and following.kind == "item" and not is_item:
                 lead_in = text
-                if not re.search(r"\d", text):
+                if not re.search(r"\d", text) or _GOVERNS_LIST.match(text):
                     continue
-            elif lead_in and len(own) == 1:
-                text = _with_lead_in(lead_in, text)
-            statements = [text]
-            if language == ENGLISH and paragraph.kind != "row":
+            elif is_governed or (lead_in and len(own) == 1 and _is_fragment(text)):
+                text = f"{lead_in} {text.rstrip('.;,')}."
+            claims = [text]
+            if language == ENGLISH and not is_row and not is_governed:
                 text = without_connective(text)
-                statements = antecedents.statements(text)
-            cited = layout.citations[bisect_left(marks, start) : bisect_left(marks, reach)]
-            around = personal[max(0, at - NEIGHBOURS) : at + NEIGHBOURS + 1]
-            in_prose = not speaker and len(around) > 1 and sum(around) <= len(around) / 2
-            # A speaker's name in place of "I" must not make talk look like a plain statement.
-            judged = [text] * len(statements) if personal[at] or text.endswith("?") else statements
-            sentence = Sentence(start, end, statements, cited, speaker, paragraph.place)
-            yield _Candidate(sentence, judged, in_prose or paragraph.kind == "row")
+                claims = antecedents.statements(text)
+            yield Sentence(start, end, claims, citations, speaker, paragraph.place), text, is_row
 
 
-def _spans(layout: Layout, paragraph: Paragraph, language: str) -> Iterator[tuple[int, int, int]]:
-    """Each sentence's start and end, and how far the citations after it reach."""
+def _spans(layout: Layout, paragraph: Paragraph, language: str) -> Iterator[_Span]:
+    """A paragraph's sentences, each with the citations that stand in it or just after it."""
     if paragraph.kind == "row":
-        yield paragraph.start, paragraph.end, paragraph.end
+        yield _Span(paragraph.start, paragraph.end, layout.cited(paragraph.start, paragraph.end))
         return
     text = re.sub(rf"[\s{BLANK}]", " ", layout.blanked[paragraph.start : paragraph.end])
     spans = [
@@ -97,26 +104,25 @@ def _spans(layout: Layout, paragraph: Paragraph, language: str) -> Iterator[tupl
     ]
     for (start, end), (reach, _) in pairwise([*spans, (paragraph.end + 1, 0)]):
         # A link that opens a sentence has its bracket before the first word.
-        yield start - (layout.text[start - 1 : start] == "["), end, reach - 1
+        start -= layout.text[start - 1 : start] == "["
+        yield _Span(start, end, layout.cited(start, reach - 1))
 
 
 def _is_heading(layout: Layout, paragraph: Paragraph, following: Paragraph | None) -> bool:
-    """Plain text marks no headings: there, one is a short line with no full stop, above finished prose."""
+    """In plain text, a heading is a short line with no full stop, above finished prose."""
     if paragraph.kind in ("heading", "caption"):
         return True
     text = layout.words(paragraph.start, paragraph.end)
     if paragraph.kind != "paragraph" or paragraph.speaker or paragraph.place or following is None:
         return False
-    if _FINISHED.search(text) or text.endswith(":") or word_count(text) > LONGEST_HEADING:
+    if SENTENCE_END.search(text) or text.endswith(":") or word_count(text) > LONGEST_HEADING:
         return False
     below = layout.words(following.start, following.end)
-    above_prose = following.kind != "paragraph" or _FINISHED.search(below) or ". " in below
+    above_prose = following.kind != "paragraph" or SENTENCE_END.search(below) or ". " in below
     return bool(above_prose) and AUXILIARIES.isdisjoint(map(bare, filter(str.islower, text.split())))
 
 
-def _with_lead_in(lead_in: str, item: str) -> str:
-    """An item that is no sentence means something only with the line that introduces its list."""
+def _is_fragment(item: str) -> bool:
+    """Whether an item is no sentence, and so means something only with the line that introduces its list."""
     label, _, description = item.partition(": ")
-    if verb_at(label.split()) is not None or description[:1].isupper() or word_count(label) > 8:
-        return item
-    return f"{lead_in} {item.rstrip('.;,')}."
+    return verb_at(label.split()) is None and not description[:1].isupper() and word_count(label) <= 8

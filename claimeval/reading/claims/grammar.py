@@ -3,10 +3,7 @@
 import re
 from dataclasses import dataclass
 
-
-def word_set(words: str) -> frozenset[str]:
-    return frozenset(words.split())
-
+from claimeval.reading.language import word_set
 
 BE = word_set("is are was were am")
 AUXILIARIES = BE | word_set(
@@ -44,6 +41,9 @@ _CLAUSE_WORDS = word_set(
     "if when while because although though whether who which that what where how why there"
 )
 _JOINING = word_set("and but or to as after before until")
+_OPENING = re.compile(r"(\w+) (?:[^,]|, ?(?=\d)){1,80}?, (?!\d)|\w+ly, |(?:Today|Later|Now|Then),? ")
+_OPENING_YEAR = re.compile(r"(?:In|By|Since) \d{4} (?=[A-Z]|he |she |it |they |the )")
+_ASIDE = re.compile(r"([^,(]{1,80}?)(?:, (?:an?|the|who|which) [^,]{1,120},| \([^()]{1,120}\))(?= [a-z])")
 LONGEST_SUBJECT = 10
 
 
@@ -60,6 +60,7 @@ class Clause:
 
 
 def bare(word: str) -> str:
+    """The word in lower case, without the punctuation around it."""
     return word.strip('.,;:!?"“”()').replace("’", "'").lower()
 
 
@@ -76,7 +77,7 @@ def is_third_person(word: str) -> bool:
 
 
 def verb_at(words: list[str]) -> int | None:
-    """The place of the first word that is plainly a verb with a subject before it."""
+    """The index of the first word that is clearly a verb and has a subject before it."""
     for at in range(1, len(words)):
         word, before = bare(words[at]), bare(words[at - 1])
         if not words[at][0].islower():
@@ -96,19 +97,10 @@ def verb_at(words: list[str]) -> int | None:
 
 def parse(sentence: str) -> Clause | None:
     """The main clause of a sentence that opens with its subject, or with one phrase and a comma."""
-    phrase = re.match(
-        r"(\w+) (?:[^,]|, ?(?=\d)){1,80}?, (?!\d)|\w+ly, |(?:Today|Later|Now|Then),? ", sentence
-    )
-    opens = phrase and (not phrase[1] or phrase[1].lower() in PREPOSITIONS | {"last", "that", "when"})
-    phrase = (
-        phrase if opens else re.match(r"(?:In|By|Since) \d{4} (?=[A-Z]|he |she |it |they |the )", sentence)
-    )
-    opening = phrase[0] if phrase else ""
+    opening = _opening(sentence)
     main = sentence[len(opening) :]
     # A description between commas or brackets is no part of the subject.
-    aside = re.match(
-        r"([^,(]{1,80}?)(?:, (?:an?|the|who|which) [^,]{1,120},| \([^()]{1,120}\))(?= [a-z])", main
-    )
+    aside = _ASIDE.match(main)
     if aside and verb_at(aside[1].split()) is None:
         words = [*aside[1].split(), *main[aside.end() :].split()]
     else:
@@ -119,23 +111,35 @@ def parse(sentence: str) -> Clause | None:
     while end > 1 and is_adverb(words[end - 1]):
         end -= 1
     subject = " ".join(words[:end])
-    lowered = [bare(word) for word in words[:end]]
-    if end > LONGEST_SUBJECT or re.search(r"[,:;] |[,:;]$", subject) or not main.startswith(subject):
+    verb, rest = bare(words[at]), words[at + 1 :]
+    if not main.startswith(subject) or not _is_subject(subject):
         return None
-    if lowered[0] in PREPOSITIONS | AUXILIARIES or not _CLAUSE_WORDS.isdisjoint(lowered):
+    if verb not in AUXILIARIES and _has_second_verb(rest):
         return None
-    # An object inside the subject shows that the real verb was missed.
-    if re.search(r"\b[a-z]+[^s\W]s (?:\d|an? |the )", subject):
-        return None
-    if not PRONOUNS.isdisjoint(lowered[1:]) or (
-        bare(words[at]) not in AUXILIARIES and _has_second_verb(words[at + 1 :])
-    ):
-        return None
-    return Clause(opening, subject, bare(words[at]), words[at + 1 :], main[len(subject) :])
+    return Clause(opening, subject, verb, rest, main[len(subject) :])
+
+
+def _opening(sentence: str) -> str:
+    phrase = _OPENING.match(sentence)
+    if not phrase or (phrase[1] and phrase[1].lower() not in PREPOSITIONS | {"last", "that", "when"}):
+        phrase = _OPENING_YEAR.match(sentence)
+    return phrase[0] if phrase else ""
+
+
+def _is_subject(phrase: str) -> bool:
+    words = list(map(bare, phrase.split()))
+    # Punctuation, a pronoun or an object inside the phrase shows that the real verb was missed.
+    return not (
+        len(words) > LONGEST_SUBJECT
+        or words[0] in PREPOSITIONS | AUXILIARIES
+        or _CLAUSE_WORDS.intersection(words)
+        or PRONOUNS.intersection(words[1:])
+        or re.search(r"[,:;](?: |$)|\b[a-z]+[^s\W]s (?:\d|an? |the )", phrase)
+    )
 
 
 def _has_second_verb(words: list[str]) -> bool:
-    """If so, the first may be none, as in "The best bottled water is", or may report another's words."""
+    """Whether the clause has another verb, so that the first may be none: "The best bottled water is"."""
     for word in words:
         if bare(word) in AUXILIARIES:
             return True

@@ -4,24 +4,32 @@ Markup and citations are blanked out in place, so an offset into the blanked tex
 """
 
 import re
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import groupby, islice
+from operator import attrgetter
+from typing import NamedTuple
 
 from claimeval.reading.claims.links import LinkedDocument
-from claimeval.reading.documents.document import Document, Kind
+from claimeval.reading.claims.worth import is_personal
+from claimeval.reading.documents.document import SENTENCE_END, Document, Kind, one_line
+from claimeval.reading.documents.tables import row_text
 from claimeval.reading.documents.text import wrapped_blocks
 
 BLANK = "\0"
+LONGEST_TURN_MARK = 120
 LONGEST_RANGE = 20
 """The most sources that a citation such as [1-3] may name."""
 
 _URL = r"https?://(?:[^\s<>()\[\]\"\0]|\([^\s<>()]{0,200}\))*(?:[^\s<>()\[\]\"\0.,;:!?'’”*]|\([^\s<>()]{0,200}\))"
 _HIDDEN = re.compile(
     r"(?ms)\A---\r?\n\w+:.{0,5000}?\n---\r?$|^ {0,3}(```|~~~).*?(?:^ {0,3}\1|\Z)|<!--.*?(?:-->|\Z)"
-    r"|~~[^~\n]{1,500}~~|!\[[^\[\]\n]{0,300}\]\([^()\n]{0,500}\)|\x1b\[[0-?]*[ -/]*[@-~]|\ufeff"
+    r"|<(s|del)>[^<]{0,500}</\2>|~~[^~\n]{1,500}~~|!\[[^\[\]\n]{0,300}\]\([^()\n]{0,500}\)"
+    r"|\x1b\[[0-?]*[ -/]*[@-~]|\ufeff"
 )
+_LINE_BREAK = re.compile(r"<br ?/?>")
 _EMPHASIS = re.compile(r"\*{2,3}|`+|(?<![\w*])[*_]{1,2}(?=\w)|(?<=[^\s*_])[*_]{1,2}(?![\w*])|(?m:^ *>[ >]*)")
 _LINK = re.compile(
     rf"\[([^\[\]\n]{{1,300}}|\[\d+\])\]\(({_URL}|[^\s()]{{1,500}})(?: \"[^\"\n]{{0,300}}\")?\)"
@@ -40,6 +48,7 @@ _REFERENCES = re.compile(
 _REFERENCE = re.compile(r"(?:[-*] )?(?:\[\^?(?P<key>\w{1,40})\]:?|(?P<number>\d{1,3})[.)]) +(?P<target>.+)")
 _TABLE_RULE = re.compile(r"\|? *:?-{2,}:? *(?:\| *:?-+:? *)*\|?")
 _TIME = r"[\[(]?(\d\d?:\d\d(?::\d\d)?)(?:[.,]\d+)?[\])]?"
+_OWN_LINE = re.compile(rf"\[\^?\w+\]:? |\+ |{_TIME} ")
 _TURN = re.compile(rf"(?:{_TIME}[ –-]+)?(?:([^\W\d_][\w.'’-]*(?: [\w.'’-]+){{0,3}})(?: {_TIME})?:\s+(?=\S))?")
 _NO_SPEAKER = re.compile(
     r"(?i)(?:notes?|answer|summary|facts?|myth|claim|title|question|conclusion|example|warning|update|tip"
@@ -76,6 +85,7 @@ class Citation:
 class Layout:
     text: str
     blanked: str
+    """The text with `BLANK` in place of each character of markup or of a citation."""
     paragraphs: list[Paragraph]
     citations: list[Citation]
 
@@ -85,14 +95,29 @@ class Layout:
         stretch = re.sub(r" ?\0(?:,? ?\0){0,20} ?(?=[.,;:!?)]|$)", "", stretch)
         return " ".join(stretch.replace(BLANK, "").split())
 
+    def cited(self, start: int, end: int) -> list[Citation]:
+        """The citations in a stretch of the text."""
+        first, last = (bisect_left(self.citations, at, key=attrgetter("at")) for at in (start, end))
+        return self.citations[first:last]
+
+
+class _Line(NamedTuple):
+    start: int
+    text: str
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
 
 def lay_out(source: str | Document) -> Layout:
-    """Plain text or Markdown keeps its own offsets. A document's are into its blocks, joined."""
+    """The layout of plain text or Markdown as it was written, or of a document's `text`."""
     if isinstance(source, str):
-        text, shown = source, _HIDDEN.sub(_blanks, source)
+        text = source
+        shown = _LINE_BREAK.sub(lambda found: " " * len(found[0]), _HIDDEN.sub(_blanks, source))
         paragraphs = list(_paragraphs(shown))
     else:
-        text = shown = "\n\n".join(block.text for block in source.blocks)
+        text = shown = source.text
         paragraphs, start = [], 0
         for block in source.blocks:
             paragraphs.append(
@@ -101,10 +126,9 @@ def lay_out(source: str | Document) -> Layout:
             start += len(block.text) + 2
     paragraphs, references = _without_references(shown, paragraphs)
     blanked, citations = _without_citations(shown, references)
-    for words, address in source.links if isinstance(source, LinkedDocument) else ():
-        if (at := text.find(words)) >= 0:
-            citations.append(Citation(at + len(words) - 1, address, address))
-    citations.sort(key=lambda citation: citation.at)
+    if isinstance(source, LinkedDocument):
+        citations += [Citation(at, address, address) for at, address in source.links]
+    citations.sort(key=attrgetter("at"))
     blanked = _EMPHASIS.sub(_blanks, blanked)
     return Layout(text, blanked, _with_speakers(blanked, paragraphs), citations)
 
@@ -114,67 +138,65 @@ def _blanks(found: re.Match[str]) -> str:
 
 
 def _paragraphs(text: str) -> Iterator[Paragraph]:
-    lines = []
+    lines: list[_Line] = []
     for found in _LINE.finditer(text):
         line = found[0].rstrip().rstrip(BLANK)
         bare = line.lstrip(f" \t\xa0>{BLANK}")
-        lines.append((found.start() + len(line) - len(bare), bare))
-    for filled, group in groupby(lines, key=lambda line: bool(line[1])):
+        lines.append(_Line(found.start() + len(line) - len(bare), bare))
+    for filled, group in groupby(lines, key=lambda line: bool(line.text)):
         if filled:
             yield from _blocks(list(group))
 
 
-def _blocks(lines: list[tuple[int, str]]) -> Iterator[Paragraph]:
+def _blocks(lines: list[_Line]) -> Iterator[Paragraph]:
     """The paragraphs of lines that have no blank line between them."""
-    underlined = {at - 1 for at, (_, line) in enumerate(lines) if re.fullmatch("={3,}|-{3,}", line)}
+    underlined = {at - 1 for at, line in enumerate(lines) if re.fullmatch("={3,}|-{3,}", line.text)}
+    has_table = any("|" in line.text and _TABLE_RULE.fullmatch(line.text) for line in lines)
 
     def kind_of(at: int) -> str:
-        line = lines[at][1]
+        line = lines[at].text
         if _HEADING.match(line) or _BOLD_LINE.fullmatch(line) or at in underlined:
             return "heading"
-        alone = re.match(rf"\[\^?\w+\]:? |\+ |{_TIME} ", line) or _REFERENCES.fullmatch(line)
-        return "row" if line.startswith("|") else "line" if alone else "prose"
+        if line.startswith("|") or (has_table and "|" in line):
+            return "row"
+        return "alone" if _OWN_LINE.match(line) or _REFERENCES.fullmatch(line) else "prose"
 
     for kind, numbers in groupby(range(len(lines)), key=kind_of):
         run = [lines[at] for at in numbers]
         # Wrapped prose ends with a full stop, and seldom has a capital at the start of every line.
-        listed = run[-1][1][-1].isalnum() and all(line[0].isupper() for _, line in run)
+        listed = run[-1].text[-1].isalnum() and all(line.text[0].isupper() for line in run)
         if kind == "prose" and not listed:
             yield from _prose(run)
         elif kind == "row":
             yield from _rows(run)
         else:
-            for start, line in run:
-                marker = len(line) - len(line.lstrip("#+ "))
-                yield Paragraph(
-                    start + marker, start + len(line), "heading" if kind == "heading" else "paragraph"
-                )
+            for line in run:
+                start = line.end - len(line.text.lstrip("#+ "))
+                yield Paragraph(start, line.end, "heading" if kind == "heading" else "paragraph")
 
 
-def _prose(lines: list[tuple[int, str]]) -> Iterator[Paragraph]:
+def _prose(lines: list[_Line]) -> Iterator[Paragraph]:
     at = 0
-    for block in wrapped_blocks([line for _, line in lines], lambda above, below: f"{above}\n{below}"):
+    for block in wrapped_blocks([line.text for line in lines], lambda above, below: f"{above}\n{below}"):
         own = block.text.split("\n")
-        (first_start, first), (last_start, last) = lines[at], lines[at + len(own) - 1]
-        yield Paragraph(first_start + len(first) - len(own[0]), last_start + len(last), block.kind)
+        yield Paragraph(lines[at].end - len(own[0]), lines[at + len(own) - 1].end, block.kind)
         at += len(own)
 
 
-def _rows(lines: list[tuple[int, str]]) -> Iterator[Paragraph]:
+def _rows(lines: list[_Line]) -> Iterator[Paragraph]:
     def cells(line: str) -> list[str]:
         line = _EMPHASIS.sub("", _CITATION.sub("", _LINK.sub(r"\1", line))).replace(BLANK, "")
-        return [cell.strip() for cell in line.strip("|").split("|")]
+        parts = re.split(r"(?<!\\)\|", line.removeprefix("|"))
+        return [one_line(part.replace("\\|", "|")) for part in parts]
 
-    headed = len(lines) > 1 and _TABLE_RULE.fullmatch(lines[1][1])
-    headers = cells(lines[0][1]) if headed else []
-    for start, line in lines[2 if headed else 0 :]:
-        named = zip([*headers, *[""] * line.count("|")], cells(line), strict=False)
-        reading = "; ".join(f"{header}: {cell}" if header else cell for header, cell in named if cell)
-        yield Paragraph(start, start + len(line), "row", reading=reading)
+    headed = len(lines) > 1 and _TABLE_RULE.fullmatch(lines[1].text)
+    names = cells(lines[0].text) if headed else [""]
+    for line in lines[2 if headed else 0 :]:
+        yield Paragraph(line.start, line.end, "row", reading=row_text(cells(line.text), names))
 
 
 def _without_references(text: str, paragraphs: list[Paragraph]) -> tuple[list[Paragraph], dict[str, str]]:
-    """The paragraphs that are no list of references, and what that list says for each mark."""
+    """The paragraphs outside the list of references, and what that list says for each mark."""
     kept, references, listing = [], {}, False
     for paragraph in paragraphs:
         # A list item's number stands before its start.
@@ -202,6 +224,7 @@ def _is_reference(entry: re.Match[str], text: str, start: int) -> bool:
 
 
 def _without_citations(text: str, references: dict[str, str]) -> tuple[str, list[Citation]]:
+    """The text with its citations blanked out, and those citations. A link keeps its words."""
     citations = []
 
     def link(found: re.Match[str]) -> str:
@@ -229,26 +252,35 @@ def _numbers(keys: str) -> list[str]:
 
 
 def _with_speakers(text: str, paragraphs: list[Paragraph]) -> list[Paragraph]:
-    """Takes a transcript's names and times off its paragraphs. A speaker holds until the next one."""
-    openings = [text[paragraph.start : min(paragraph.end, paragraph.start + 120)] for paragraph in paragraphs]
-    turns = [_TURN.match(opening.replace(BLANK, "")) for opening in openings]
-    counts = Counter(turn[2] for turn in turns if turn and turn[2])
+    """Move a transcript's names and times out of its paragraphs. A speaker holds until the next one."""
+    texts = [text[paragraph.start : paragraph.end].replace(BLANK, "") for paragraph in paragraphs]
+    turns = [_TURN.match(own[:LONGEST_TURN_MARK]) for own in texts]
+    speakers = _speakers(turns, texts)
     spoken, speaker = [], None
-    for paragraph, opening, turn in zip(paragraphs, openings, turns, strict=True):
+    for paragraph, turn in zip(paragraphs, turns, strict=True):
         if paragraph.kind != "paragraph" or paragraph.speaker or not turn:
             spoken.append(paragraph)
             continue
         name, time = turn[2], turn[1] or turn[3]
-        named = name and _is_speaker(name, bool(time), counts)
-        speaker = name if named else speaker
-        length = turn.end() if named else turn.start(2) if name else turn.end()
-        start = paragraph.start + [at for at, letter in enumerate(f"{opening} ") if letter != BLANK][length]
+        speaker = name if name in speakers else speaker
+        length = turn.start(2) if name and name not in speakers else turn.end()
+        kept = (at for at in range(paragraph.start, paragraph.end) if text[at] != BLANK)
+        start = next(islice(kept, length, None), paragraph.end)
         spoken.append(replace(paragraph, start=start, speaker=speaker, place=time or paragraph.place))
     return spoken
 
 
-def _is_speaker(name: str, timed: bool, counts: Counter[str]) -> bool:
-    if _NO_SPEAKER.fullmatch(name) or any(word[0].islower() for word in name.split()):
-        return False
-    several = len(counts) > 1 and (" " in name or max(counts.values()) > 1)
-    return timed or several or (name.isupper() and len(name) > 2)
+def _speakers(turns: list[re.Match[str] | None], texts: list[str]) -> set[str]:
+    """The labels that name people who speak, unlike the "Total Cost" of "Total Cost: $5 million"."""
+    labelled = [(turn, text) for turn, text in zip(turns, texts, strict=True) if turn and turn[2]]
+    counts = Counter(turn[2] for turn, _ in labelled)
+    takes_turns = len(counts) > 1 and max(counts.values()) > 1
+    is_talk = len(counts) > 1 and any(is_personal(text) for _, text in labelled)
+    speakers = set()
+    for turn, text in labelled:
+        name = turn[2]
+        likely = takes_turns or (is_talk and " " in name) or (name.isupper() and len(name) > 2)
+        is_name = not _NO_SPEAKER.fullmatch(name) and not any(word[0].islower() for word in name.split())
+        if is_name and (turn[1] or turn[3] or (likely and (SENTENCE_END.search(text) or is_personal(text)))):
+            speakers.add(name)
+    return speakers

@@ -1,12 +1,16 @@
 """Finds the links of a web page or a Word file. A `Document` drops them, but a text cites by them."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
-from io import BytesIO
 from itertools import islice
+from typing import TYPE_CHECKING
 
 from claimeval.reading.documents import plain_text
 from claimeval.reading.documents.document import Document, one_line
+
+if TYPE_CHECKING:
+    from lxml.html import HtmlElement
 
 CONTEXT_CHARACTERS = 60
 MOST_LINKS = 2_000
@@ -14,32 +18,45 @@ MOST_LINKS = 2_000
 
 @dataclass(frozen=True)
 class LinkedDocument(Document):
-    links: tuple[tuple[str, str], ...] = ()
-    """For each link: the words that end with its own, and its address."""
+    links: tuple[tuple[int, str], ...] = ()
+    """For each link, the offset in `text` of its last character, and its address."""
 
 
 def with_links(document: Document, body: bytes, suffix: str) -> Document:
-    """`document` was read from `body`, a file with this ending."""
+    """Add its links to a document that was read from `body`, a file with this ending."""
     if suffix not in (".html", ".htm", ".xhtml", ".docx"):
         return document
-    import mammoth
+    return LinkedDocument(**vars(document), links=tuple(_links(document.text, body, suffix)))
 
-    from claimeval.reading.documents.markup import parse
 
-    html = (
-        mammoth.convert_to_html(BytesIO(body), convert_image=lambda _: []).value
-        if suffix == ".docx"
-        else plain_text(body)
-    )
-    links = []
-    for anchor in islice(parse(html).iter("a"), MOST_LINKS):
-        paragraph = next(anchor.iterancestors("p", "li", "td", "div"), None)
-        if paragraph is not None and re.match("https?://", address := anchor.get("href", "").strip()):
-            before = paragraph.xpath("string()").partition(
-                anchor.text_content() + (anchor.tail or "") or "\0"
-            )[0]
-            # A footnote's number is not in the document's text, so the words before it stand in.
-            own = anchor.text_content() if re.search(r"[^\W\d]", anchor.text_content()) else ""
-            if words := one_line(before[-CONTEXT_CHARACTERS:] + own):
-                links.append((words, address))
-    return LinkedDocument(**vars(document), links=tuple(links))
+def _links(text: str, body: bytes, suffix: str) -> Iterator[tuple[int, str]]:
+    """A link is looked for only in its own element's text, since a menu's link may have the same words."""
+    from claimeval.reading.documents import article, hidden, markup, office
+
+    is_web_page = suffix != ".docx"
+    page = markup.parse(plain_text(body) if is_web_page else office.word_as_html(body))
+    hidden.remove_unsaid(page, is_web_page)
+    lines = markup.lines_of(page)
+    starts: dict[HtmlElement, int] = {}
+    ends: dict[HtmlElement, int] = {}
+    end = 0
+    for line in article.article_of(lines) if is_web_page else lines:
+        if (start := text.find(line.block.text, end)) >= 0:
+            starts.setdefault(line.element, start)
+            ends[line.element] = end = start + len(line.block.text)
+    elements = {line.element for line in lines}
+    cited = (anchor for anchor in page.iter("a") if re.match(r"\s*https?://", anchor.get("href", "")))
+    for anchor in islice(cited, MOST_LINKS):
+        element = next(filter(elements.__contains__, anchor.iterancestors()), None)
+        if element in starts and (words := _words(anchor, element)):
+            start = text.find(words, starts[element], ends[element])
+            if start >= 0:
+                yield start + len(words) - 1, anchor.get("href").strip()
+
+
+def _words(anchor: "HtmlElement", element: "HtmlElement") -> str:
+    """The link's words, after some of those before it. A footnote's number is left out, as in the text."""
+    paragraph = next(anchor.iterancestors("td", "th"), element) if element.tag == "table" else element
+    own = anchor.text_content()
+    before = paragraph.text_content().partition(own + (anchor.tail or ""))[0] if own.strip() else ""
+    return one_line(before[-CONTEXT_CHARACTERS:] + (own if re.search(r"[^\W\d]", own) else ""))

@@ -20,8 +20,8 @@ from claimeval.reading.claims.grammar import (
     is_third_person,
     parse,
     verb_at,
-    word_set,
 )
+from claimeval.reading.language import word_set
 
 LONGEST_SPLIT = 600
 
@@ -64,6 +64,7 @@ _MAKING = word_set(
 )
 """Their subject may be a firm, so "it" is their object only in a description: "It is ..."."""
 _DESCRIBED = "it is"
+"""The key under which `Antecedents` keeps what "it" means in a description."""
 _AFTER_OBJECT = PREPOSITIONS - {"of"} | word_set("last that which yesterday this")
 _PLURALS = word_set("people children men women police")
 _QUANTIFIERS = word_set(
@@ -93,6 +94,7 @@ _CONDITION = re.compile(r"(?i)\b(?:if|unless|respectively|according to|says?|sai
 _INTRANSITIVE = word_set(
     "died served lived worked retired studied remained graduated arrived resigned lasted"
 )
+_PAST_AS_INFINITIVE = word_set("beat cost cut hit hurt lay put quit set shut split spread")
 # An open quotation, a dash, or a list of predicates.
 _UNSPLITTABLE = re.compile(r"^[^\"”]*[\"“][^\"”]*$|--|—|, [a-z]+ed ")
 _JOIN = re.compile(r"; (?:and |but )?|,? (?:and|but) ")
@@ -112,7 +114,7 @@ class Antecedents:
 
     def __init__(self, heading: str = "", speaker: str | None = None) -> None:
         self._meant: dict[str, str] = {}
-        self._named: dict[str, str] = {}
+        self._full_names: dict[str, str] = {}
         self._speaker = speaker
         if re.fullmatch(rf"(?:The )?{_NAME}", heading) and not _GENERAL_HEADING.search(heading):
             self._meant = dict.fromkeys(_pronouns_for(heading), heading)
@@ -122,11 +124,12 @@ class Antecedents:
         found = []
         for part in _split(sentence) if len(sentence) <= LONGEST_SPLIT else [sentence]:
             resolved, pronoun = self._resolved(part)
-            self._note(resolved, pronoun)
+            self._remember(resolved, pronoun)
             found.append(resolved)
         return found
 
     def _resolved(self, sentence: str) -> tuple[str, str | None]:
+        """The sentence with a name in place of its opening pronoun, and that pronoun."""
         clause = parse(sentence)
         opening = clause.opening if clause else ""
         main = sentence[len(opening) :]
@@ -142,18 +145,20 @@ class Antecedents:
             name += "'" if name.endswith("s") and pronoun == "they" else "'s"
         elif name:
             rest = _agreeing(word, first[2], rest)
-        elif clause and (name := self._named.get(clause.subject.lower())):
+        elif clause and (name := self._full_names.get(clause.subject.lower())):
             rest = clause.predicate
         if not name or not rest:
             return sentence, None
         if pronoun in ("he", "she", "they") and (thing := self._meant.get("it", name)) != name:
-            rest = re.sub(r"(?<=\w )it(?=\.| in \d| for \W?\d| to [A-Z])", lambda _: _within(thing), rest)
-        return f"{opening}{_within(name) if opening else _capitalised(name)}{rest}", pronoun
+            rest = re.sub(
+                r"(?<=\w )it(?=\.| in \d| for \W?\d| to [A-Z])", lambda _: _mid_sentence(thing), rest
+            )
+        return f"{opening}{_mid_sentence(name) if opening else _capitalised(name)}{rest}", pronoun
 
-    def _note(self, sentence: str, pronoun: str | None) -> None:
+    def _remember(self, sentence: str, pronoun: str | None) -> None:
         clause = parse(sentence)
         kept = {pronoun: self._meant[pronoun]} if pronoun in self._meant else {}
-        self._meant = (_candidates(sentence, clause) if clause else {}) | kept
+        self._meant = (_next_antecedents(sentence, clause) if clause else {}) | kept
         if kept:
             # A name that was "he" is not "she" or "it" as well.
             self._meant = {
@@ -162,11 +167,11 @@ class Antecedents:
         if clause and (thing := re.fullmatch(rf"(?:[Tt]he )?{_NAME} ([A-Z][a-z]+)", clause.subject)):
             noun = f"the {thing[1].lower()}"
             # Once two bridges are named, "the bridge" is neither.
-            same = self._named.get(noun, clause.subject).lower() == clause.subject.lower()
-            self._named[noun] = clause.subject if same else ""
+            same = self._full_names.get(noun, clause.subject).lower() == clause.subject.lower()
+            self._full_names[noun] = clause.subject if same else ""
 
 
-def _candidates(sentence: str, clause: Clause) -> dict[str, str]:
+def _next_antecedents(sentence: str, clause: Clause) -> dict[str, str]:
     """What each pronoun in the next sentence would mean."""
     subject, meant = clause.subject, {}
     if bare(subject.split()[0]) not in _VAGUE and not re.search(r"^\d|^Perhaps|\bmost \w+$", subject):
@@ -183,25 +188,25 @@ def _candidates(sentence: str, clause: Clause) -> dict[str, str]:
         only = next((name for name in people if sole and full and " " in name and name in full[1]), None)
         meant = {word: name for word, name in meant.items() if word not in ("he", "she")}
         meant |= dict.fromkeys(("he", "she"), only) if only else {}
+    _apply_object(meant, subject, clause)
+    compares = re.search(r"\b(?:said|says|while|whereas|unlike|than)\b", sentence)
+    return {} if compares and "it" in meant else meant
+
+
+def _apply_object(meant: dict[str, str], subject: str, clause: Clause) -> None:
+    """Change what "it" and "they" mean, where the verb or its object points away from the subject."""
     # In "The fastest bird is the falcon", the subject only describes what the text goes on about.
     describes = clause.verb in BE and re.match(r"The (?:\w+est|most|first|only) ", subject)
     has_object = bool(clause.rest) and bare(clause.rest[0]) not in PREPOSITIONS
+    is_present = clause.verb in ("is", "has") or is_third_person(clause.verb)
     if has_object and (clause.verb in _AUTHORING | _MAKING or describes):
         meant.pop("it", None)
         if made := _object(clause.rest):
             meant["they" if _is_plural(made) else _DESCRIBED if clause.verb in _MAKING else "it"] = made
-    elif has_object and (rival := _rival(clause)):
-        meant.pop("they" if _is_plural(rival) else "it", None)
-    elif (
-        "he" in meant
-        and " " in subject
-        and clause.verb not in ("is", "has")
-        and not is_third_person(clause.verb)
-    ):
+    elif has_object and (competing := _competing_object(clause)):
+        meant.pop("they" if _is_plural(competing) else "it", None)
+    elif "he" in meant and " " in subject and not is_present:
         meant.pop("it", None)
-    return (
-        {} if re.search(r"\b(?:said|says|while|whereas|unlike|than)\b", sentence) and "it" in meant else meant
-    )
 
 
 def _has_unnamed_person(clause: Clause) -> bool:
@@ -212,7 +217,7 @@ def _has_unnamed_person(clause: Clause) -> bool:
     return bool(_OTHER_PERSON.search(others) or re.search(r"\bhim\b|\bher(?! [a-z])\b", clause.predicate))
 
 
-def _rival(clause: Clause) -> str | None:
+def _competing_object(clause: Clause) -> str | None:
     """The object, if a pronoun could mean it as well as the subject. "Has a lift" only describes."""
     phrase = " ".join(_first_phrase(clause.rest))
     if not phrase or clause.verb in AUXILIARIES - {"has", "have", "had"} or clause.verb == "became":
@@ -282,6 +287,7 @@ def _agreeing(pronoun: str, contraction: str | None, rest: str) -> str:
 
 
 def _split(sentence: str) -> list[str]:
+    """A sentence for each fact, where "and", a semicolon or a relative clause clearly joins several."""
     clause = parse(sentence)
     # A phrase before the subject, such as a year, may hold for the first fact or for all.
     if clause is None or clause.opening or _CONDITION.search(sentence):
@@ -318,6 +324,9 @@ def _completed(head: Clause, join: str, second: str) -> str | None:
     ):
         return None
     verb, following = verbs[0], verbs[1]
+    # In "failed to open the school and cut the budget", the second verb may follow "to" as well.
+    if verb in _PAST_AS_INFINITIVE and "to" in head.rest:
+        return None
     takes_object = following in DETERMINERS | _QUANTIFIERS or following[0].isupper() or following[0].isdigit()
     # "was designed in 1920 and built in 1932" leaves out the second "was".
     helped = head.verb in AUXILIARIES
@@ -341,5 +350,5 @@ def _capitalised(text: str) -> str:
     return text if text[1:2].isupper() else text[:1].upper() + text[1:]
 
 
-def _within(name: str) -> str:
+def _mid_sentence(name: str) -> str:
     return re.sub(r"^The ", "the ", name)

@@ -1,7 +1,8 @@
 """Decides whether a sentence is worth checking.
 
 Rules leave out questions, greetings, advice and opinions. Any other statement in impersonal prose is kept,
-however short. Talk, with its "I", "we" and "you", is kept by a score of its detail and its topic.
+however short. A sentence of speech, with its "I", "we" and "you", is kept if a logistic model scores its
+detail and its topic highly enough.
 """
 
 import re
@@ -10,8 +11,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from claimeval.reading.assertions.cues import QUESTION
-from claimeval.reading.claims.grammar import DETERMINERS, PREPOSITIONS, bare, is_past, verb_at, word_set
-from claimeval.reading.language import ENGLISH, content_words, tokens
+from claimeval.reading.claims.grammar import DETERMINERS, PREPOSITIONS, bare, is_past, verb_at
+from claimeval.reading.language import ENGLISH, content_words, tokens, word_set
 
 _COURTESY = re.compile(
     r"(?i)(?:hello|hi|hey|dear|good (?:morning|afternoon|evening|night|luck|question)|great question|welcome"
@@ -141,7 +142,7 @@ LEAST_SCORE = 0.99
 
 
 def worth_checking(sentences: Sequence[tuple[str, bool]], language: str) -> list[bool]:
-    """Each sentence comes with whether those around it are impersonal, so that it is no part of talk."""
+    """Whether to check each sentence. Each comes with a flag that says whether it is in impersonal prose."""
     if language != ENGLISH:
         return [len(tokens(text)) > 2 and not QUESTION.search(text) for text, _ in sentences]
     kept = [_by_rule(*sentence) for sentence in sentences]
@@ -152,6 +153,7 @@ def worth_checking(sentences: Sequence[tuple[str, bool]], language: str) -> list
 
 
 def _by_rule(sentence: str, in_prose: bool) -> bool | None:
+    """Whether to check the sentence, or None if its score must decide."""
     if len(tokens(sentence)) < 2 or is_ruled_out(sentence):
         return False
     plain = is_plain(sentence) or (in_prose and len(sentence.split()) > 2)
@@ -187,7 +189,7 @@ def is_plain(sentence: str) -> bool:
 
 
 def features(sentences: Sequence[str]) -> list[dict[str, float]]:
-    """The last two are a sentence's cosines with the nearest topic of fact-checks, and of mere talk."""
+    """Each sentence's inputs to `WEIGHTS`. A topic's value is the cosine with the nearest of its kind."""
     from claimeval.reading.embeddings import embed
     from claimeval.reading.settings import TextSettings
 

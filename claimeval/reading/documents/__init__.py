@@ -55,9 +55,17 @@ def read_document(
     return document
 
 
-def plain_text(source: bytes | Path) -> str:
-    """The characters of a text file, decoded as `read_document` decodes them."""
-    return _decoded(file_bytes(source) if isinstance(source, Path) else source, "")
+def plain_text(source: bytes | Path, content_type: str = "") -> str:
+    """The characters of a text file, decoded as a browser would. `content_type` may name the encoding."""
+    from w3lib.encoding import html_to_unicode
+
+    body = file_bytes(source) if isinstance(source, Path) else source
+    if len(body) > MAX_TEXT_BYTES:
+        raise UnreadableError(f"the text is larger than {MAX_TEXT_BYTES:,} bytes")
+    text = html_to_unicode(content_type, body)[1]
+    if text.count("\0") > MOST_NUL_SHARE * len(text):
+        raise UnreadableError("the page is binary, UTF-32, or UTF-16 with no byte order mark")
+    return text
 
 
 def file_bytes(path: Path) -> bytes:
@@ -76,16 +84,5 @@ def _read(body: bytes, content_type: str, check: Callable[[], None]) -> Document
     module, _, function = _READERS[kind].partition(".")
     read: Callable[..., Document] = getattr(import_module(f"{__name__}.{module}"), function)
     if _READERS[kind] in _TEXT_FORMATS:
-        return read(_TERMINAL_CODE.sub("", _decoded(body, content_type)))
+        return read(_TERMINAL_CODE.sub("", plain_text(body, content_type)))
     return read(body, check) if module == "pdf" else read(body)
-
-
-def _decoded(body: bytes, content_type: str) -> str:
-    from w3lib.encoding import html_to_unicode
-
-    if len(body) > MAX_TEXT_BYTES:
-        raise UnreadableError(f"the text is larger than {MAX_TEXT_BYTES:,} bytes")
-    text = html_to_unicode(content_type, body)[1]
-    if text.count("\0") > MOST_NUL_SHARE * len(text):
-        raise UnreadableError("the page is binary, UTF-32, or UTF-16 with no byte order mark")
-    return text

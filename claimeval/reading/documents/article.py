@@ -1,4 +1,4 @@
-"""Tells a page's article from what surrounds it. The only user of newspaper3k, which never gets a URL."""
+"""Finds a page's article among its menus and advertisements, with newspaper3k, which never gets a URL."""
 
 import re
 from collections import defaultdict
@@ -27,10 +27,10 @@ ARTICLE_BONUS = 100
 MOST_LINKED = 0.6
 LEAST_UNNAMED_SHARE = 0.4
 
-_AROUND_TAGS = frozenset(["nav", "aside", "footer", "button", "dialog", "figcaption", "address"])
+_CLUTTER_TAGS = frozenset(["nav", "aside", "footer", "button", "dialog", "figcaption", "address"])
 _BOXES = ("li", "article", "div", "aside")
 _TITLED = frozenset(["h1", "h2", "h3", "h4", "h5", "h6", "section"])
-_AROUND = re.compile(
+_CLUTTER_NAME = re.compile(
     r"(?<![a-z])(?:nav|navbar|navigation|menu|breadcrumbs?|sidebar|rail|footer|contentinfo|complementary"
     r"|masthead"
     r"|share|sharing|sharedaddy|social|related|relatedposts|recommended|recirc\w*|popular|trending|teasers?"
@@ -80,13 +80,13 @@ def article_of(lines: list[Line]) -> list[Line]:
     text = [line for line in lines if not _is_navigation(line)]
     core = _core(text, paths)
     inside = set(paths[core]) if core is not None else set()
-    is_around = cache(lambda element: element not in inside and _is_around(element))
-    own = [line for line in lines if not any(map(is_around, paths[line.element]))]
+    is_clutter = cache(lambda element: element not in inside and _is_clutter(element))
+    own = [line for line in lines if not any(map(is_clutter, paths[line.element]))]
     scope = _widened(core, own, paths) if core is not None else None
     article = [line for line in own if scope is None or scope in paths[line.element]]
-    kept = {id(line) for line in _without_links(article)}
-    kept.update(map(id, _headline(lines, kept)), map(id, _notices(text, paths)))
-    return [line for line in lines if id(line) in kept]
+    kept = set(_without_links(article))
+    kept.update(_headline(lines, kept), _notices(text, paths))
+    return [line for line in lines if line in kept]
 
 
 class _Paths(dict[HtmlElement, tuple[HtmlElement, ...]]):
@@ -102,20 +102,21 @@ class _Paths(dict[HtmlElement, tuple[HtmlElement, ...]]):
         return self[element]
 
 
-def _is_around(element: HtmlElement) -> bool:
+def _is_clutter(element: HtmlElement) -> bool:
+    """Whether its tag or its names mark it as a menu, an advertisement, a byline or the like."""
     if element.tag in ("html", "body"):
         return False
     if element.tag == "figcaption":
         return element.getparent().find(".//table") is None
-    if element.tag in _AROUND_TAGS and not _is_note(element):
+    if element.tag in _CLUTTER_TAGS and not _is_note(element):
         return True
     # The id of a heading or a section is often made from its words.
     names = element.get("class", "").lower() if element.tag in _TITLED else names_of(element)
-    return bool(_AROUND.search(_STATE.sub("", names)))
+    return bool(_CLUTTER_NAME.search(_STATE.sub("", names)))
 
 
 def _is_note(element: HtmlElement) -> bool:
-    """An aside or a footer of the article itself, which has no link and no pulled quote."""
+    """Whether it is an aside or a footer of the article itself, with no link and no quotation."""
     if element.tag not in ("aside", "footer") or element.getparent().tag not in ("article", "main"):
         return False
     return element.find(".//a") is None and element.find(".//blockquote") is None
@@ -127,7 +128,7 @@ def _is_navigation(line: Line) -> bool:
 
 
 class _Parser(Parser):
-    """For a tree of bare paragraphs, where newspaper's general steps are needless and slow."""
+    """A quicker parser for newspaper, which here sees only a tree of bare paragraphs."""
 
     getText = staticmethod(lambda node: node.text)  # noqa: N815
     getElementsByTag = staticmethod(lambda node, tag: list(node.iterdescendants(tag)))  # noqa: N815
@@ -135,7 +136,7 @@ class _Parser(Parser):
 
 
 class _StopWords:
-    """Stop words mark running text. newspaper's counter loads NLTK for Arabic, and knows few languages."""
+    """Counts stop words for newspaper, whose own counter knows few languages and loads NLTK for Arabic."""
 
     def __init__(self, language: str) -> None:
         self._words = stop_words(language)
@@ -155,10 +156,9 @@ def _core(lines: list[Line], paths: _Paths) -> HtmlElement | None:
     """The element with the most running text, which newspaper finds in an outline of the page."""
     prose = _likely_prose(lines, paths)
     longest = sorted(prose, key=lambda line: -len(line.block.text))[:MAX_SCORED_LINES]
-    scored = set(map(id, longest))
     copies: dict[HtmlElement, Any] = {}
     root = lxml.etree.Element("div")
-    for line in (line for line in prose if id(line) in scored):
+    for line in filter(set(longest).__contains__, prose):
         parent, is_paragraph = root, line.element.tag in ("p", "li") or len(line.element) == 0
         for element in reversed(paths[line.element][is_paragraph:]):
             if element not in copies:
@@ -173,21 +173,24 @@ def _core(lines: list[Line], paths: _Paths) -> HtmlElement | None:
 
 
 def _likely_prose(lines: list[Line], paths: _Paths) -> list[Line]:
-    """Class names such as "sidebar" count only if enough is left: the article's own box may have one too."""
+    """The lines that may be the article's.
+
+    A class such as "sidebar" rules a line out only if enough is left, since the article may have one too.
+    """
     prose = [line for line in lines if len(line.block.text) > 20 and not is_request(line.block.text)]
-    untagged = [line for line in prose if _AROUND_TAGS.isdisjoint(each.tag for each in paths[line.element])]
-    is_around = cache(_is_around)
-    unnamed = [line for line in untagged if not any(map(is_around, paths[line.element][:2]))]
+    untagged = [line for line in prose if _CLUTTER_TAGS.isdisjoint(each.tag for each in paths[line.element])]
+    is_clutter = cache(_is_clutter)
+    unnamed = [line for line in untagged if not any(map(is_clutter, paths[line.element][:2]))]
     kept, whole = (sum(len(line.block.text) for line in part) for part in (unnamed, untagged))
     return unnamed if kept > LEAST_UNNAMED_SHARE * whole else untagged or prose
 
 
 def _widened(core: HtmlElement, lines: list[Line], paths: _Paths) -> HtmlElement:
-    """The ancestor that adds the most text and the least clutter: an article may have several containers."""
+    """The core's ancestor that adds the most text and the least clutter. An article may be in parts."""
     ancestors = set(paths[core])
     gains: dict[HtmlElement, float] = defaultdict(float)
     for line in lines:
-        gains[next(each for each in paths[line.element] if each in ancestors)] += _worth(line)
+        gains[next(each for each in paths[line.element] if each in ancestors)] += _gain(line)
     best, most, total = core, 0.0, 0.0
     for element in paths[core][1:]:
         total += gains[element] + ARTICLE_BONUS * (element.tag == "article")
@@ -196,7 +199,8 @@ def _widened(core: HtmlElement, lines: list[Line], paths: _Paths) -> HtmlElement
     return best
 
 
-def _worth(line: Line) -> float:
+def _gain(line: Line) -> float:
+    """What a line adds to an article, in characters of prose. It is negative for clutter."""
     length = len(line.block.text)
     if line.linked > MOST_LINKED or is_request(line.block.text):
         return -2 * length - 20
@@ -208,7 +212,7 @@ def _worth(line: Line) -> float:
 
 
 def _without_links(lines: list[Line]) -> list[Line]:
-    """Less links to other pages, and the headings that stood over nothing else."""
+    """The lines without those that only link to other pages, and without the headings over such links."""
     kept: list[Line] = []
     for line, following in zip(lines, [*lines[1:], None], strict=False):
         in_sentence = line.block.kind == "paragraph" and line.linked < 0.9 and line.block.text[-1] == "."
@@ -220,7 +224,7 @@ def _without_links(lines: list[Line]) -> list[Line]:
     return kept
 
 
-def _headline(lines: list[Line], kept: set[int]) -> list[Line]:
+def _headline(lines: list[Line], kept: set[Line]) -> list[Line]:
     """The last h1 that stands before the article's text."""
     found: list[Line] = []
     for line in lines:
@@ -230,7 +234,7 @@ def _headline(lines: list[Line], kept: set[int]) -> list[Line]:
             and (line.linked < 1 or len(line.block.text) > 30)
         ):
             found = [line]
-        elif id(line) in kept and len(line.block.text) >= PROSE_CHARACTERS:
+        elif line in kept and len(line.block.text) >= PROSE_CHARACTERS:
             break
     return found
 
@@ -259,6 +263,6 @@ def _notices(lines: list[Line], paths: _Paths) -> list[Line]:
 
 
 def _is_teaser(box: HtmlElement) -> bool:
-    """A rating or a summary that stands beside a linked headline belongs to that other page."""
+    """Whether the box has a linked headline, so that a rating in it belongs to that other page."""
     links = box.iter("a") if box.find(".//h1") is None and box.tag != "footer" else ()
     return any(len(link.text_content().split()) > 4 and not (link.tail or "").strip() for link in links)

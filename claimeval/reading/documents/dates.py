@@ -1,10 +1,14 @@
-"""Dates as pages and search engines spell them."""
+"""Reads dates as pages and search engines spell them."""
 
 import calendar
 import re
 import threading
+from collections.abc import Iterable
 from contextlib import suppress
 from datetime import UTC, date, datetime
+from itertools import islice
+
+from claimeval.reading.language import language_of
 
 MAX_DATE_CHARACTERS = 60
 DATELINE_LINES = 4
@@ -33,13 +37,24 @@ _one_at_a_time = threading.Lock()
 
 
 def read_date(text: str, language: str = "") -> str | None:
-    """An ISO day, or None. `language` is a tag such as "de" or "en-US".
+    """The day as YYYY-MM-DD, or None. `language` is a tag such as "de" or "en-US".
 
-    What is in doubt is read as the later day, to be safe with a cut-off: a bare month is its last day.
+    An ambiguous date is read as the later day, so that a cut-off date holds. A bare month is its last day.
     """
     day = _spelled(text.strip()[:MAX_DATE_CHARACTERS], language)
     # Templates write the first or the last day that their clock knows where they have no date.
     return day if day and "1000" < day < "9000" and day not in ("1970-01-01", "1969-12-31") else None
+
+
+def dateline(lines: Iterable[str], language: str = "") -> str | None:
+    """The date in a text's first lines, as in "Kirrow Gazette, 14 October 2011"."""
+    opening = list(islice(filter(None, lines), DATELINE_LINES))
+    for line in opening:
+        found = _DATELINE.search(line[:160])
+        lead = line[: found.start(1)] if found else ""
+        if found and len(lead.split()) <= 8 and not _OTHER_DATE.search(lead):
+            return read_date(found[1], language or language_of(max(opening, key=len)))
+    return None
 
 
 def _spelled(text: str, language: str) -> str | None:
@@ -50,16 +65,6 @@ def _spelled(text: str, language: str) -> str | None:
     if parts := _YEAR_LAST.search(text):
         return _numeric(parts, language.lower().replace("_", "-"))
     return _in_words(text, language[:2].lower()) if re.search(r"[^\W\d]", text) else None
-
-
-def dateline(lines: list[str], language: str = "") -> str | None:
-    """The date at the head of a text, as in "Kirrow Gazette, 14 October 2011"."""
-    for line in lines:
-        found = _DATELINE.search(line[:160])
-        lead = line[: found.start(1)] if found else ""
-        if found and len(lead.split()) <= 8 and not _OTHER_DATE.search(lead):
-            return read_date(found[1], language)
-    return None
 
 
 def _day(year: str, month: str, day: str | None) -> str | None:

@@ -9,7 +9,8 @@ from claimeval.errors import InputError
 Kind = Literal["paragraph", "heading", "item", "caption", "row"]
 
 TITLE_PARTS = re.compile(r" [-|–—·•] ")
-"""What parts a page's own title from the name of its site."""
+"""The separator between a page's own title and the name of its site."""
+SENTENCE_END = re.compile(r"[.!?؟。！？…][\"”’')\]]*$")
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 # Soft hyphens and byte order marks stand inside words.
 _SOFT = dict.fromkeys([0xAD, 0xFEFF])
@@ -17,7 +18,7 @@ _SOFT = dict.fromkeys([0xAD, 0xFEFF])
 
 @dataclass(frozen=True)
 class Block:
-    """A heading governs what follows it, a caption its table's rows, and a paragraph the list after it."""
+    """A paragraph, a heading, a list item, a table's caption or one of its rows."""
 
     text: str
     """One line. A row names each cell by its header, as in "Town: Oxney; Population: 9,050"."""
@@ -46,13 +47,18 @@ class Document:
     """The day of publication, as YYYY-MM-DD."""
     reviews: tuple[Review, ...] = ()
 
+    @property
+    def text(self) -> str:
+        """The blocks, with a blank line between them."""
+        return "\n\n".join(block.text for block in self.blocks)
+
 
 class UnreadableError(InputError):
     """A page or a file gives no text to read. The message is a clause, such as "the page holds no text"."""
 
 
 class WallError(UnreadableError):
-    """The page stands in for the one that was wanted, as a consent wall or a "not found" page does."""
+    """The site sent something in place of the page, such as a request for consent or "not found"."""
 
 
 class SearchPageError(WallError):

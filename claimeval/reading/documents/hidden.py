@@ -8,9 +8,11 @@ from itertools import islice
 import lxml.etree
 from lxml.html import HtmlElement
 
+from claimeval.reading.language import word_set
+
 MAX_COMMENT_SECTIONS = 20
 
-_NOT_TEXT = (
+_NOT_TEXT = word_set(
     "head script style noscript template svg iframe object video audio canvas select textarea datalist rt rp "
     "annotation s del strike"
 )
@@ -23,21 +25,9 @@ _INVISIBLE = re.compile(
 _COLLAPSED = re.compile(r"(?<![\w-])(?:max-)?(?:height|width):[01](?:px)?(?:[;!]|$)")
 _COLOUR = re.compile(r"(?<![\w-])(color|background)(?:-color)?:([^;!]+)")
 _WHITE = ("white", "#fff", "#ffffff", "rgb(255,255,255)")
-_HIDING_CLASSES = frozenset(
-    [
-        "hidden",
-        "hide",
-        "d-none",
-        "is-hidden",
-        "invisible",
-        "sr-only",
-        "visually-hidden",
-        "visuallyhidden",
-        "screen-reader-text",
-        "line-through",
-        "strike",
-        "strikethrough",
-    ]
+_UNDISPLAYED_CLASSES = word_set("hidden hide d-none is-hidden")
+_HIDING_CLASSES = _UNDISPLAYED_CLASSES | word_set(
+    "invisible sr-only visually-hidden visuallyhidden screen-reader-text line-through strike strikethrough"
 )
 # Words that stand inside a paragraph's markup, but are shown apart from it.
 _INSET = re.compile(r"(?i)caption|credit\b|copyright|rollover-block|tooltip-?(?:text|content)|mw-editsection")
@@ -84,29 +74,41 @@ def names_of(element: HtmlElement) -> str:
 
 
 def remove_unsaid(page: HtmlElement, is_web_page: bool = True) -> None:
-    """In a report or a letter, a bare heading "Comments" stands over the writer's own words."""
+    """Remove hidden text, struck text and readers' comments, in place.
+
+    In a report or a letter, unlike a web page, a bare heading "Comments" stands over the writer's own words.
+    """
     sheet = " ".join(style.text or "" for style in page.iter("style") if style.get("media") != "print")
     on_white = not page.xpath("//link[@rel='stylesheet'] | //@bgcolor | //@style[contains(., 'background')]")
     on_white = on_white and "background" not in sheet
     hiding = _hiding_selectors(sheet, on_white)
-    lxml.etree.strip_elements(page, *_NOT_TEXT.split(), with_tail=False)
-    # Some sites hide the whole page until their scripts have run.
-    parts = page.xpath("//h1 | //main | //article")
-    whole = (
-        set.intersection(*({part, *part.iterancestors()} for part in (parts[0], parts[-1])))
-        if parts
-        else set()
-    )
-    whole &= _article_holders(page)
+    lxml.etree.strip_elements(page, *_NOT_TEXT, with_tail=False)
+    whole = _whole_page(page)
     hidden = (each for each in page.xpath("body//*[@*]") if _is_hidden(each, hiding, on_white))
     remove(page, [each for each in hidden if each.tag == "h1" or each not in whole])
     remove(page, list(_comments(page, is_web_page)))
 
 
 def remove(page: HtmlElement, elements: list[HtmlElement]) -> None:
+    """A table's cell that takes up room is only emptied, so that the next ones stay in their columns."""
     for element in elements:
-        element.tag = "template"
+        if element.tag in ("td", "th") and _takes_room(element):
+            element.text, element[:] = None, []
+        else:
+            element.tag = "template"
     lxml.etree.strip_elements(page, "template", with_tail=False)
+
+
+def _takes_room(cell: HtmlElement) -> bool:
+    undisplayed = "hidden" in cell.attrib or re.search(r"(?i)display\s*:\s*none", cell.get("style", ""))
+    return not undisplayed and _UNDISPLAYED_CLASSES.isdisjoint(cell.classes)
+
+
+def _whole_page(page: HtmlElement) -> set[HtmlElement]:
+    """The elements around all of the content, which some sites hide until their scripts have run."""
+    parts = page.xpath("//h1 | //main | //article")
+    around = ({part, *part.iterancestors()} for part in (parts[0], parts[-1])) if parts else [set()]
+    return _article_holders(page).intersection(*around)
 
 
 def _hides(style: str, on_white: bool) -> bool:
@@ -150,6 +152,7 @@ def _is_hidden(element: HtmlElement, hiding: set[str], on_white: bool) -> bool:
 
 
 def _article_holders(page: HtmlElement) -> set[HtmlElement]:
+    """The headline, the article's body and all their ancestors, none of which can be a comment."""
     parts = page.xpath("(//h1 | //main | //*[@itemprop='articleBody'])[position() < 20]")
     return {page, *page.iter("body"), *parts, *(each for part in parts for each in part.iterancestors())}
 
@@ -188,7 +191,7 @@ def _is_named_as_comments(element: HtmlElement) -> bool:
 
 
 def _section(heading: HtmlElement, holders: set[HtmlElement]) -> Iterator[HtmlElement]:
-    """A heading and what stands under it. A count of comments above the article has nothing under it."""
+    """A heading and what stands under it, unless it is a count of comments above the article."""
     start = heading
     while start.getnext() is None and start.getparent().tag in ("header", "div"):
         start = start.getparent()

@@ -5,8 +5,8 @@ import email.policy
 import re
 from dataclasses import replace
 from email.utils import parseaddr
-from itertools import takewhile
 
+from claimeval.reading.documents import plain_text
 from claimeval.reading.documents.document import Block, Document, one_line
 from claimeval.reading.documents.markup import blocks_of
 from claimeval.reading.documents.text import read_text
@@ -21,12 +21,13 @@ _WROTE = (
 )
 _QUOTED_LINE = re.compile(rf"^(?:[ \t]*>.*|{_WROTE})$", re.MULTILINE)
 # Below one of these, the earlier message follows with no marks.
-_EARLIER_MESSAGE = re.compile(
-    rf"^-+ ?Original Message ?-+|^(?:From|Von|De ?): .*\s(?:Sent|Date|Gesendet|Envoyé ?):"
-    rf"|^{_WROTE}\n+(?![\s>])",
+_EARLIER_HEADER = re.compile(
+    r"^(?:-+ ?(?:Original|Forwarded) Message ?-+|Begin forwarded message:"
+    r"|(?:From|Von|De ?): (?:.*\n){0,4}?(?:.* )?(?:Sent|Date|Gesendet|Datum|Envoyé ?|Enviado(?: el)?):)",
     re.MULTILINE | re.IGNORECASE,
 )
-_ANSWER = re.compile(r"(?i)(?:re|aw|fwd?|wg|sv):")
+_UNMARKED_QUOTE = re.compile(rf"^{_WROTE}\n+(?![\s>])", re.MULTILINE | re.IGNORECASE)
+_REPLY_SUBJECT = re.compile(r"(?i)(?:\[[^]]*\] *)*(?:re|aw|fwd?|wg|sv|tr|rv) ?:")
 
 
 def read_mail(body: bytes) -> Document:
@@ -34,12 +35,12 @@ def read_mail(body: bytes) -> Document:
     part = message.get_body(("html", "plain"))
     if part is None:
         return Document(())
-    payload, charset = part.get_payload(decode=True), part.get_content_charset() or "utf-8"
-    text = "\n".join(bytes(payload).decode(charset, "replace").splitlines())
+    text = plain_text(bytes(part.get_payload(decode=True)), part.get("Content-Type", ""))
+    text = "\n".join(text.splitlines())
     blocks = _own_markup(text) if part.get_content_subtype() == "html" else _own_text(text)
     subject = one_line(message.get("Subject", ""))
     # A reply's subject is someone else's words.
-    if subject and not _ANSWER.match(subject):
+    if subject and "In-Reply-To" not in message and not _REPLY_SUBJECT.match(subject):
         blocks = [Block(subject, "heading", 1), *blocks]
     sender = one_line(next(filter(None, parseaddr(str(message.get("From", "")))), "")) or None
     sent = getattr(message.get("Date"), "datetime", None)
@@ -49,12 +50,11 @@ def read_mail(body: bytes) -> Document:
 
 
 def _own_text(text: str) -> list[Block]:
-    return list(read_text(_QUOTED_LINE.sub("", _EARLIER_MESSAGE.split(text, maxsplit=1)[0])).blocks)
+    own = _UNMARKED_QUOTE.split(_EARLIER_HEADER.split(text)[0])[0]
+    return list(read_text(_QUOTED_LINE.sub("", own)).blocks)
 
 
 def _own_markup(html: str) -> list[Block]:
     blocks = blocks_of(html, without=_QUOTED_MARKUP)
-    following = [*(block.text for block in blocks[1:]), ""]
-    pairs = zip(blocks, following, strict=False)
-    own = takewhile(lambda pair: not _EARLIER_MESSAGE.match(f"{pair[0].text} {pair[1]}"), pairs)
-    return [block for block, _ in own if not _QUOTED_LINE.fullmatch(block.text)]
+    own = _EARLIER_HEADER.split("".join(f"{block.text}\n" for block in blocks))[0]
+    return [block for block in blocks[: own.count("\n")] if not _QUOTED_LINE.fullmatch(block.text)]

@@ -3,65 +3,26 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 import lxml.etree
 from lxml.html import HtmlElement, HTMLParser, document_fromstring
 
 from claimeval.reading.documents.document import Block, Kind, UnreadableError, one_line
 from claimeval.reading.documents.hidden import remove, remove_unsaid
-from claimeval.reading.documents.tables import table_blocks
+from claimeval.reading.documents.tables import guess_headers, has_figure, table_blocks
+from claimeval.reading.language import word_set
 
 MAX_ELEMENTS = 200_000
 MAX_CHARACTERS = 20_000_000
 MAX_TABLE_COLUMNS = 100
 TOO_DEEP = "the page's elements are nested too deeply"
-_OF_HEAD = {"base", "link", "meta", "noscript", "script", "style", "template", "title"}
 
-_BLOCKS = frozenset(
-    [
-        "address",
-        "article",
-        "aside",
-        "blockquote",
-        "body",
-        "br",
-        "button",
-        "caption",
-        "center",
-        "dd",
-        "details",
-        "dialog",
-        "div",
-        "dl",
-        "dt",
-        "fieldset",
-        "figcaption",
-        "figure",
-        "footer",
-        "form",
-        "h1",
-        "h2",
-        "h3",
-        "h4",
-        "h5",
-        "h6",
-        "header",
-        "hr",
-        "legend",
-        "li",
-        "main",
-        "nav",
-        "ol",
-        "p",
-        "pre",
-        "section",
-        "summary",
-        "table",
-        "td",
-        "th",
-        "tr",
-        "ul",
-    ]
+_OF_HEAD = word_set("base link meta noscript script style template title")
+_BLOCKS = word_set(
+    "address article aside blockquote body br button caption center dd details dialog div dl dt fieldset "
+    "figcaption figure footer form h1 h2 h3 h4 h5 h6 header hr legend li main nav ol p pre section summary "
+    "table td th tr ul"
 )
 _LEVELS = {f"h{level}": level for level in range(1, 7)}
 _EXPONENT = re.compile(r"[-−–+]?(?:\d+(?:\.\d+)?|[nx])")
@@ -81,8 +42,10 @@ _IS_LAYOUT = lxml.etree.XPath(
 )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Line:
+    """A block, with where it stands in the page."""
+
     block: Block
     element: HtmlElement
     """The innermost block element around it."""
@@ -102,11 +65,21 @@ def parse(html: str) -> HtmlElement:
     if misplaced := [element for element in page.iterfind("head/*") if element.tag not in _OF_HEAD]:
         body = page.find("body")
         (lxml.etree.SubElement(page, "body") if body is None else body)[:0] = misplaced
+    _write_implied_signs(page)
     return page
 
 
+def _write_implied_signs(page: HtmlElement) -> None:
+    """Put into the text what a browser only draws: quotation marks, and MathML's powers and fractions."""
+    for element in page.iter("q", "msup", "mfrac"):
+        if element.tag == "q":
+            element.text, element.tail = f"“{element.text or ''}", f"”{element.tail or ''}"
+        elif len(element):
+            element[0].tail = "^" if element.tag == "msup" else "/"
+
+
 def blocks_of(html: str, without: str = "//template") -> tuple[Block, ...]:
-    """All that HTML says, for formats with no menus around their text. `without` is an XPath to leave out."""
+    """The blocks of HTML that has no menus around its text. `without` is an XPath of what to leave out."""
     page = parse(html if "<body" in html.lower() else f"<body>{html}")
     remove(page, page.xpath(without))
     remove_unsaid(page, is_web_page=False)
@@ -125,6 +98,8 @@ def lines_of(page: HtmlElement) -> list[Line]:
 
 
 class _Splitter:
+    """Collects a page's lines while `lines_of` walks its elements."""
+
     def __init__(self, page: HtmlElement) -> None:
         self.lines: list[Line] = []
         self._open: list[tuple[HtmlElement, Kind, int]] = [(page, "paragraph", 0)]
@@ -146,14 +121,7 @@ class _Splitter:
             self._add(_superscript(element, "".join(self._pieces[-3:])))
             return False
         elif tag == "table" and not _IS_LAYOUT(element):
-            linked = sum(len(link.text_content()) for link in element.iter("a"))
-            share = linked / max(len("".join(element.text_content().split())), 1)
-            # Names in a table of figures are often links.
-            for block in _table(element):
-                self.lines.append(Line(block, element, share * (share > 0.9)))
-                self._written += len(block.text)
-                if self._written > MAX_CHARACTERS:
-                    raise UnreadableError(f"the page's tables have more than {MAX_CHARACTERS:,} characters")
+            self._add_table(element)
             return False
         elif tag == "img" and RATING.fullmatch(element.get("alt", "")):
             self._add(f" {element.get('alt')} ")
@@ -170,12 +138,12 @@ class _Splitter:
         self._add(element.tail)
 
     def _is_link(self, element: HtmlElement) -> bool:
-        """A heading's link to itself leads nowhere."""
+        """Whether it is a link, other than a heading's link to itself."""
         target = element.get("href") if element.tag == "a" else None
         return target is not None and not (target.startswith("#") and self._open[-1][1] == "heading")
 
     def _continues(self, line_break: HtmlElement) -> bool:
-        """A line break inside a heading or a sentence only wraps it."""
+        """Whether a line break only wraps a heading or a sentence."""
         return self._open[-1][1] == "heading" or (line_break.tail or "").lstrip()[:1].islower()
 
     def _kind(self, tag: str) -> tuple[Kind, int]:
@@ -193,6 +161,16 @@ class _Splitter:
             self._pieces.append(text)
             self._linked += len(text.strip()) if self._links else 0
 
+    def _add_table(self, table: HtmlElement) -> None:
+        linked = sum(len(link.text_content()) for link in table.iter("a"))
+        share = linked / max(len("".join(table.text_content().split())), 1)
+        for block in _table(table):
+            # Names in a table of figures are often links, so only a table of links alone counts as linked.
+            self.lines.append(Line(block, table, share if share > 0.9 else 0))
+            self._written += len(block.text)
+            if self._written > MAX_CHARACTERS:
+                raise UnreadableError(f"the page's tables have more than {MAX_CHARACTERS:,} characters")
+
     def _end_line(self) -> None:
         if self._pieces and (text := one_line("".join(self._pieces))):
             element, kind, level = self._open[-1]
@@ -201,7 +179,7 @@ class _Splitter:
         self._pieces, self._linked = [], 0
 
     def _with_term(self, line: Line) -> Line:
-        """The first line of a definition takes in its term."""
+        """Join the first line of a definition to its term, as in "Mayor: Quill"."""
         if not self.lines or self.lines[-1].element.tag != "dt":
             return line
         if not any(element.tag == "dd" for element, _, _ in self._open[-2:]):
@@ -216,11 +194,12 @@ def _superscript(element: HtmlElement, before: str) -> str:
     text = element.text_content().strip()
     if element.find(".//a") is not None or element.getparent().tag == "a":
         return ""
-    return f" {text}" if (element.tail or "").startswith("⁄") else raised(text, before)
+    is_numerator = element.tail == "/" or (element.tail or "").startswith("⁄")
+    return f" {text}" if is_numerator and text.isdigit() else raised(text, before)
 
 
 def raised(text: str, before: str) -> str:
-    """An exponent as ^6, an ending such as "th" as it is, and nothing for a footnote's mark."""
+    """How to write a superscript: an exponent as ^6, "th" as it is, and a footnote's mark not at all."""
     before = before[-20:]
     if _PRICE.search(before) and re.fullmatch(r"\d\d", text):
         return f".{text}"
@@ -241,19 +220,26 @@ def _cell_text(cell: HtmlElement) -> str:
 def _table(table: HtmlElement) -> Iterator[Block]:
     rows = [cells for row in table.iter("tr") if (cells := list(row.iterchildren("td", "th")))]
     grid = _grid(rows)
-    marked = [_is_header(row) for row in rows if len(row) > 1]
-    headers: int | None = [*marked, False].index(False) or None
-    if headers == len(marked):
-        headers = None
-    elif headers is None and all(row[0].tag == "th" for row in rows):
+    headers = _marked_headers(rows, grid)
+    if not headers and all(row[0].tag == "th" for row in rows):
         # Each row opens with its header, so it is the columns that describe one thing each.
-        by_column = len({len(row) for row in grid}) == 1 and len(grid[0]) > 2 and len(grid) > 1
-        grid, headers = ([list(column) for column in zip(*grid, strict=True)], 1) if by_column else (grid, 0)
+        if len({len(row) for row in grid}) == 1 and len(grid[0]) > 2 and len(grid) > 1:
+            grid, headers = [list(column) for column in zip(*grid, strict=True)], {0}
+    elif not headers or len(headers) == sum(len(row) > 1 for row in rows):
+        headers = guess_headers(grid)
     yield from (Block(text, "caption") for text in map(_cell_text, table.iter("caption")) if text)
     yield from table_blocks(grid, headers)
 
 
-def _is_header(row: list[HtmlElement]) -> bool:
+def _marked_headers(rows: list[list[HtmlElement]], grid: list[list[str]]) -> set[int]:
+    """The indexes of the header rows. Further down, a row in bold or with figures is taken for a total."""
+    wide = [at for at, row in enumerate(rows) if len(row) > 1]
+    top = takewhile(lambda at: _looks_like_header(rows[at]), wide)
+    later = (at for at in wide if all(cell.tag == "th" for cell in rows[at]) and not has_figure(grid[at]))
+    return {*top, *later}
+
+
+def _looks_like_header(row: list[HtmlElement]) -> bool:
     return row[0].getparent().getparent().tag == "thead" or (
         all(
             cell.tag == "th"

@@ -9,7 +9,7 @@ from typing import Any
 from lxml.html import HtmlElement
 
 from claimeval.reading.documents.article import article_of
-from claimeval.reading.documents.dates import DATELINE_LINES, dateline, read_date
+from claimeval.reading.documents.dates import dateline, read_date
 from claimeval.reading.documents.document import Document, Review, one_line
 from claimeval.reading.documents.hidden import remove_unsaid
 from claimeval.reading.documents.markup import lines_of, parse
@@ -19,37 +19,14 @@ from claimeval.reading.language import language_of
 MAX_DATES_TRIED = 5
 
 # In order of preference. A page that gives only its last change was published no later than that.
-_PUBLISHED = [
-    "article:published_time",
-    "datepublished",
-    "og:published_time",
-    "og:article:published_time",
-    "article:published",
-    "citation_publication_date",
-    "citation_date",
-    "citation_online_date",
-    "dc.date.issued",
-    "dcterms.issued",
-    "dc.date",
-    "dcterms.date",
-    "prism.publicationdate",
-    "parsely-pub-date",
-    "sailthru.date",
-    "pubdate",
-    "publishdate",
-    "publish-date",
-    "publish_date",
-    "publication_date",
-    "published_time",
-    "published_at",
-    "originalpublicationdate",
-    "article.published",
-    "date",
-    "dcterms.created",
-    "dc.date.created",
-    "datecreated",
-]
-_CHANGED = ("article:modified_time", "datemodified", "og:updated_time", "dcterms.modified", "last-modified")
+_PUBLISHED = """
+    article:published_time datepublished og:published_time og:article:published_time article:published
+    citation_publication_date citation_date citation_online_date dc.date.issued dcterms.issued dc.date
+    dcterms.date prism.publicationdate parsely-pub-date sailthru.date pubdate publishdate publish-date
+    publish_date publication_date published_time published_at originalpublicationdate article.published date
+    dcterms.created dc.date.created datecreated
+"""
+_CHANGED = "article:modified_time datemodified og:updated_time dcterms.modified last-modified"
 _OWN_TIME = (
     "(//time)[position() < 20]"
     "[@pubdate or contains(@class, 'publish') or ancestor::article[.//h1] or ../../h1 or ../h1]"
@@ -69,22 +46,18 @@ def read_html(html: str) -> Document:
     lines = lines_of(page)
     article = article_of(lines)
     blocks = tuple(line.block for line in article)
-    requests = (
-        [line.block.text for line in lines[:200] if is_request(line.block.text)] if len(blocks) < 20 else []
-    )
     if not reviews:
-        refuse_walls(Document(blocks, title), requests)
+        refuse_walls(Document(blocks, title), (line.block.text for line in lines))
     language = page.get("lang") or language_of(max((block.text for block in blocks), key=len, default=""))
     spelled = [*published, *page.xpath(_OWN_TIME)[:1], *changed][:MAX_DATES_TRIED]
     date = next(filter(None, (read_date(text, language) for text in spelled)), None)
-    start = [line.block for line in lines].index(blocks[0]) if blocks else 0
-    opening = [line.block.text for line in lines[start : start + DATELINE_LINES]]
+    opening = (line.block.text for line in lines[lines.index(article[0]) if article else 0 :])
     blocks = tuple(block for block in blocks if not is_request(block.text))
     return Document(blocks, title, date or dateline(opening, language), reviews)
 
 
 def _json_ld(page: HtmlElement) -> Iterator[dict[str, Any]]:
-    """The records about the page itself. Those nested in them are about other things."""
+    """The JSON-LD records about the page itself, without those nested in them about other things."""
     for script in page.iter("script"):
         if "ld+json" in script.get("type", "").lower():
             with suppress(ValueError, RecursionError):
@@ -109,7 +82,7 @@ def _dates(page: HtmlElement, records: list[dict[str, Any]]) -> tuple[list[str],
             if not element.xpath("ancestor::*[@itemprop='itemReviewed' or @itemprop='comment']"):
                 found.setdefault(name.lower(), _value(element))
     published, changed = (
-        [found[name] for name in names if found.get(name)] for names in (_PUBLISHED, _CHANGED)
+        [found[name] for name in names.split() if found.get(name)] for names in (_PUBLISHED, _CHANGED)
     )
     return published, changed
 
@@ -133,7 +106,7 @@ def _reviews(page: HtmlElement, records: list[dict[str, Any]]) -> Iterator[Revie
 
 
 def _scale_end(rating: dict[str, Any]) -> str | None:
-    """A rating that is only a number has a plain meaning at either end of its scale."""
+    """True or False for a rating that is only a number, if that is at either end of its scale."""
     worst, best = str(rating.get("worstRating", 1)), str(rating.get("bestRating", 5))
     return {worst: "False", best: "True"}.get(str(rating.get("ratingValue"))) if worst != best else None
 

@@ -18,18 +18,20 @@ from typing import NamedTuple
 
 import psutil
 
+from claimeval.reading.documents.dates import dateline
 from claimeval.reading.documents.document import Block, Document, UnreadableError, one_line
 from claimeval.reading.documents.markup import raised
-from claimeval.reading.documents.tables import table_blocks
-from claimeval.reading.documents.text import date_of, wrapped_blocks
+from claimeval.reading.documents.tables import guess_headers, table_blocks
+from claimeval.reading.documents.text import wrapped_blocks
 
 MAX_SECONDS = 60
 MAX_MEMORY_BYTES = 1_000_000_000
 MAX_PAGE_SPANS = 3_000
-"""A page with more is a map or a chart."""
+"""A page with more spans is a map or a chart, and is left out."""
 LONGEST_CELL = 22
 """A column with much of its text in lines no longer than this is a table's."""
 HEADING_SIZE = 1.15
+"""A heading's font is more than this many times the usual size."""
 
 _RAISED = re.compile("\x01([^\x01]*)\x01")
 _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "\uf0b7": "•"})
@@ -38,6 +40,8 @@ _PAGE_NUMBER = re.compile(r"(?i)\W*(?:page )?\d{1,3}(?: (?:of|/) \d+)?\W*")
 
 
 class Span(NamedTuple):
+    """A run of text on one line, as `pdf_spans.py` prints it."""
+
     text: str
     left: float
     right: float
@@ -66,10 +70,11 @@ def read_pdf(body: bytes, check: Callable[[], None]) -> Document:
                 blocks[-1] = replace(blocks[-1], text=layout.joined(blocks[-1].text, block.text))
             else:
                 blocks.append(replace(block, place=f"page {number}"))
-    return Document(tuple(blocks), date=date_of(block.text for block in blocks))
+    return Document(tuple(blocks), date=dateline(block.text for block in blocks))
 
 
 def _pages(body: bytes, check: Callable[[], None]) -> Iterator[list[Span]]:
+    """Each page's spans, from a process that is stopped if it takes too much time or memory."""
     command = [sys.executable, "-P", str(Path(__file__).with_name("pdf_spans.py"))]
     with TemporaryFile() as given, TemporaryFile() as output:
         given.write(body)
@@ -103,7 +108,7 @@ def _text(text: str) -> str:
 
 
 def _rows(spans: list[Span]) -> list[Row]:
-    """Spans that share a line, from the top of the page."""
+    """Group the spans by their line, from the top of the page."""
     rows: list[Row] = []
     for span in sorted(spans, key=lambda span: -span.baseline):
         if not rows or rows[-1][0].baseline - span.baseline > 0.4 * span.size:
@@ -113,7 +118,7 @@ def _rows(spans: list[Span]) -> list[Row]:
 
 
 def _without_margins(pages: Iterable[list[Span]]) -> Iterator[list[Span]]:
-    """Less page numbers, and less the repeats of a running head or foot."""
+    """The pages without their numbers, and without the repeats of a running header or footer."""
     seen: set[str] = set()
     for spans in pages:
         rows, margin = _rows(spans), []
@@ -127,7 +132,7 @@ def _without_margins(pages: Iterable[list[Span]]) -> Iterator[list[Span]]:
 
 
 def _flows(spans: list[Span]) -> list[list[Span]]:
-    """Most files draw a column from top to bottom, so a long jump upwards starts another."""
+    """Split a page's spans wherever the drawing jumps far upwards, which is how a new column starts."""
     flows = [spans[:1]] if spans else []
     for span, following in pairwise(spans):
         # A table's next cell may be a few lines up too.
@@ -147,11 +152,14 @@ def _runs_on(block: Block, following: Block) -> bool:
 
 
 class _Layout(NamedTuple):
+    """Turns rows into blocks, with what is known of the whole file."""
+
     usual_size: float
     compounds: set[str]
     """The words that have a hyphen in the middle of a line."""
 
     def blocks(self, rows: list[Row]) -> Iterator[Block]:
+        """Rows that an upright gap divides are a table or two columns. The others are paragraphs."""
         while gutter := _gutter(rows):
             middle, start, end = gutter
             yield from self.blocks(rows[:start])
@@ -160,7 +168,8 @@ class _Layout(NamedTuple):
             wide = [at for at in range(start, end) if len(rows[at]) > 1]
             if len(wide) > 1 and any(map(_are_cells, (left, right))):
                 yield from self._paragraphs(rows[start : wide[0]])
-                yield from table_blocks(_cells(rows[wide[0] : wide[-1] + 1]))
+                cells = _cells(rows[wide[0] : wide[-1] + 1])
+                yield from table_blocks(cells, guess_headers(cells))
                 end = wide[-1] + 1
             else:
                 for column in (right, left) if _is_right_to_left(left[0][0].text) else (left, right):
@@ -169,6 +178,7 @@ class _Layout(NamedTuple):
         yield from self._paragraphs(rows)
 
     def joined(self, line: str, following: str) -> str:
+        """The two lines as one, without a hyphen that only broke a word."""
         broken = re.search(r"([\w-]*\w)-$", line[-40:])
         if not broken:
             return f"{line} {following}"
@@ -225,7 +235,7 @@ def _is_right_to_left(text: str) -> bool:
 
 
 def _cells(rows: list[Row]) -> list[list[str]]:
-    """Each span goes to the column of the fullest row that is nearest to it."""
+    """A table's cells. The fullest row defines the columns, and each span goes to the nearest one."""
     columns = max(rows, key=len)
     # A lone line outside the first column is the rest of a cell in the nearest row.
     table = {

@@ -28,7 +28,7 @@ _LEFT_TO_RIGHT = re.compile(r"[A-Za-z\d]+(?:[ .,:/-][A-Za-z\d]+)*")
 
 
 class Character(NamedTuple):
-    """Its place is measured along its own line, so that a turned page reads like any other."""
+    """A character or a span. Its place is measured along its line, so a rotated page reads like any other."""
 
     text: str
     left: float
@@ -38,7 +38,7 @@ class Character(NamedTuple):
 
 
 def characters(page: Any) -> Iterator[tuple[Character, bool]]:
-    """Each character in the order of drawing, and whether the file itself has it."""
+    """Each character in the order of drawing, and False if it is a space that PDFium has added."""
     text, matrix, x, y = page.get_textpage(), pdfium.FS_MATRIX(), c_double(), c_double()
     for index in range(text.count_chars()):
         pdfium.FPDFText_GetMatrix(text, index, matrix)
@@ -55,7 +55,7 @@ def characters(page: Any) -> Iterator[tuple[Character, bool]]:
 
 
 def spans(page: Any) -> Iterator[Character]:
-    """Runs of text on one line."""
+    """Join the characters into spans, each of which ends at a wide gap or at the end of its line."""
     run: list[Character] = []
     left = right = widest = 0.0
     for character, written in characters(page):

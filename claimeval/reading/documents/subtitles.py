@@ -7,24 +7,24 @@ from html import unescape
 
 import pysubs2
 
-from claimeval.reading.documents.document import Block, Document, one_line
+from claimeval.reading.documents.document import SENTENCE_END, Block, Document, one_line
 
 LONGEST_PARAGRAPH = 600
 
+# pysubs2 drops braces, so a WebVTT speaker passes through it between two private characters.
 _VOICE = re.compile(r"<v(?:\.[\w.]+)? ([^>]{1,60})>")
 _SPEAKER = re.compile(
     r"(?:>>|-)? ?(?:\{([^{}]+)\}|(?!(?i:myth|fact|claim|note|correction|update|false|true|warning|rumou?r):)"
     r"((?:[A-Z][\w.'’-]* ){0,3}[A-Z][\w.'’-]*): )|>> ?|- "
 )
 _SOUND = re.compile(r"\[[^\]]{0,80}\]|♪")
-_FINISHED = re.compile(r"[.!?؟。！？][\"'”’]?$")
 
 
 def read_subtitles(text: str) -> Document:
     blocks: list[Block] = []
-    for line, turns in _lines("\n".join(line.strip() for line in text.splitlines())):
+    for line, is_new_turn in _lines("\n".join(line.strip() for line in text.splitlines())):
         last = blocks[-1].text if blocks else ""
-        if last and not turns and len(last) < LONGEST_PARAGRAPH and not _FINISHED.search(last):
+        if last and not is_new_turn and len(last) < LONGEST_PARAGRAPH and not SENTENCE_END.search(last):
             blocks[-1] = replace(blocks[-1], text=f"{last} {line.text}")
         else:
             blocks.append(line)
@@ -40,16 +40,16 @@ def _lines(text: str) -> Iterator[tuple[Block, bool]]:
             line = one_line(_SOUND.sub("", unescape(line.replace("\ue000", "{").replace("\ue001", "}"))))
             named = _SPEAKER.match(line)
             name = (named[1] or named[2]) if named else cue.name or speaker
-            turns, speaker = name != speaker or bool(named and not name), name
+            is_new_turn, speaker = name != speaker or bool(named and not name), name
             line = line[named.end() if named else 0 :].strip()
             # Live captions repeat the last line above each new one.
-            if line and (line != previous or turns):
-                yield Block(line, place=_time(cue.start), speaker=speaker), turns
+            if line and (line != previous or is_new_turn):
+                yield Block(line, place=_time(cue.start), speaker=speaker), is_new_turn
                 previous = line
 
 
 def _cues_only(vtt: str) -> str:
-    """pysubs2 takes WebVTT's notes and cue names for speech, and drops its speakers."""
+    """Mark WebVTT's speakers, and drop its notes and cue names, which pysubs2 takes for speech."""
     cues = (
         re.search(r"(?ms)^[\d:.]+ +-->.*", part) for part in vtt.split("\n\n") if not part.startswith("NOTE")
     )

@@ -1,7 +1,9 @@
-"""Recognises what stands in for the page that was wanted: consent walls, paywalls, errors and searches."""
+"""Recognises what a site sends in place of a page: consent walls, paywalls, errors and search results."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import islice
 
 from claimeval.reading.documents.document import TITLE_PARTS, Document, SearchPageError, WallError
 
@@ -12,10 +14,10 @@ LONGEST_REQUEST = 600
 class _Wall:
     reason: str
     title: str
-    """Matches a whole title or headline, less the site's name."""
+    """Matches a whole title or headline, without the site's name."""
     line: str
     """Matches in a line that speaks to the visitor."""
-    beside: int
+    most_other_text: int
     """With this many characters of other text, the page has something to say after all."""
 
 
@@ -112,20 +114,20 @@ def is_request(text: str) -> bool:
     return len(text) < LONGEST_REQUEST and bool(_HINT.search(text) and _ANY_LINE.search(text))
 
 
-def refuse_walls(document: Document, requests: list[str]) -> None:
-    """Raise if the page is not the one that was wanted. `requests` are lines from around its article."""
+def refuse_walls(document: Document, page_lines: Iterable[str]) -> None:
+    """Raise `WallError` if the page is a wall. `page_lines` include those around its article."""
     texts = [block.text.lower() for block in document.blocks if block.kind != "heading"]
     if sum(map(len, texts)) > 3000:
         return
     headings = [block.text.lower() for block in document.blocks if block.kind == "heading"]
     titles = [part.strip(" .!?…") for part in TITLE_PARTS.split(document.title.lower()) + headings[:1]]
+    around = islice(page_lines, 200 if len(document.blocks) < 20 else 0)
+    lines = [*texts, *headings, *(line.lower() for line in around if is_request(line))]
     for wall in _WALLS:
         other = sum(
             len(text) for text in texts if not re.search(wall.line, text) and not _SMALL_PRINT.search(text)
         )
-        said = any(
-            re.search(wall.line, text) for text in texts + headings + [text.lower() for text in requests]
-        )
+        said = any(re.search(wall.line, line) for line in lines)
         titled = any(re.fullmatch(wall.title, title) for title in titles)
-        if (said and other < wall.beside) or (titled and other < (1500 if said else 600)):
+        if (said and other < wall.most_other_text) or (titled and other < (1500 if said else 600)):
             raise (SearchPageError if wall is _SEARCH else WallError)(wall.reason)

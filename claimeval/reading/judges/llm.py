@@ -90,11 +90,8 @@ class LanguageModelJudge:
             return math.nan, math.nan, math.nan
         quoted = _quoted(str(answer.fields["quote"]), sentences)
         on_subject = match.claim.share(frozenset().union(*(sentence.stems for sentence in sentences))) > 0
-        most = (
-            1
-            if quoted >= 0 and (on_subject or match.claim.language != match.outline.language)
-            else UNQUOTED_CHANCE
-        )
+        other_language = match.claim.language != match.outline.language
+        most = 1 if quoted >= 0 and (on_subject or other_language) else UNQUOTED_CHANCE
         return min(supports, most), min(refutes, most), quoted
 
 
@@ -116,7 +113,7 @@ def _chances(answer: Answer) -> list[float]:
 
 
 def _token_chances(reply: Sequence[Any]) -> list[float] | None:
-    """From the first token of the stance, where each stance starts with other letters."""
+    """Each stance's chance, from the alternatives to the stance's first token. None if there are none."""
     said = ""
     try:
         for token in reply:

@@ -33,14 +33,14 @@ CONVINCING_STANDARD_ERRORS = 3
 
 @dataclass(frozen=True)
 class Examples:
-    """Passages whose side is known, in an order that follows their content alone."""
+    """Passages whose side is known, sorted by hash so that the order of the rows does not matter."""
 
     passages: Sequence[str]
     sides: Ints
     claims: Hashes
     """For each passage, its claim's text, hashed."""
     keys: Hashes
-    """For each passage, a hash of claim, passage and side. The lowest are a fair sample of too many."""
+    """For each passage, a hash of claim, passage and side. Of too many, the lowest are kept."""
 
     @classmethod
     def of(cls, pairs: Sequence[Pair], sides: Ints) -> Self:
@@ -87,7 +87,7 @@ class Classifier:
         return cls(weights, claims, folds, examples.keys, _convincing(margins, examples.sides, claim_of))
 
     def serves(self, examples: Examples) -> bool:
-        """Whether the examples are the same or, where a fit is slow, have barely changed."""
+        """Whether it needs no refit: its examples are the same or, if they are many, have barely changed."""
         changed = np.setxor1d(self.examples, examples.keys, assume_unique=True)
         tolerated = REFIT_SHARE * len(self.examples) if len(self.examples) > QUICK_FIT_EXAMPLES else 0
         return len(changed) <= tolerated
@@ -97,7 +97,7 @@ class Classifier:
         return digest(self.examples.tobytes().hex()).hex()
 
     def judge(self, pairs: Sequence[tuple[str, Document]]) -> list[Judgement]:
-        """It always takes a side, unless there is no text."""
+        """A judgement for each claim and document. It always takes a side, unless there is no text."""
         texts = [(claim, " ".join(block.text for block in page.blocks).strip()) for claim, page in pairs]
         sides = zip(self.sides(texts).tolist(), texts, strict=True)
         return [Judgement(side > 0, side < 0) if text else Judgement() for side, (_, text) in sides]
@@ -142,7 +142,7 @@ def _vectors(passages: Sequence[str]) -> Iterable[sparse.csr_matrix]:
 
 
 def _stratified_folds(claim_of: Ints, sides: Ints) -> Ints:
-    """Deal out claims that are only refuted, then mixed, then only supported: each side spans two folds."""
+    """Each claim's fold. Claims are dealt out by their sides, so that each side is in two folds or more."""
     supported, refuted = (np.bincount(claim_of, sides == side) > 0 for side in (1, -1))
     order = np.argsort(supported.astype(int) - refuted, kind="stable")
     return np.argsort(order) % FOLDS

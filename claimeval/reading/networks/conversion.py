@@ -1,7 +1,8 @@
 """Turns a BERT, RoBERTa or DeBERTa-v3 checkpoint into an 8-bit ONNX model, with no need for PyTorch.
 
 The model takes a tokenizer's three arrays. A classifier gives logits; any other gives each token's vector.
-It runs about twice as fast as a published 32-bit file (`python -m benchmarks.stance runtime`).
+It runs twice as fast as a published 32-bit file. A published 8-bit file is a fifth faster still, but has
+three times the error (`python -m benchmarks.stance runtime`).
 """
 
 from collections.abc import Mapping
@@ -21,6 +22,7 @@ IDS, MASK, TYPES = "input_ids", "attention_mask", "token_type_ids"
 
 
 def convertible(config: Config) -> bool:
+    """Whether `convert` knows the architecture that a config.json describes."""
     if config.get("hidden_act") != "gelu":
         return False
     if config.get("model_type") == "deberta-v2":
@@ -45,6 +47,8 @@ def convert(config: Config, checkpoint: Path, target: Path) -> None:
 
 
 class _Bert:
+    """Builds the graph of a BERT or RoBERTa encoder. Methods take and return the names of its values."""
+
     projections = ("query", "key", "value")
     score_terms = 1
 
@@ -66,9 +70,9 @@ class _Bert:
             if classifies and number == layers - 1:
                 # Only the first token is read from here on.
                 states, context = (self.apply("Slice", value, [0], [1], [1]) for value in (states, context))
-            states = self.add_back(f"{layer}.attention.output", context, states)
+            states = self.add_residual(f"{layer}.attention.output", context, states)
             inner = self.dense(f"{layer}.intermediate.dense", self.graph.quantise(states))
-            states = self.add_back(f"{layer}.output", self.apply("Gelu", inner, domain=RUNTIME), states)
+            states = self.add_residual(f"{layer}.output", self.apply("Gelu", inner, domain=RUNTIME), states)
         return self.classify(self.apply("Squeeze", states, [1])) if classifies else states
 
     def embed(self) -> str:
@@ -95,18 +99,18 @@ class _Bert:
 
     def classify(self, first: str) -> str:
         if "classifier.out_proj.weight" in self.tensors:
-            hidden = self.apply("Tanh", self.exact("classifier.dense", first))
-            return self.exact("classifier.out_proj", hidden)
-        return self.exact("classifier", self.apply("Tanh", self.exact("pooler.dense", first)))
+            hidden = self.apply("Tanh", self.float_dense("classifier.dense", first))
+            return self.float_dense("classifier.out_proj", hidden)
+        return self.float_dense("classifier", self.apply("Tanh", self.float_dense("pooler.dense", first)))
 
-    def add_back(self, name: str, value: str, residual: str) -> str:
+    def add_residual(self, name: str, value: str, residual: str) -> str:
         change = self.dense(f"{name}.dense", self.graph.quantise(value))
         return self.normalise(f"{name}.LayerNorm", self.apply("Add", change, residual))
 
     def dense(self, name: str, quantised: tuple[str, str]) -> str:
         return self.apply("Add", self.graph.multiply(quantised, self.weight(name)), self.bias(name))
 
-    def exact(self, name: str, value: str) -> str:
+    def float_dense(self, name: str, value: str) -> str:
         return self.apply("Gemm", value, self.weight(name), self.bias(name), transB=1)
 
     def normalise(self, name: str, value: str) -> str:
@@ -157,7 +161,7 @@ class _Deberta(_Bert):
         return self.apply("Add", forward, self.apply("Transpose", backward, perm=[0, 1, 3, 2]))
 
     def classify(self, first: str) -> str:
-        return self.exact("classifier", self.apply("Gelu", self.exact("pooler.dense", first)))
+        return self.float_dense("classifier", self.apply("Gelu", self.float_dense("pooler.dense", first)))
 
     def _against_distances(self, tokens: str, projection: str, scale: float, buckets: str) -> str:
         table = scale * (self.distances @ self.weight(projection).T + self.bias(projection))

@@ -38,6 +38,7 @@ def texts(text, **options):
         "In 1903, Marie Curie won the prize and became famous.",
         "Few bridges are made of wood and carry trains.",
         "Ada Lin designed and built the bridge.",
+        "The mayor failed to open the school and cut the budget.",
         "The flag is red, white, and blue.",
         "The dam holds the lake and is safe if the gates are shut.",
     ],
@@ -81,6 +82,15 @@ def test_what_states_no_fact_is_left_out(text):
         ("Rome is the capital of Spain\nCats have nine legs", "Cats have nine legs"),
         ("The firm is old. However, its sales fell by 5%.", "The firm's sales fell by 5%."),
         ("The products include:\n- widgets", "The products include: widgets."),
+        ("In 2019:\n- Sales rose by 5%.", "In 2019: Sales rose by 5%."),
+        ("If the bill passes:\n- Taxes rise by 5%.", "If the bill passes: Taxes rise by 5%."),
+        ("These are myths:\n- Bats are blind.", "These are myths: Bats are blind."),
+        ("Here are facts that end the myths:\n- Bats can see.", "Bats can see."),
+        ("The report has 3 findings:\n- Sales rose by 5%.", "Sales rose by 5%."),
+        ("Total Cost: $5 million\nMain Span: 900 metres", "Main Span: 900 metres"),
+        ("Big Ben: It is 96 m tall.\n\nOxney Pier: It is 5 m long.", "Oxney Pier: It is 5 m long."),
+        ("The pier is <del>5</del> 6<br>metres long.", "The pier is 6 metres long."),
+        ("Town | People\n--|--\nOxney \\| Holm | 9,050", "Town: Oxney | Holm; People: 9,050"),
         ("| Town | People |\n|---|---|\n| Oxney | 9,050 |", "Town: Oxney; People: 9,050"),
         (
             "The **Oxney Bridge** is [900 metres](https://a.example) long [1].",
@@ -139,6 +149,18 @@ def test_a_transcript_keeps_speakers_and_times(tmp_path):
         "Anna",
         "00:01:22",
     )
+
+
+@pytest.mark.parametrize(
+    ("text", "speakers"),
+    [
+        ("Ann Lee: I cut 400 jobs.\nBo Ray: Crime fell by 20 percent.", {"Ann Lee", "Bo Ray"}),
+        ("Ann: Tax rose by 5%.\nBo: Crime fell by 2%.\nAnn: Wages fell by 3%.", {"Ann", "Bo"}),
+        ("AUTHOR: Ann Lee\n\nCrime fell by 20 percent.", {None}),
+    ],
+)
+def test_a_label_is_a_speaker_only_before_speech(text, speakers):
+    assert {claim.get("speaker") for claim in find_claims(text)} == speakers
 
 
 def test_files_of_several_kinds(tmp_path):
@@ -218,6 +240,7 @@ def test_claims_are_in_order_and_add_no_word(text):
         (["Ada Lin is an engineer.", "Ada Lin did build the dam."], False),
         (["Ada Lin is a famous engineer.", "Ada Lin did not build the dam."], False),
         (["Ada Lin did not build the dam."], False),
+        (["Ada Lin is only an engineer.", "Ada Lin did not build the dam."], False),
         ("nonsense", False),
     ],
 )
