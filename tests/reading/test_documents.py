@@ -446,11 +446,12 @@ def test_markdown_keeps_numbers_that_look_like_markup(line):
     assert texts(line, ".md") == [line]
 
 
+@pytest.mark.parametrize("line_end", ["\n", " \r\n"])
 @pytest.mark.parametrize("kind", [".md", ".txt"])
-def test_markdown(kind):
+def test_markdown(kind, line_end):
     text = "---\ndate: 2020-05-01\n---\nTowns\n=====\nIt has ~~40~~ **4** [parks](http://a.example).[^1]"
     text += "\n\nTown | Parks\n--|--\nA | 4"
-    document = read(text, kind)
+    document = read(text.replace("\n", line_end), kind)
     assert document.blocks == (
         Block("Towns", "heading", 1),
         Block("It has 4 parks."),
@@ -599,7 +600,7 @@ def test_a_workbook_and_a_csv_file_give_the_same_rows():
     ("body", "subtype"),
     [
         (f"It is safe.\n\nOn 3 May 2021, Al <al@a.example> wrote:\n> {RUMOUR}", "plain"),
-        (f"On 3 May 2021, Al wrote:\n> {RUMOUR}\n\nIt is safe.", "plain"),
+        (f"On 3 May 2021, Al wrote: \n> {RUMOUR}\n\nIt is safe.", "plain"),
         (f"It is safe.\n\n-----Original Message-----\n{RUMOUR}", "plain"),
         (f"It is safe.\n\nFrom: Al\nSent: Monday\n\n{RUMOUR}", "plain"),
         (f"It is safe.\n\nFrom: Al\nTo: Bo\nSubject: Water\nDate: Monday\n\n{RUMOUR}", "plain"),

@@ -36,7 +36,7 @@ def read_mail(body: bytes) -> Document:
     if part is None:
         return Document(())
     text = plain_text(bytes(part.get_payload(decode=True)), part.get("Content-Type", ""))
-    text = "\n".join(text.splitlines())
+    text = "\n".join(map(str.rstrip, text.splitlines()))
     blocks = _own_markup(text) if part.get_content_subtype() == "html" else _own_text(text)
     subject = one_line(message.get("Subject", ""))
     # A reply's subject is someone else's words.

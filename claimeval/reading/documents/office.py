@@ -7,7 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from itertools import accumulate, islice
+from itertools import islice, zip_longest
 from zipfile import ZipFile
 
 from claimeval.errors import LimitError
@@ -156,8 +156,10 @@ def _tidy_top(rows: list[list[str]]) -> list[int]:
         rows[at] = [" ".join(filter(None, rows[at]))]
     if not grouped:
         return []
-    padded = rows[header - 1] + [""] * (len(rows[header]) - len(rows[header - 1]))
-    rows[header - 1] = list(accumulate(padded, lambda last, group: group or last))
+    groups = [""]
+    for _, group in zip_longest(rows[header], rows[header - 1]):
+        groups.append(group or groups[-1])
+    rows[header - 1] = groups[1:]
     return [header - 1]
 
 

@@ -12,7 +12,7 @@ from claimeval.reading.documents.document import SENTENCE_END, Block, Document, 
 LONGEST_PARAGRAPH = 600
 
 # pysubs2 drops braces, so a WebVTT speaker passes through it between two private characters.
-_VOICE = re.compile(r"<v(?:\.[\w.]+)? ([^>]{1,60})>")
+_VOICE = re.compile(r"<v(?:\.[\w.]+)?\s([^>]{1,60})>")
 _SPEAKER = re.compile(
     r"(?:>>|-)? ?(?:\{([^{}]+)\}|(?!(?i:myth|fact|claim|note|correction|update|false|true|warning|rumou?r):)"
     r"((?:[A-Z][\w.'’-]* ){0,3}[A-Z][\w.'’-]*): )|>> ?|- "

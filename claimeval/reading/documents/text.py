@@ -10,7 +10,7 @@ from claimeval.reading.documents.document import Block, Document, one_line
 from claimeval.reading.language import ENGLISH, stop_words
 
 _MARKDOWN = re.compile(r"^#{1,6} \S|^(?:={3,}|-{3,})$|^\|? ?:?-{2,}:? ?\||~~\S|\]\(http", re.MULTILINE)
-_FRONT_MATTER = re.compile(r"\A---\n((?:[\w -].*\n){1,50}?)---\n")
+_FRONT_MATTER = re.compile(r"\A---[ \t]*\n((?:[\w -].*\n){1,50}?)---[ \t]*\n")
 _FOOTNOTE_MARK = re.compile(r"\[\^\w+\](?!:)")
 # Markdown would take the stars of 2*3*4 for emphasis, and the year of a timeline for a list's number.
 _LITERAL = re.compile(r"(?<=\d)\*(?=\d)|(?<=^\d{4})\.(?= )", re.MULTILINE)
@@ -36,7 +36,7 @@ def read_markdown(text: str) -> Document:
 
     text = "\n".join(_FOOTNOTE_MARK.sub("", text).splitlines()) + "\n"
     front = _FRONT_MATTER.match(text)
-    fields = dict(re.findall(r"(?m)^(\w+): *[\"']?(.*?)[\"']?$", front[1])) if front else {}
+    fields = dict(re.findall(r"(?m)^(\w+): *[\"']?(.*?)[\"']?[ \t]*$", front[1])) if front else {}
     body = text[front.end() :] if front and fields else text
     blocks = blocks_of(MarkdownIt().enable(["table", "strikethrough"]).render(_LITERAL.sub(r"\\\g<0>", body)))
     opening = [fields.get("date", "")[:10], fields.get("date", ""), *(block.text for block in blocks)]
