@@ -17,10 +17,10 @@ from .pipeline.database import database_status as database_status
 from .pipeline.database import restore_database as restore_database
 from .pipeline.database import start_database as start_database
 from .pipeline.database import stop_database as stop_database
-from .pipeline.dropping import drop_category as drop_category
-from .pipeline.dropping import drop_claim as drop_claim
-from .pipeline.dropping import drop_evidence as drop_evidence
 from .pipeline.editing import confirm_label as confirm_label
+from .pipeline.editing import drop_category as drop_category
+from .pipeline.editing import drop_claim as drop_claim
+from .pipeline.editing import drop_evidence as drop_evidence
 from .pipeline.editing import edit_claim as edit_claim
 from .pipeline.editing import edit_evidence as edit_evidence
 from .pipeline.editing import label_claim as label_claim

@@ -13,7 +13,7 @@ NAMES = {"insufficient": "Not enough evidence", "conflicting": "Conflicting evid
 
 
 def claim_review(store: Store, category: str, claim_id: str, *, publisher: str, url: str) -> Row:
-    """A verdict that takes no side has a name and no number, so that nothing ranks it as half true."""
+    """The claim's review as JSON-LD. A verdict that takes no side gets no number as its rating."""
     claim = get_claim(store, category, claim_id)
     explanation = explain(store, category, claim_id)
     verdict = explanation["verdict"]
@@ -51,7 +51,7 @@ def _grounds(explanation: Explanation) -> str:
 
 
 def _decided_at(store: Store, category: str, claim: Claim) -> str | None:
-    """A label that came with the claim has no date."""
+    """When the claim was labelled, or else last evaluated. A label that came with the claim has no date."""
     if claim["label"] is None:
         return get_run(store, category)["at"]
     changes = history(store, category, claim_id=claim["id"], limit=MAX_HISTORY)

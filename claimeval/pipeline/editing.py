@@ -1,4 +1,4 @@
-"""What a user changes by hand in claims, passages and the threshold. The history records all of it.
+"""Labels, corrects and removes claims and passages, and sets the threshold. The history records all of it.
 
 `expect` holds the values of some fields as the caller last saw them. If one has changed since, the function
 raises `ConflictError` and changes nothing.
@@ -8,18 +8,20 @@ from collections.abc import Callable, Mapping
 from contextlib import nullcontext
 from typing import Any, TypedDict, TypeVar
 
-from claimeval.corpus import CLAIM, EVIDENCE
+from claimeval.corpus import CLAIM, DOMAIN, EVIDENCE, WEBPAGE
 from claimeval.errors import InputError, StateError
 from claimeval.files.problems import shown
 from claimeval.files.records import Record, read_fields
 from claimeval.models.verdicts import THRESHOLD_KEY, checked_threshold
-from claimeval.store.categories import read_category
+from claimeval.store.categories import read_category, remember
 from claimeval.store.claim_writes import label_of, set_labels, update_claims
 from claimeval.store.corrections import Expected, check_expected, hold, missing
 from claimeval.store.evidence_writes import read_evidence, update_evidence
-from claimeval.store.history import CATEGORY, CONFIRMED, Action, Change, public, recording
+from claimeval.store.history import CATEGORY, CONFIRMED, Action, Change
+from claimeval.store.jobs import remove_jobs
 from claimeval.store.locking import category_lock
-from claimeval.store.report import Report
+from claimeval.store.removal import remove_category, remove_claims, remove_evidence
+from claimeval.store.report import Report, Tally
 from claimeval.store.sources import PageMaker, prune
 from claimeval.store.statements import statement
 from claimeval.store.store import Row, Store
@@ -49,9 +51,9 @@ def label_claim(
     """Set or remove a label, and with it the verdict. It does not wait for an import or an evaluation."""
     wanted = read_fields({"label": label})["label"]
 
-    def work(writer: Writer) -> Labelled:
+    def work(writer: Writer, action: Action) -> Labelled:
         claim = hold(writer, CLAIM, claim_id, expect)
-        correct_claim(writer, Action(), claim, {"label": wanted})
+        correct_claim(writer, action, claim, {"label": wanted})
         verdict = wanted or claim.get("model_verdict")
         return {"id": claim_id, "label": wanted, "verdict": verdict, "previous": label_of(claim)}
 
@@ -75,13 +77,14 @@ def confirm_label(store: Store, category: str, claim_id: str, *, expect: Expecte
 def edit_claim(
     store: Store, category: str, claim_id: str, /, *, expect: Expected = None, **fields: Any
 ) -> list[Change]:
-    """Set the label or any of `CLAIM_FIELDS`; None clears one. Gives the new entries of the history."""
+    """Set the label or any of `CLAIM_FIELDS`; None clears one. Returns the new entries of the history."""
     values = _checked(fields, (*CLAIM_FIELDS, "label"), required="text")
 
-    def work(writer: Writer) -> list[Row]:
-        return correct_claim(writer, Action(), hold(writer, CLAIM, claim_id, expect), values)
+    def work(writer: Writer, action: Action) -> list[Change]:
+        correct_claim(writer, action, hold(writer, CLAIM, claim_id, expect), values)
+        return action.changes
 
-    return list(map(public, change(store, category, work, wait=values.keys() != {"label"})))
+    return change(store, category, work, wait=values.keys() != {"label"})
 
 
 def edit_evidence(
@@ -89,30 +92,70 @@ def edit_evidence(
 ) -> list[Change]:
     """Set any of `EVIDENCE_FIELDS`, as `edit_claim` does."""
     values = _checked(fields, EVIDENCE_FIELDS, required="url")
+    if values.get("strength", 1) is None:
+        values["strength"] = 1.0  # an edge always has one
 
-    def work(writer: Writer) -> list[Row]:
-        return correct_evidence(writer, Action(), read_passage(writer, evidence_id, expect), values)
-
-    return list(map(public, change(store, category, work)))
-
-
-def set_threshold(store: Store, category: str, threshold: float | None) -> ThresholdSet:
-    """How sure the default model must be to give a verdict, from the next evaluation on. None resets it."""
-    wanted = None if threshold is None else checked_threshold(threshold)
-
-    def work(writer: Writer) -> ThresholdSet:
-        previous = stored_threshold(writer)
-        correct_threshold(writer, Action(), previous, wanted)
-        return {"threshold": wanted, "previous": previous}
+    def work(writer: Writer, action: Action) -> list[Change]:
+        correct_evidence(writer, action, read_passage(writer, evidence_id, expect), values)
+        return action.changes
 
     return change(store, category, work)
 
 
-def change(store: Store, category: str, work: Callable[[Writer], T], wait: bool = True) -> T:
-    """Do `work` in one transaction. With `wait`, it takes its turn with imports and evaluations."""
+def set_threshold(store: Store, category: str, threshold: float | None) -> ThresholdSet:
+    """Set how sure the default model must be to give a verdict, from the next run on. None resets it."""
+    wanted = None if threshold is None else checked_threshold(threshold)
+
+    def work(writer: Writer, action: Action) -> ThresholdSet:
+        return {"threshold": wanted, "previous": correct_threshold(writer, action, wanted)}
+
+    return change(store, category, work)
+
+
+def drop_claim(store: Store, category: str, claim_id: str, *, expect: Expected = None) -> Report:
+    """Remove a claim with its passages. `undo` with the report's `action` brings them back."""
+
+    def work(writer: Writer, action: Action) -> Report:
+        hold(writer, CLAIM, claim_id, expect)
+        report = Report(action=action.id)
+        remove_claims(writer, [claim_id], report, action)
+        return report
+
+    return change(store, category, work)
+
+
+def drop_evidence(store: Store, category: str, *ids: str, expect: Expected = None) -> Report:
+    """Remove passages, as `drop_claim` does."""
+
+    def work(writer: Writer, action: Action) -> Report:
+        found = [read_passage(writer, key, expect)["id"] for key in dict.fromkeys(ids)]
+        report = Report(action=action.id)
+        remove_evidence(writer, found, report, action)
+        return report
+
+    return change(store, category, work)
+
+
+def drop_category(store: Store, category: str) -> Report:
+    """Remove all of a category: its graph, runs, fitted models, lists and history."""
+    read_category(store, category)
+    remove_jobs(store, category)  # one that is running would keep the lock
+    with category_lock(store, category) as check_lock:
+        read_category(store, category)
+        remember(store, category, unfinished="drop", stale=True)
+        counts = remove_category(store, category, check_lock)
+    claims, evidence, pages, domains = (Tally(removed=counts[k]) for k in (CLAIM, EVIDENCE, WEBPAGE, DOMAIN))
+    return Report(claims, evidence, pages, domains)
+
+
+def change(store: Store, category: str, work: Callable[[Writer, Action], T], wait: bool = True) -> T:
+    """Do `work` in one transaction, as one action of the history.
+
+    With `wait`, it takes its turn with imports and evaluations.
+    """
     with category_lock(store, category) if wait else nullcontext():
         read_category(store, category)
-        return atomically(store, category, work)
+        return atomically(store, category, lambda writer: work(writer, Action()))
 
 
 def read_passage(writer: Writer, evidence_id: str, expect: Expected = None) -> Row:
@@ -123,45 +166,35 @@ def read_passage(writer: Writer, evidence_id: str, expect: Expected = None) -> R
     return passage
 
 
-def correct_claim(writer: Writer, action: Action, claim: Row, values: Record) -> list[Row]:
+def correct_claim(writer: Writer, action: Action, claim: Row, values: Record) -> None:
     changes = {name: new for name, new in values.items() if name != "label" and new != claim.get(name)}
-    if entries := action.entries(CLAIM, claim, changes):
-        update_claims(writer, [(claim, _marked(claim, changes))], entries)
+    if changes:
+        update_claims(writer, [(claim, _marked(claim, changes))], action.entries(CLAIM, claim, changes))
     if "label" in values and values["label"] != claim.get("label"):
-        entries += set_labels(writer, [(claim, values["label"])], action)
-    return entries
+        set_labels(writer, [(claim, values["label"])], action)
 
 
-def correct_evidence(writer: Writer, action: Action, passage: Row, values: Record) -> list[Row]:
+def correct_evidence(writer: Writer, action: Action, passage: Row, values: Record) -> None:
     changes = {name: new for name, new in values.items() if new != passage.get(name)}
     if entries := action.entries(EVIDENCE, passage, changes):
         report, update = Report(), (passage, _marked(passage, changes))
         prune(writer, update_evidence(writer, [update], PageMaker(writer, report), entries), report)
-    return entries
 
 
-def set_confirmed(writer: Writer, action: Action, claim: Row, label: str | None) -> list[Row]:
-    if label == claim.get("confirmed_label"):
-        return []
-    entries = [action.entry(CLAIM, claim, CONFIRMED, claim.get("confirmed_label"), label)]
-    writer.set_properties(CLAIM, [{"id": claim["id"], "confirmed_label": label}])
-    writer.write_together(recording(entries))
-    return entries
+def set_confirmed(writer: Writer, action: Action, claim: Row, label: str | None) -> None:
+    if label != claim.get("confirmed_label"):
+        writer.set_properties(CLAIM, [{"id": claim["id"], "confirmed_label": label}])
+        action.record(writer, CLAIM, claim, CONFIRMED, claim.get("confirmed_label"), label)
 
 
-def stored_threshold(writer: Writer) -> float | None:
-    threshold: float | None = writer.read(statement("category/read"))[0]["properties"].get("threshold")
-    return threshold
-
-
-def correct_threshold(writer: Writer, action: Action, old: float | None, new: float | None) -> list[Row]:
-    if new == old:
-        return []
-    entries = [action.entry(CATEGORY, {"name": "threshold"}, "threshold", old, new)]
-    writer.write(statement("category/write_fitted"), name=THRESHOLD_KEY, data=str(new or "").encode())
-    writer.write_together(recording(entries))
-    writer.write(statement("category/remember"), properties={"threshold": new})
-    return entries
+def correct_threshold(writer: Writer, action: Action, new: float | None) -> float | None:
+    """Returns the threshold that was set before."""
+    old: float | None = writer.read(statement("category/read"))[0]["properties"].get("threshold")
+    if new != old:
+        writer.write(statement("category/write_fitted"), name=THRESHOLD_KEY, data=str(new or "").encode())
+        action.record(writer, CATEGORY, {"name": "threshold"}, "threshold", old, new)
+        writer.write(statement("category/remember"), properties={"threshold": new})
+    return old
 
 
 def _checked(fields: Mapping[str, Any], allowed: tuple[str, ...], required: str) -> Record:
@@ -174,5 +207,5 @@ def _checked(fields: Mapping[str, Any], allowed: tuple[str, ...], required: str)
 
 
 def _marked(stored: Row, changes: Record) -> Record:
-    """Imports leave the fields in `edited` alone."""
+    """Add the changed fields to the node's `edited`, so that imports leave them alone."""
     return {**changes, "edited": sorted({*stored.get("edited", []), *changes})}

@@ -1,23 +1,12 @@
 """Lists the changes that were made to a category, and undoes them."""
 
-import json
 from typing import Any
 
 from claimeval.corpus import CLAIM, DOMAIN, EVIDENCE
 from claimeval.errors import ConflictError, LimitError, NotFoundError, StateError
 from claimeval.files.cells import as_text
 from claimeval.files.problems import shown
-from claimeval.files.records import read_fields
-from claimeval.pipeline.editing import (
-    change,
-    correct_claim,
-    correct_evidence,
-    correct_threshold,
-    read_passage,
-    set_confirmed,
-    stored_threshold,
-)
-from claimeval.pipeline.sources import judge_source, merge, part, stored_name
+from claimeval.pipeline import editing, sources
 from claimeval.store.categories import read_category
 from claimeval.store.corrections import check_expected, hold
 from claimeval.store.history import (
@@ -29,9 +18,7 @@ from claimeval.store.history import (
     REMOVED,
     Action,
     Change,
-    describe,
     mark_undone,
-    public,
     read_entries,
     read_history,
     recording,
@@ -39,7 +26,7 @@ from claimeval.store.history import (
 from claimeval.store.listings import Listings, rekeyed
 from claimeval.store.removal import remove_claims, remove_evidence, restore_claim, restore_evidence
 from claimeval.store.report import Report, Tally
-from claimeval.store.sources import PageMaker, SourceNames, read_merged
+from claimeval.store.sources import PageMaker, SourceNames, own_trust, read_merged
 from claimeval.store.store import Row, Store
 from claimeval.store.writer import Writer
 
@@ -66,7 +53,7 @@ def history(
     writer = Writer(store, category)
     keys = None if claim_id is None else [claim_id]
     if domain is not None:
-        name = stored_name(writer, domain)
+        name = sources.stored_name(writer, domain)
         keys = list({domain, name, *read_merged(writer, name)})
     return read_history(writer, keys, domain is not None, before or "9", limit)
 
@@ -75,118 +62,119 @@ def undo(store: Store, category: str, id: str) -> list[Change]:
     """Reverse one entry of the history, or with the part of its id before the dot, its whole action.
 
     It happens wholly or not at all, and raises `ConflictError` if something has changed again since.
-    Gives the new entries, which can be undone in turn.
+    Returns the new entries, which can be undone in turn.
     """
 
-    def work(writer: Writer) -> list[Row]:
-        found = read_entries(writer, id, MAX_UNDONE + 1)
-        if not found:
-            raise NotFoundError(f"The history of {category!r} has no change {shown(id)}.")
-        if len(found) > MAX_UNDONE:
-            raise LimitError(
-                f"This action has more than {MAX_UNDONE:,} entries. Import the earlier files again."
-            )
-        if not (entries := [entry for entry in found if entry["undoable"]]):
-            cause = (
-                "has already been undone"
-                if any(entry.get("undone") for entry in found)
-                else "cannot be undone"
-            )
-            raise StateError(f"The change {id} {cause}.")
-        action, made = Action(), []
-        action.undoes = id
+    def work(writer: Writer, action: Action) -> list[Change]:
+        entries, passages = _undoable(writer, id), []
+        action.undoes, action.adds_by_hand = id, True
+        for entry, old in entries:
+            if (entry["kind"], entry["field"]) == (EVIDENCE, REMOVED):
+                passages.append(old)
+            else:
+                _reverse(writer, action, entry, old)
         # Removed passages come back in one go, after the claims that they may need.
-        passages = [entry for entry in entries if (entry["kind"], entry["field"]) == (EVIDENCE, REMOVED)]
-        for entry in entries:
-            if (entry["kind"], entry["field"]) != (EVIDENCE, REMOVED):
-                made += _reverse(writer, action, entry)
-        made += _restore_passages(writer, action, passages)
-        mark_undone(writer, [entry["id"] for entry in entries])
-        return made
+        _restore_passages(writer, action, passages)
+        mark_undone(writer, [entry["id"] for entry, _ in entries])
+        return action.changes
 
-    return list(map(public, change(store, category, work)))
+    return editing.change(store, category, work)
 
 
-def _reverse(writer: Writer, action: Action, entry: Row) -> list[Row]:
-    kind, key, field = entry["kind"], entry["key"], entry["field"]
+def _undoable(writer: Writer, id: str) -> list[tuple[Change, Any]]:
+    """The entries to reverse, each with its old value."""
+    found = read_entries(writer, id, MAX_UNDONE + 1)
+    if not found:
+        raise NotFoundError(f"The history of {writer.category!r} has no change {shown(id)}.")
+    if len(found) > MAX_UNDONE:
+        raise LimitError(f"This action has more than {MAX_UNDONE:,} entries. Import the earlier files again.")
+    if entries := [(entry, old) for entry, old in found if entry["undoable"]]:
+        return entries
+    undone = any(entry["undone"] for entry, _ in found)
+    raise StateError(f"The change {id} {'has already been undone' if undone else 'cannot be undone'}.")
+
+
+def _reverse(writer: Writer, action: Action, entry: Change, old: Any) -> None:
+    kind, field = entry["kind"], entry["field"]
     if kind == LISTING:
-        Listings(writer, field).update(rekeyed(_old(entry), field), False, Tally(), action)
-        return []
-    if kind == CATEGORY:
-        return _reverse_threshold(writer, action, entry)
-    if kind == DOMAIN:
-        return _reverse_for_source(writer, action, entry)
-    if field == REMOVED:
-        return _restore_claim(writer, action, entry)
-    node = hold(writer, CLAIM, key) if kind == CLAIM else read_passage(writer, entry["evidence"])
+        Listings(writer, field).update(rekeyed(old, field), False, Tally(), action)
+    elif kind == CATEGORY:
+        now = editing.correct_threshold(writer, action, old)
+        if as_text(now) not in (entry["old"] or "", entry["new"] or ""):
+            raise ConflictError(f"The threshold is now {now or 'the default'}. Nothing was changed.")
+    elif field == MERGED:
+        _reverse_merge(writer, action, entry, old)
+    elif kind == DOMAIN:
+        _reverse_trust(writer, action, entry, old)
+    elif field == REMOVED:
+        _restore_claim(writer, action, old)
+    elif kind == CLAIM:
+        _reverse_in_claim(writer, action, entry, old)
+    else:
+        _reverse_in_passage(writer, action, entry, old)
+
+
+def _reverse_in_claim(writer: Writer, action: Action, entry: Change, old: Any) -> None:
+    claim, field = hold(writer, CLAIM, entry["key"]), entry["field"]
     if field == ADDED:
-        return (remove_claims if kind == CLAIM else remove_evidence)(writer, [node["id"]], Report(), action)
-    _check_unchanged(writer, kind, node, "confirmed_label" if field == CONFIRMED else field, entry)
-    if field == CONFIRMED:
-        return set_confirmed(writer, action, node, entry.get("old"))
-    if (kind, field) == (EVIDENCE, "claim_id"):
-        hold(writer, CLAIM, entry["old"])
-    return (correct_claim if kind == CLAIM else correct_evidence)(writer, action, node, {field: _old(entry)})
+        remove_claims(writer, [claim["id"]], Report(), action)
+    elif field == CONFIRMED:
+        _check_unchanged(writer, claim, "confirmed_label", entry)
+        editing.set_confirmed(writer, action, claim, old)
+    else:
+        _check_unchanged(writer, claim, field, entry)
+        editing.correct_claim(writer, action, claim, {field: old})
 
 
-def _reverse_threshold(writer: Writer, action: Action, entry: Row) -> list[Row]:
-    now = stored_threshold(writer)
-    if as_text(now) not in (entry.get("old", ""), entry.get("new", "")):
-        raise ConflictError(f"The threshold is now {now or 'the default'}. Nothing was changed.")
-    return correct_threshold(writer, action, now, _old(entry))
+def _reverse_in_passage(writer: Writer, action: Action, entry: Change, old: Any) -> None:
+    passage, field = editing.read_passage(writer, entry["evidence"] or ""), entry["field"]
+    if field == ADDED:
+        remove_evidence(writer, [passage["id"]], Report(), action)
+        return
+    _check_unchanged(writer, passage, field, entry)
+    if field == "claim_id":
+        hold(writer, CLAIM, old)
+    editing.correct_evidence(writer, action, passage, {field: old})
 
 
-def _reverse_for_source(writer: Writer, action: Action, entry: Row) -> list[Row]:
+def _reverse_merge(writer: Writer, action: Action, entry: Change, old: Any) -> None:
     name, names = entry["key"], SourceNames(writer)
-    if entry["field"] == MERGED:
-        into = (names.alias(name) or {}).get("into")
-        if into != entry.get("new"):
-            raise ConflictError(f"{shown(name)} has been merged or parted since. Nothing was changed.")
-        return part(writer, action, name) if into else merge(writer, action, name, names.final(entry["old"]))
-    if entry.get("old") and names.of([name])[name] == name:  # one with no pages went when its setting did
+    into = (names.alias(name) or {}).get("into")
+    if into != entry["new"]:
+        raise ConflictError(f"{shown(name)} has been merged or parted since. Nothing was changed.")
+    if into:
+        sources.part(writer, action, name)
+    else:
+        sources.merge(writer, action, name, names.final(old))
+
+
+def _reverse_trust(writer: Writer, action: Action, entry: Change, old: Any) -> None:
+    name = entry["key"]
+    if old and SourceNames(writer).of([name])[name] == name:  # one with no pages went when its setting did
         PageMaker(writer, Report()).ensure_sources([name])
     source = hold(writer, DOMAIN, name)
-    _check_unchanged(writer, DOMAIN, source, "trust", entry)
-    return judge_source(writer, action, source, entry.get("old"))
+    _check_unchanged(writer, source | {"trust": own_trust(source)}, "trust", entry)
+    sources.correct_trust(writer, action, source, old)
 
 
-def _restore_claim(writer: Writer, action: Action, entry: Row) -> list[Row]:
-    if not writer.absent(CLAIM, [entry["key"]]):
-        raise ConflictError(f"There is a claim {shown(entry['key'])} again. Nothing was changed.")
-    saved = _old(entry)
+def _restore_claim(writer: Writer, action: Action, saved: Row) -> None:
+    claim = saved["claim"]
+    if not writer.absent(CLAIM, [claim["id"]]):
+        raise ConflictError(f"There is a claim {shown(claim['id'])} again. Nothing was changed.")
     restore_claim(writer, saved)
-    return _record_returns(writer, action, CLAIM, [saved["claim"]])
+    writer.write_together(recording(action.additions(CLAIM, [claim])))
 
 
-def _restore_passages(writer: Writer, action: Action, entries: list[Row]) -> list[Row]:
-    passages = list(map(_old, entries))
-    if gone := writer.absent(CLAIM, list({entry["key"] for entry in entries})):
+def _restore_passages(writer: Writer, action: Action, passages: list[Row]) -> None:
+    if gone := writer.absent(CLAIM, list({passage.get("claim_id", "") for passage in passages})):
         raise ConflictError(f"The claim {shown(gone[0])} has been removed since. Bring it back first.")
     if len(writer.absent(EVIDENCE, [passage["id"] for passage in passages])) < len(passages):
         raise ConflictError("A passage with this id has been added again. Nothing was changed.")
     restore_evidence(writer, passages)
-    return _record_returns(writer, action, EVIDENCE, passages)
+    writer.write_together(recording(action.additions(EVIDENCE, passages)))
 
 
-def _record_returns(writer: Writer, action: Action, kind: str, nodes: list[Row]) -> list[Row]:
-    entries = [action.entry(kind, node, ADDED, None, describe(kind, node)) for node in nodes]
-    writer.write_together(recording(entries))
-    return entries
-
-
-def _check_unchanged(writer: Writer, kind: str, node: Row, field: str, entry: Row) -> None:
-    """A field that has its old value again needs no undoing, and is no conflict."""
-    if as_text(node.get(field)) != entry.get("old", ""):
-        check_expected(writer, kind, node, {field: entry.get("new")})
-
-
-def _old(entry: Row) -> Any:
-    if "saved" in entry:
-        return json.loads(entry["saved"])
-    # Format 1 kept numbers as text.
-    field, old = entry["field"], entry.get("old")
-    return (
-        read_fields({field: old})[field]
-        if entry["kind"] == EVIDENCE and field in ("strength", "rank")
-        else old
-    )
+def _check_unchanged(writer: Writer, node: Row, field: str, entry: Change) -> None:
+    """Raise if the field has changed since the entry, unless it has its old value again."""
+    if as_text(node.get(field)) != (entry["old"] or ""):
+        check_expected(writer, entry["kind"], node, {field: entry["new"]})

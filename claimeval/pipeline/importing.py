@@ -114,7 +114,7 @@ def import_rows(
 
 
 def add_claim(store: Store, category: str, claim: Row) -> str:
-    """Add one claim by hand, so that the history has it. Gives its id."""
+    """Add one claim by hand, so that the history has it. Returns its id."""
     known = read_fields({name: claim.get(name) for name in ("id", "text")})
     return _add(store, category, "claims", claim, known["id"] or claim_id(known["text"] or ""))
 
@@ -133,7 +133,7 @@ def _add(store: Store, category: str, kind: str, row: Row, key: str) -> str:
 
 
 def check_category_name(name: str) -> None:
-    """Names stand in URLs and commands, so they are kept to what needs no quoting in a shell."""
+    """Refuse a name that would need quoting in a URL or a shell."""
     if not re.fullmatch(r"\w[\w.-]{0,99}", name):
         raise InputError(
             f"{shown(name)} cannot name a category. Use up to 100 letters, digits and the signs _ . -, "
@@ -156,7 +156,7 @@ def _opener(kind: str, rows: Rows) -> Opener:
 
 
 def _by_kind(columns: Mapping[str, str] | None, kinds: Iterable[str]) -> dict[str, dict[str, str]]:
-    """A field needs its kind of file only where several of the given files have it."""
+    """Sort the chosen columns by kind of file. `label` alone is enough if only one file has that field."""
     known = [(kind, name) for kind in kinds for name in LAYOUTS[kind].columns]
     chosen: dict[str, dict[str, str]] = {}
     for place, heading in (columns or {}).items():
@@ -179,7 +179,7 @@ def _import(
     dry_run: bool,
     stamp: Callable[[], str | None] = lambda: None,
 ) -> Report:
-    """`stamp` gives the files' fingerprint, if they are worth a receipt."""
+    """Read, check and write the input. `stamp` returns the fingerprint of large files; see `receipts`."""
     check_category_name(category)
     if not (properties := _properties(store, category)):
         check_new_category(store, category)

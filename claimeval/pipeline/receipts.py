@@ -20,7 +20,7 @@ KEY = "last import"
 
 @dataclass(frozen=True)
 class Receipt:
-    """What an import made of its file of evidence."""
+    """How an import read its file of evidence, with a checksum of the passages that it stored."""
 
     fingerprint: str
     file: FileReport
@@ -34,7 +34,7 @@ class Receipt:
 
 
 def fingerprint(paths: Iterable[str | Path], options: object) -> str | None:
-    """Of the files' bytes and all that decides how they are read. None for small files, and for pipes."""
+    """A hash of the files' bytes and of the options for reading them. Small files and pipes have none."""
     files = list(map(Path, paths))
     if not all(map(Path.is_file, files)) or sum(file.stat().st_size for file in files) < LEAST_BYTES:
         return None
@@ -49,7 +49,7 @@ def fingerprint(paths: Iterable[str | Path], options: object) -> str | None:
 
 
 def valid_receipt(store: Store, category: str, wanted: str) -> Receipt | None:
-    """The last import's, if it had this fingerprint and the category holds just the passages that it left."""
+    """The last import's receipt, if it has this fingerprint and the stored passages have not changed."""
     saved = json.loads(read_fitted(store, category, KEY) or "{}")
     if saved.get("fingerprint") != wanted:
         return None

@@ -29,14 +29,14 @@ REASONS = {
 }
 
 
-class Change(VerdictChange):
+class ChangedVerdict(VerdictChange):
     text: str | None
 
 
 class LabelEffects(TypedDict):
-    changes: list[Change]
+    changes: list[ChangedVerdict]
     complete: bool
-    """Every claim that shares a source with the labelled one was looked at."""
+    """Whether every claim that shares a source with the labelled one was looked at."""
 
 
 class Suggestion(TypedDict):
@@ -84,7 +84,7 @@ def label_effects(store: Store, category: str, claim_id: str) -> LabelEffects:
     if before is None or after is None:
         return {"changes": [], "complete": False}
     changes = [
-        Change(id=other["id"], text=other.get("text"), before=other.get("verdict"), after=new)
+        ChangedVerdict(id=other["id"], text=other.get("text"), before=other.get("verdict"), after=new)
         for other, old, new in zip(
             others, before.verdict[1:].tolist(), after.verdict[1:].tolist(), strict=True
         )
@@ -158,7 +158,10 @@ def _suggestion(claim: Claim, kind: str) -> Suggestion:
 
 
 def _in_turn(category: str, by_doubt: list[str], labels: int, limit: int) -> dict[str, str]:
-    """Each chosen claim's kind. Turns follow the labels, so always taking the first alternates too."""
+    """Choose close calls and spot checks in turn, and return each chosen id with its kind.
+
+    The number of labels decides which kind leads, so a user who always labels the first gets both.
+    """
     drawn = nsmallest(
         limit, by_doubt, key=lambda key: blake2b(f"{category} {key}".encode(), digest_size=8).digest()
     )

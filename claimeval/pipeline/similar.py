@@ -101,6 +101,8 @@ def close_matches(
 
 
 class _Search:
+    """One search for a text. Without `download`, it does without any model that is not in the cache."""
+
     def __init__(self, store: Store, category: str, text: str, download: bool) -> None:
         self._store, self._category, self._download = store, category, download
         self._text = _as_prose(text)
@@ -126,29 +128,28 @@ class _Search:
 
     def matches(self, limit: int, rerank: bool) -> list[Match]:
         claims, by_words = self._candidates(max(limit, CANDIDATES))
-        # Copies that differ only in spelling share a score. A labelled one leads, and then the oldest.
-        copies: dict[tuple[str, ...], list[int]] = {}
-        for node in sorted(claims, key=lambda node: (claims[node]["label"] is None, node)):
-            copies.setdefault(tuple(search_words(claims[node]["text"] or "")), []).append(node)
-        groups = list(copies.values())
-        if not groups:
+        if not (copies := _by_wording(claims)):
             return []
-        texts = [
-            f"{claims[first]['text']} {claims[first].get('title') or ''}".strip() for first, *_ in groups
-        ]
+        groups = list(copies.values())
+        texts = [f"{claims[node]['text']} {claims[node].get('title') or ''}".strip() for node, *_ in groups]
         similarity = self._similarity(texts)
+        # A claim that the index of words did not name scores a little below the last one that it did.
         unlisted = 0.8 * min(by_words.values()) if len(by_words) >= CANDIDATES else 0
         words = np.array([max(by_words.get(node, unlisted) for node in group) for group in groups])
-        scores = similarity + WORDS_WEIGHT * words / (words.max() or 1)
-        order = np.argsort(-scores, kind="stable")
-        best = order[:RERANKED][scores[order[:RERANKED]] >= scores.max() - RERANKED_MARGIN]
-        if rerank and len(best) > 1 and self._can_rerank():
-            scores[best] += RERANKER_WEIGHT * self._relevance([texts[row] for row in best])
-            order[: len(best)] = best[np.argsort(-scores[best], kind="stable")]
+        order = self._ranked(texts, similarity + WORDS_WEIGHT * words / (words.max() or 1), rerank)
         if (same := tuple(search_words(self._text))) in copies:
             row = groups.index(copies[same])
             similarity[row], order = 1, np.array([row, *order[order != row]])
         return [_match(claims[node], similarity[row]) for row in order for node in groups[row]][:limit]
+
+    def _ranked(self, texts: list[str], scores: NDArray[np.float64], rerank: bool) -> NDArray[np.intp]:
+        """The positions of the texts, best first. The reranker may change the order of the first few."""
+        order = np.argsort(-scores, kind="stable")
+        best = order[:RERANKED][scores[order[:RERANKED]] >= scores.max() - RERANKED_MARGIN]
+        if rerank and len(best) > 1 and self._can_rerank():
+            reranked = scores[best] + RERANKER_WEIGHT * self._relevance([texts[row] for row in best])
+            order[: len(best)] = best[np.argsort(-reranked, kind="stable")]
+        return order
 
     def _candidates(self, count: int) -> tuple[dict[int, Claim], dict[int, float]]:
         by_words: dict[int, float] = {}
@@ -198,6 +199,14 @@ class _Search:
 def _model_for(texts: tuple[str, ...], settings: TextSettings) -> str:
     """`settings` is here so that the cache notices a change of model."""
     return embedding_model(texts)
+
+
+def _by_wording(claims: dict[int, Claim]) -> dict[tuple[str, ...], list[int]]:
+    """Group the claims that differ only in spelling. In each group, labelled ones and old ones come first."""
+    copies: dict[tuple[str, ...], list[int]] = {}
+    for node in sorted(claims, key=lambda node: (claims[node]["label"] is None, node)):
+        copies.setdefault(tuple(search_words(claims[node]["text"] or "")), []).append(node)
+    return copies
 
 
 def _as_prose(text: str) -> str:

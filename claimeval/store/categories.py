@@ -1,4 +1,4 @@
-"""The `Category` node: what it remembers, whether it is whole and whether its scores are current."""
+"""Makes, reads and updates the `Category` node, and stores the models that were fitted to a category."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -62,7 +62,7 @@ def remember(store: Store, category: str, **properties: Any) -> None:
 
 
 def mark_changed(transaction: Transaction, category: str) -> None:
-    """Make the scores stale. Run it last in its transaction: all writers lock this node last."""
+    """Make the scores stale. Run it last in its transaction, since all writers must lock this node last."""
     transaction.run(statement("category/changed"), category=category)
 
 

@@ -20,14 +20,14 @@ def read_claims(writer: Writer, ids: list[str]) -> dict[str, Row]:
 
 
 def read_new_texts(writer: Writer, texts: list[list[str]]) -> list[Row]:
-    """Takes pairs of id and text. Gives the claims that have other text, and a label or a given stance."""
+    """For pairs of id and text, find the claims that have another text, and a label or a given stance."""
     return writer.read(statement("data/new_texts"), pairs=texts)
 
 
 def import_claims(
     writer: Writer, records: list[Record], report: Report, action: Action, columns: Collection[str] = ()
 ) -> None:
-    """`columns` names those that the file has."""
+    """Add the new claims of a batch, and update the others. `columns` names those that the file has."""
     stored = read_claims(writer, [record["id"] for record in records])
     new, updates, labels, entries, changed = [], [], [], [], set()
     for record in records:
@@ -63,7 +63,7 @@ def import_claims(
 def _list_no_effect(
     claim: Row, record: Record, verdict: object, columns: Collection[str], report: Report
 ) -> None:
-    """A user who edits an export may expect a changed verdict or an emptied cell to count."""
+    """Report a changed verdict and emptied cells, which a user who edits an export may expect to count."""
     if (
         verdict
         and as_text(verdict).lower() != claim.get("verdict")
@@ -81,7 +81,7 @@ def create_claims(writer: Writer, records: list[Record], entries: list[Row]) -> 
 
 
 def update_claims(writer: Writer, updates: list[tuple[Row, Record]], entries: list[Row]) -> None:
-    """Takes each stored claim with the properties to set; None removes one."""
+    """Set the given properties on each stored claim; None removes one. `entries` go to the history."""
     rows = [
         {"id": claim["id"], "properties": changes, "reworded": reworded(claim, changes)}
         for claim, changes in updates
@@ -95,25 +95,24 @@ def reworded(stored: Row, changes: Record) -> bool:
 
 
 def label_of(claim: Row) -> str | None:
-    """In Cypher, a user may well set a label to a boolean, or in capitals."""
+    """A stored claim's label as a lower-case word. In Cypher, a user may have set a boolean or capitals."""
     return word(claim.get("label")) or None
 
 
-def set_labels(writer: Writer, labels: Iterable[tuple[Row, str | None]], action: Action) -> list[Row]:
-    """Gives the entries of the claims that were labelled: all but those relabelled since they were read."""
+def set_labels(writer: Writer, labels: Iterable[tuple[Row, str | None]], action: Action) -> set[str]:
+    """Label each claim, unless someone has relabelled it since it was read. Returns the ids of those done."""
     entries = [action.entry(CLAIM, claim, "label", label_of(claim), label) for claim, label in labels]
     if writer.dry or not entries:
-        return entries
-    done = set(writer.write(statement("data/label"), rows=entries)[0]["ids"])
-    return [entry for entry in entries if entry["key"] in done]
+        return {entry["key"] for entry in entries}
+    return set(writer.write(statement("data/label"), rows=entries)[0]["ids"])
 
 
 def _import_labels(
     writer: Writer, labels: list[tuple[Row, str | None]], report: Report, action: Action
 ) -> set[str]:
-    """A file may replace only the label that the last import left."""
+    """Set a file's labels where the last import's label still stands, and report the others as conflicts."""
     untouched = [(claim, label) for claim, label in labels if label_of(claim) == claim.get("imported_label")]
-    done = {entry["key"] for entry in set_labels(writer, untouched, action)}
+    done = set_labels(writer, untouched, action)
     for claim, label in labels:
         if claim["id"] in done:
             report.list_changes(CLAIM, claim, {"label": label})

@@ -3,12 +3,13 @@
 from collections.abc import Mapping
 from typing import Any
 
-from claimeval.corpus import CLAIM, DOMAIN, EVIDENCE, KEY_OF_KIND
+from claimeval.corpus import DOMAIN, EVIDENCE, KEY_OF_KIND, word
 from claimeval.errors import ConflictError, NotFoundError
 from claimeval.files.cells import as_text
 from claimeval.files.problems import shown
 from claimeval.files.records import Record, differences
 from claimeval.store.history import read_history
+from claimeval.store.queries import NOUNS
 from claimeval.store.report import Difference, Report
 from claimeval.store.statements import statement
 from claimeval.store.store import Row
@@ -17,11 +18,9 @@ from claimeval.store.writer import Writer
 Expected = Mapping[str, Any] | None
 """The values of some fields as the caller last saw them."""
 
-_NOUNS = {CLAIM: "claim", EVIDENCE: "passage", DOMAIN: "source"}
-
 
 def importable(kind: str, stored: Row, record: Record, report: Report) -> tuple[Record, Record]:
-    """What a file's row changes in a node, and the bookkeeping that goes with it.
+    """Return the values that a file's row changes in a node, and the change to the node's `edited`.
 
     A node's `edited` lists the fields that the user corrected. Files leave those alone until one agrees.
     """
@@ -37,7 +36,7 @@ def importable(kind: str, stored: Row, record: Record, report: Report) -> tuple[
 
 
 def hold(writer: Writer, kind: str, key: str, expect: Expected = None) -> Row:
-    """A claim's or a source's properties, which no one else can change until the transaction ends."""
+    """Lock a claim or a source until the transaction ends, and return its properties."""
     rows = writer.read(statement("data/hold", kind=kind, key=KEY_OF_KIND[kind]), key=key)
     if not rows:
         raise missing(writer.category, kind, key)
@@ -59,14 +58,14 @@ def check_expected(writer: Writer, kind: str, node: Row, expect: Expected) -> No
             and entry["evidence"] in (None, node.get("id"))
         )
         raise ConflictError(
-            f"The {name} of this {_NOUNS[kind]} is now {shown(now) if now else 'empty'}.{next(authors, '')} "
+            f"The {name} of this {NOUNS[kind]} is now {shown(now) if now else 'empty'}.{next(authors, '')} "
             "Nothing was changed."
         )
 
 
 def missing(category: str, kind: str, key: str) -> NotFoundError:
-    return NotFoundError(f"Category {category!r} has no {_NOUNS[kind]} {shown(key)}.")
+    return NotFoundError(f"Category {category!r} has no {NOUNS[kind]} {shown(key)}.")
 
 
 def _comparable(name: str, value: Any) -> str:
-    return as_text(value).strip().lower() if name == "label" else as_text(value)
+    return word(value) if name in ("label", "trust") else as_text(value)

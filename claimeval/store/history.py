@@ -15,6 +15,7 @@ from claimeval.corpus import CLAIM, EVIDENCE
 from claimeval.errors import InputError
 from claimeval.files.cells import as_text
 from claimeval.files.identity import plain
+from claimeval.files.records import read_fields
 from claimeval.store.statements import statement
 from claimeval.store.store import Row
 from claimeval.store.writer import Write, Writer
@@ -71,18 +72,20 @@ class Action:
     def __init__(self, by: str = "user", *, adds_by_hand: bool = False) -> None:
         self.id, self.by, self.author = secrets.token_hex(5), by, _author.get() or _login_name()
         self.adds_by_hand = adds_by_hand
-        """Whether new claims and passages get an entry too."""
+        """Whether claims and passages that it adds get an entry too."""
         self.undoes: str | None = None
         self.count = 0
+        self.changes: list[Change] = []
+        """The entries so far. An import may make millions, so it keeps none."""
         self._at = datetime.now(UTC)
 
     def entry(self, kind: str, node: Row, field: str, old: Any, new: Any, **more: Any) -> Row:
-        """`saved`, if given, is what undo needs. Otherwise that is `old`."""
+        """The properties of a new entry. Undo puts `old` back, or else the value that is given as `saved`."""
         self.count += 1
         # The history is ordered and paged by time, so no two entries may share one.
         self._at = max(datetime.now(UTC), self._at + timedelta(microseconds=1))
         saved = more.pop("saved", None if isinstance(old, str) else old)
-        return {
+        entry = {
             "id": f"{self.id}.{self.count}",
             "at": self._at.isoformat(timespec="microseconds"),
             "author": self.author,
@@ -100,9 +103,17 @@ class Action:
             "undoes": self.undoes,
             **more,
         }
+        if self.by == "user":
+            public = {name: value for name, value in entry.items() if name in Change.__annotations__}
+            self.changes.append(cast(Change, public | {"undone": False}))
+        return entry
+
+    def record(self, writer: Writer, kind: str, node: Row, field: str, old: Any, new: Any) -> None:
+        """Store one entry. Only for a writer that works in a single transaction."""
+        writer.write_together(recording([self.entry(kind, node, field, old, new)]))
 
     def entries(self, kind: str, stored: Row, changes: Row) -> list[Row]:
-        """For new values of a node's fields. An import that fills an empty field loses nothing."""
+        """An entry for each changed field. An import gets none for filling an empty one."""
         return [
             self.entry(kind, stored, name, stored.get(name), new)
             for name, new in changes.items()
@@ -117,7 +128,7 @@ class Action:
 def describe(kind: str, node: Row) -> str:
     """A claim's text, a passage's URL and text, or a name."""
     if kind == EVIDENCE:
-        return ": ".join(filter(None, [node["url"], as_text(node.get("text"))]))
+        return ": ".join(filter(None, [node.get("url"), as_text(node.get("text"))]))
     return as_text(node.get("text") or node["id"] if kind == CLAIM else node["name"])
 
 
@@ -130,16 +141,14 @@ def read_history(
     writer: Writer, keys: list[str] | None, source: bool, before: str, limit: int
 ) -> list[Change]:
     query = statement("data/history" if keys is None else "data/history_of")
-    return [
-        public(row["change"])
-        for row in writer.read(query, keys=keys, source=source, before=before, limit=limit)
-    ]
+    return [row["change"] for row in writer.read(query, keys=keys, source=source, before=before, limit=limit)]
 
 
-def read_entries(writer: Writer, id: str, limit: int) -> list[Row]:
-    """One entry, or all of an action, newest first, with what they saved."""
+def read_entries(writer: Writer, id: str, limit: int) -> list[tuple[Change, Any]]:
+    """One entry, or all of an action, newest first. Each comes with the value that undo puts back."""
     query = statement("data/entries", test="=" if "." in id else "STARTS WITH")
-    return [row["change"] for row in writer.read(query, id=id if "." in id else f"{id}.", limit=limit)]
+    rows = writer.read(query, id=id if "." in id else f"{id}.", limit=limit)
+    return [(row["entry"], _old_value(row["entry"], row["saved"])) for row in rows]
 
 
 def read_dropped(writer: Writer) -> list[Row]:
@@ -152,9 +161,12 @@ def mark_undone(writer: Writer, ids: list[str]) -> None:
         writer.write(statement("data/mark_undone"), ids=ids)
 
 
-def public(entry: Row) -> Change:
-    flags = {name: bool(entry.get(name)) for name in ("undoable", "undone")}
-    return cast(Change, {name: entry.get(name) for name in Change.__annotations__} | flags)
+def _old_value(entry: Change, saved: str | None) -> Any:
+    if saved is not None:
+        return json.loads(saved)
+    if entry["kind"] == EVIDENCE and entry["field"] in ("strength", "rank"):  # format 1 kept them as text
+        return read_fields({entry["field"]: entry["old"]})[entry["field"]]
+    return entry["old"]
 
 
 def _login_name() -> str | None:

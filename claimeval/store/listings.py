@@ -56,7 +56,7 @@ class Listings:
                 self._apply_to_pages([name for name in names if replace or site(name) in in_parts])
 
     def rename(self) -> None:
-        """Key each entry by the source that it stands for today."""
+        """Store the list of a format-1 store under the names that its sources have in format 2."""
         self._load(set(range(SHARDS)))
         stored = {scope: value for entries in self._shards.values() for scope, value in entries.items()}
         listing = rekeyed(stored, self._kind)

@@ -12,7 +12,7 @@ from claimeval.files.problems import examples
 from claimeval.sources import locate
 from claimeval.store.corrections import hold
 from claimeval.store.evidence_writes import read_evidence, update_evidence
-from claimeval.store.history import Action, recording
+from claimeval.store.history import Action
 from claimeval.store.listings import Listings
 from claimeval.store.locking import category_lock
 from claimeval.store.report import Report
@@ -43,12 +43,12 @@ def migrate_category(store: Store, category: str) -> None:
         spellings.of(names)
         spellings.save()
     atomically(store, category, _rename_listed)
-    judged = {row["name"]: row["trust"] for row in bookkeeper.read(statement("migration/judged"))}
+    settings = {row["name"]: row["trust"] for row in bookkeeper.read(statement("migration/settings"))}
     carried: set[str] = set()
     for pages in bookkeeper.nodes(WEBPAGE):
         sources = {page["url"]: page["domain"] for page in pages if page["domain"]}
-        carried |= indivisibly(store, category, partial(_move_pages, sources=sources, judged=judged))
-    indivisibly(store, category, partial(_rename_judged, judged=judged))
+        carried |= indivisibly(store, category, partial(_move_pages, sources=sources, settings=settings))
+    indivisibly(store, category, partial(_move_settings, settings=settings))
     if carried:
         progress.note(
             f"In {category}, accounts and links are now sources of their own. Those under "
@@ -61,17 +61,17 @@ def _rename_listed(writer: Writer) -> None:
         Listings(writer, kind).rename()
 
 
-def _move_pages(writer: Writer, sources: dict[str, str], judged: dict[str, str]) -> set[str]:
-    """Gives the old sources whose settings were carried over."""
+def _move_pages(writer: Writer, sources: dict[str, str], settings: dict[str, str]) -> set[str]:
+    """Move pages to the sources that they now belong to. Returns the old sources whose settings moved too."""
     report = Report()
     maker = PageMaker(writer, report)
     if wrapped := {url for url in sources if locate(url).page != url}:
         _unwrap(writer, sorted(wrapped), maker)
         prune(writer, sorted(wrapped), report)
     moved = maker.move({url: name for url, name in sources.items() if url not in wrapped})
-    carried = {(sources[url], name) for url, name in moved.items() if sources[url] in judged}
+    carried = {(sources[url], name) for url, name in moved.items() if sources[url] in settings}
     for old, new in sorted(carried):
-        _carry(writer, judged[old], new)
+        _carry(writer, settings[old], new)
     prune_sources(writer, sorted({sources[url] for url in moved}), report)
     return {old for old, _ in carried}
 
@@ -90,24 +90,24 @@ def _unwrap(writer: Writer, urls: list[str], maker: PageMaker) -> None:
         update_evidence(writer, [(passage, changes)], maker, [])
 
 
-def _rename_judged(writer: Writer, judged: dict[str, str]) -> None:
-    """A judged source that has another name now, such as twitter.com, hands on its setting and goes."""
+def _move_settings(writer: Writer, settings: dict[str, str]) -> None:
+    """Move the setting of a source that has another name now, such as twitter.com, and remove that source."""
     report = Report()
-    for old, new in SourceNames(writer).of(judged).items():
+    for old, new in SourceNames(writer).of(settings).items():
         if new == old:
             continue
-        if judged[old] in INHERITED or not count_accounts(writer, new):
+        if settings[old] in INHERITED or not count_accounts(writer, new):
             PageMaker(writer, report).ensure_sources([new])
-            _carry(writer, judged[old], new)
+            _carry(writer, settings[old], new)
         writer.set_properties(DOMAIN, [{"name": old, "trust": None}])
         prune_sources(writer, [old], report)
 
 
 def _carry(writer: Writer, trust: str, name: str) -> None:
-    """The history keeps a setting that loses to a more cautious one."""
+    """Give a source this setting, unless its own is more cautious. The history keeps the one that loses."""
     source = hold(writer, DOMAIN, name)
     own = source.get("trust")
     lost, kept = sorted([own, trust], key=lambda setting: CAUTION.index(setting) if setting in CAUTION else 0)
     writer.set_properties(DOMAIN, [{"name": name, "trust": kept, "inherited": None}])
     if lost not in (None, kept):
-        writer.write_together(recording([Action("import").entry(DOMAIN, source, "trust", lost, kept)]))
+        Action("import").record(writer, DOMAIN, source, "trust", lost, kept)

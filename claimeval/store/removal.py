@@ -39,29 +39,23 @@ _COMPUTED = {
 }
 
 
-def remove_evidence(
-    writer: Writer, ids: list[str], report: Report, action: Action | None = None
-) -> list[Row]:
-    """Gives the history's new entries, of which there are none without an `action`."""
-    entries = []
+def remove_evidence(writer: Writer, ids: list[str], report: Report, action: Action | None = None) -> None:
+    """Remove passages. With an `action`, the history saves them."""
     for portion in writer.portions(ids):
-        some = []
+        entries = []
         if action:
             passages = read_evidence(writer, portion).values()
-            some = [_removal(action, EVIDENCE, row, _saved(EVIDENCE, row), report) for row in passages]
-        write_and_prune(writer, "data/delete_evidence", portion, report, some)
-        entries += some
+            entries = [_removal(action, EVIDENCE, row, _saved(EVIDENCE, row), report) for row in passages]
+        write_and_prune(writer, "data/delete_evidence", portion, report, entries)
     report.evidence.removed += len(ids)
-    return entries
 
 
 def evidence_of(writer: Writer, claims: list[str]) -> list[str]:
     return list(writer.read(statement("data/evidence_of_claims"), ids=claims)[0]["ids"])
 
 
-def remove_claims(writer: Writer, ids: list[str], report: Report, action: Action) -> list[Row]:
-    """With their passages, which each claim's entry saves."""
-    entries: list[Row] = []
+def remove_claims(writer: Writer, ids: list[str], report: Report, action: Action) -> None:
+    """Remove claims with their passages. Each claim's entry in the history saves both."""
     for claims in (read_claims(writer, batch) for batch in batched(ids, CLAIMS_AT_ONCE)):
         keys = evidence_of(writer, list(claims))
         saved: dict[str, Row] = {
@@ -69,16 +63,14 @@ def remove_claims(writer: Writer, ids: list[str], report: Report, action: Action
         }
         for passage in read_evidence(writer, keys).values():
             saved[passage["claim_id"]]["evidence"].append(_saved(EVIDENCE, passage))
-        some = []
+        entries = []
         for key, claim in claims.items():
             if label_of(claim):
-                some.append(action.entry(CLAIM, claim, "label", label_of(claim), None, undoable=False))
-            some.append(_removal(action, CLAIM, claim, saved[key], report))
-        write_and_prune(writer, "data/delete_claims", list(claims), report, some)
+                entries.append(action.entry(CLAIM, claim, "label", label_of(claim), None, undoable=False))
+            entries.append(_removal(action, CLAIM, claim, saved[key], report))
+        write_and_prune(writer, "data/delete_claims", list(claims), report, entries)
         report.evidence.removed += len(keys)
-        entries += some
     report.claims.removed += len(ids)
-    return entries
 
 
 def restore_claim(writer: Writer, saved: Row) -> None:
@@ -94,11 +86,14 @@ def restore_evidence(writer: Writer, passages: list[Row]) -> None:
 
 
 def _removal(action: Action, kind: str, node: Row, saved: Row, report: Report) -> Row:
-    """`dropped` marks what neither an import of a file nor a gathering may bring back."""
+    """The history's entry for a removal. Its `dropped` keeps imports and gatherings from adding it again."""
     old = describe(kind, node)
     if action.by == "import" and len(report.changes) < LISTED:
         report.changes.append(Difference(kind, node["id"], REMOVED, old, None))
-    return action.entry(kind, node, REMOVED, old, None, saved=saved, dropped=action.by == "user" or None)
+    # A passage cannot come back if the user deleted its page or its claim in Cypher.
+    undoable = kind == CLAIM or saved.keys() >= {"url", "claim_id"}
+    dropped = action.by == "user" or None
+    return action.entry(kind, node, REMOVED, old, None, saved=saved, undoable=undoable, dropped=dropped)
 
 
 def _saved(kind: str, node: Row) -> Row:
@@ -106,7 +101,7 @@ def _saved(kind: str, node: Row) -> Row:
 
 
 def note_own_labels(writer: Writer, ids: Collection[str]) -> None:
-    """No file holds such a label, so importing the old file again would not bring it back."""
+    """Warn if some of these claims have a label that no file gave, and so no import would bring back."""
     claims = read_claims(writer, list(ids))
     own = [key for key, claim in claims.items() if label_of(claim) not in (None, claim.get("imported_label"))]
     if own:
@@ -117,7 +112,7 @@ def note_own_labels(writer: Writer, ids: Collection[str]) -> None:
 
 
 def prune_all(writer: Writer, report: Report) -> None:
-    """After an interrupted import, any page or source may be empty."""
+    """Remove every empty page and source, as an interrupted import may leave them."""
     for urls in writer.keys(WEBPAGE):
         prune(writer, urls, report)
     for names in writer.keys(DOMAIN):
@@ -125,7 +120,7 @@ def prune_all(writer: Writer, report: Report) -> None:
 
 
 def remove_category(store: Store, category: str, check_lock: Callable[[], object]) -> dict[str, int]:
-    """Gives how many nodes of each kind there were."""
+    """Remove all of a category's nodes. Returns how many nodes of each kind there were."""
     counts = dict.fromkeys(OWNED, 0)
     for kind, indexed in OWNED.items():
         query = statement("data/node_ids", kind=kind, indexed=indexed)

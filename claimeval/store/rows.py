@@ -59,6 +59,7 @@ class Domain(TypedDict):
     rating: float | None
     rank: float | None
     platform: str | None
+    inherited: Annotated[bool | None, Field(description="True if `trust` is the setting of its `platform`.")]
     credibility: Score
     pages: int
 
@@ -101,13 +102,14 @@ class RowMaker(Generic[R]):
         types = get_type_hints(row_type)
         self._blank: Row = dict.fromkeys(types)
         self._texts = {name for name, kind in types.items() if kind in (str, str | None)}
+        self._hidden = set(INTERNAL) - types.keys()
         self._words = types.keys() & {"label", "trust"}
 
     def __call__(self, properties: Row) -> R:
         row = self._blank | {
             name: value if type(value) is str else as_text(value) if name in self._texts else _plain(value)
             for name, value in properties.items()
-            if name not in INTERNAL and value is not None
+            if name not in self._hidden and value is not None
         }
         for name in self._words:
             row[name] = word(row[name]) or None

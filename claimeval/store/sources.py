@@ -49,7 +49,7 @@ class SourceNames:
         return self._aliases[alias_key(name)]
 
     def final(self, name: str) -> str:
-        """Follows a name through its merges."""
+        """The source that a name stands for, after all its merges."""
         while (alias := self.alias(name)) and alias.get("into"):
             name = alias["into"]
         return str(alias["name"]) if alias else name
@@ -81,7 +81,7 @@ class PageMaker:
         self.new_sources: set[str] = set()
 
     def ensure(self, urls: Iterable[str]) -> dict[str, int]:
-        """Make the pages that are missing. Gives the node id for each URL."""
+        """Make the pages that are missing. Returns the node id for each URL."""
         urls = list(dict.fromkeys(urls))
         nodes = {url: self._unwritten[url] for url in urls if url in self._unwritten}
         nodes |= self._writer.find(WEBPAGE, [u for u in urls if self._made is None or hash(u) in self._made])
@@ -96,7 +96,7 @@ class PageMaker:
         return nodes
 
     def move(self, sources: dict[str, str]) -> dict[str, str]:
-        """Takes pages' present sources by URL. Moves those that belong to another, and gives that one."""
+        """Given pages' present sources by URL, move those that belong to another. Returns the moves."""
         moved = {url: name for url, name in self._names.of(sources).items() if name != sources[url]}
         if moved:
             self._writer.write(statement("data/move_pages"), pages=self._rows({u: locate(u) for u in moved}))
@@ -125,7 +125,7 @@ class PageMaker:
         self.new_sources.update(new)
 
     def _create(self, name: str, keys: Iterable[str], **parameters: object) -> dict[str, int]:
-        """Gives the new nodes' ids by key. A dry run has none to give."""
+        """Run a statement that makes nodes, and return their ids by key. In a dry run, each is -1."""
         created = self._writer.write(statement(name), **parameters)
         return dict.fromkeys(keys, -1) if self._writer.dry else dict(created[0]["nodes"])
 
@@ -145,7 +145,7 @@ def alias_key(name: str) -> str:
 
 
 def set_merged(writer: Writer, name: str, into: str | None, trust: str | None) -> None:
-    """`trust` is the setting that the source gets back when it is parted."""
+    """Record which source a name is merged into, if any. It gets the setting `trust` back when parted."""
     row = {"key": alias_key(name), "name": name, "into": into, "trust": trust}
     writer.write(statement("data/write_aliases"), rows=[row])
 
@@ -169,10 +169,15 @@ def count_accounts(writer: Writer, host: str) -> int:
     return int(writer.read(statement("data/count_accounts"), name=host)[0]["accounts"])
 
 
-def set_trust(writer: Writer, name: str, trust: str | None) -> None:
-    """A host's setting passes to those of its accounts that have none of their own."""
-    passed = trust if trust in INHERITED else None
-    writer.write(statement("data/set_trust"), name=name, trust=trust, passed=passed)
+def own_trust(source: Row) -> str | None:
+    """The setting that the user gave a source itself, as opposed to one that it has from its host."""
+    return None if source.get("inherited") else source.get("trust")
+
+
+def set_trust(writer: Writer, name: str, trust: str | None) -> str | None:
+    """Set a source's own setting, which may pass to its accounts. Returns the one that now holds for it."""
+    (row,) = writer.write(statement("data/set_trust"), name=name, trust=trust, inherited=INHERITED)
+    return row["trust"]
 
 
 def note_look_alikes(writer: Writer, names: Collection[str]) -> None:
@@ -200,6 +205,7 @@ def prune_sources(writer: Writer, names: list[str], report: Report) -> None:
 def write_and_prune(
     writer: Writer, name: str, keys: list[str], report: Report, entries: Sequence[Row] = ()
 ) -> None:
+    """Run a statement that ends with `data/prune`, and count the pages and sources that it removed."""
     for portion in writer.portions(keys):
         for row in writer.write(statement(name), keys=portion, entries=entries):
             report.pages.removed += row["pages"]

@@ -49,7 +49,7 @@ class Store:
 
         self.uri = uri
         self.generations: dict[str, int] = {}
-        """The last publish counter seen for each category; see `locking.whole_read`."""
+        """The `generation` that was last seen for each category; see `locking.whole_read`."""
         self._database = database
         self._locks: set[neo4j.Transaction] = set()
         # A cluster may send a read to a server that lags. Bookmarks make it wait for this process's writes.

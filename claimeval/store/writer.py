@@ -1,4 +1,4 @@
-"""Three ways to carry out the same change: in one transaction, in many, or not at all."""
+"""Writers, with which the same code changes a category in one transaction, in many, or as a dry run."""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -21,7 +21,7 @@ _WITH_LINKS = {WEBPAGE: "data/export_pages", EVIDENCE: "data/export_evidence"}
 
 
 class Writer:
-    """Runs statements on one category. This one is the dry run: it reads, and writes nothing."""
+    """Runs statements on one category. This base class reads and never writes, so it also serves dry runs."""
 
     dry = True
 
@@ -37,20 +37,20 @@ class Writer:
         return []
 
     def write_each(self, writes: Iterable[Write]) -> None:
-        """Statements that do not depend on each other."""
+        """Run statements that do not depend on each other."""
         for query, parameters in writes:
             self.write(query, **parameters)
 
     def write_together(self, writes: list[Write]) -> None:
-        """Statements that must commit together, such as a change and its entry in the history."""
+        """Run statements that must commit together, such as a change and its entry in the history."""
         self.write_each(writes)
 
     def read_each(self, query: str, batches: Iterable[Row]) -> Iterator[list[Row]]:
-        """One statement for each set of parameters. It may read ahead of the caller."""
+        """Run one statement for each set of parameters. It may read ahead of the caller."""
         return self._store.read_batches(query, ({"category": self.category, **batch} for batch in batches))
 
     def portions(self, keys: list[str]) -> Iterable[list[str]]:
-        """As many keys at a time as one transaction is to take."""
+        """Split keys into as many at a time as one transaction should take."""
         return batched(keys)
 
     def find(self, kind: str, keys: list[str]) -> dict[str, int]:
@@ -81,7 +81,7 @@ class Writer:
             after = batch["last"]
 
     def set_properties(self, kind: str, rows: list[Row]) -> None:
-        """Each row has its node's key. None removes a property."""
+        """Set each row's properties on the node whose key it has. None removes a property."""
         query = statement("data/set_properties", kind=kind, key=KEY_OF_KIND[kind])
         self.write_each((query, {"rows": batch}) for batch in batched(rows))
 

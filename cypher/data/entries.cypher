@@ -1,3 +1,3 @@
 MATCH (change:Change {category: $category}) WHERE change.id @test $id
 WITH change LIMIT $limit
-RETURN properties(change) AS change ORDER BY change.at DESC
+RETURN @{data/change} AS entry, change.saved AS saved ORDER BY change.at DESC

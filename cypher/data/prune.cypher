@@ -9,9 +9,9 @@ CALL {
 }
 FOREACH (w IN empty | DETACH DELETE w)
 WITH empty, [d IN domains + sites WHERE NOT (d)-[:HAS_WEBPAGE]->()] AS bare
-// A source that the user has judged stays, so that the setting holds when its pages come back.
+// A source with a setting of its own stays, so that the setting holds when its pages come back.
 FOREACH (d IN bare | SET d.held = true REMOVE d.held)
-WITH empty, [d IN bare WHERE d.trust IS NULL OR d.inherited] AS unjudged,
+WITH empty, [d IN bare WHERE d.trust IS NULL OR d.inherited] AS removed,
   [d IN bare WHERE d.trust IS NOT NULL AND d.inherited IS NULL | d.name] AS kept
-FOREACH (d IN unjudged | DETACH DELETE d)
-RETURN size(empty) AS pages, size(unjudged) AS domains, kept
+FOREACH (d IN removed | DETACH DELETE d)
+RETURN size(empty) AS pages, size(removed) AS domains, kept

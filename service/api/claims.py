@@ -1,5 +1,6 @@
 """Claims and their labels."""
 
+from contextlib import nullcontext
 from typing import Annotated, Any, Literal
 
 from apiflask import APIBlueprint, EmptySchema
@@ -12,7 +13,7 @@ from claimeval.pipeline.browsing import OneClaim
 from claimeval.pipeline.importing import add_claim
 from claimeval.pipeline.similar import Match
 from claimeval.service.api.conflicts import IF_MATCH, Editable, Tagged
-from claimeval.service.api.reports import MANY_ADDED, add_many, one_or_many
+from claimeval.service.api.files import MANY_ADDED, add_many, one_or_many
 from claimeval.service.api.shapes import (
     Body,
     Linked,
@@ -132,12 +133,9 @@ def read_claim(category: str, id: str) -> Tagged:
 @blueprint.doc(responses=IF_MATCH)
 def change_claim(category: str, id: str, json_data: ClaimChange) -> Tagged:
     """Correct a claim."""
-    store, expect = current_store(), CLAIM.expected(category, id)
-    if json_data.model_fields_set == {"label"}:
-        claimeval.label_claim(store, category, id, json_data.label, expect=expect)
-    else:
-        with slow_request():
-            claimeval.edit_claim(store, category, id, expect=expect, **json_data.given())
+    fields, expect = json_data.given(), CLAIM.expected(category, id)
+    with nullcontext() if fields.keys() == {"label"} else slow_request():
+        claimeval.edit_claim(current_store(), category, id, expect=expect, **fields)
     return CLAIM.reply(category, id)
 
 

@@ -11,7 +11,7 @@ from claimeval.pipeline import browsing
 from claimeval.pipeline.editing import EVIDENCE_FIELDS
 from claimeval.pipeline.importing import add_evidence
 from claimeval.service.api.conflicts import IF_MATCH, Editable, Tagged
-from claimeval.service.api.reports import MANY_ADDED, add_many, one_or_many
+from claimeval.service.api.files import MANY_ADDED, add_many, one_or_many
 from claimeval.service.api.shapes import Body, Fraction, Linked, Omittable, Window, linked, page_reply, reply
 from claimeval.service.context import current_store, slow_request
 from claimeval.store.rows import Evidence, Side

@@ -1,10 +1,12 @@
 """Imports, exports, plots and rule files."""
 
+from collections.abc import Sequence
+from dataclasses import asdict
 from typing import Annotated, Any, Literal
 
 from apiflask import APIBlueprint
-from flask import Response, request
-from pydantic import Field
+from flask import Response, jsonify, request
+from pydantic import Discriminator, Field, Tag
 
 import claimeval
 from claimeval.errors import InputError, NotFoundError
@@ -15,20 +17,41 @@ from claimeval.models.catalog import MODELS
 from claimeval.pipeline.exporting import KINDS
 from claimeval.pipeline.rules import supplied_rules
 from claimeval.rules.program import shipped_files
-from claimeval.service.api.reports import REPORT
-from claimeval.service.api.shapes import Body, Omittable, Query, Reply, one_of
-from claimeval.service.context import current_store, slow_request
+from claimeval.service.api.shapes import Body, Omittable, Query, Reply, one_of, reply
+from claimeval.service.context import current_store, noting, slow_request
 from claimeval.service.transfers import MEDIA_TYPES, import_uploads, send_export, send_plot
+from claimeval.store.report import Report
 from claimeval.store.store import Row
 
 blueprint = APIBlueprint("files", __name__)
 
+MANY_ADDED: dict[int, Any] = {
+    200: {
+        "description": "The report, if a list was sent.",
+        "content": {"application/json": {"schema": {"$ref": "#/components/schemas/Report"}}},
+    }
+}
 _FILE = {"type": "string", "format": "binary"}
 _UPLOADED = {"type": "object", "properties": dict.fromkeys(LAYOUTS, _FILE), "additionalProperties": False}
 
 
 def file_reply(*media_types: str) -> Any:
     return {200: {"description": "The file.", "content": {kind: {"schema": _FILE} for kind in media_types}}}
+
+
+def one_or_many(row: type[Body], noun: str) -> Any:
+    """The type of a body that is one row or a list of rows. Errors name only the form that was sent."""
+    one = Annotated[row, Tag(noun)]  # type: ignore[valid-type]
+    many = Annotated[list[row], Field(min_length=1, fail_fast=True), Tag("list")]  # type: ignore[valid-type]
+    return Annotated[one | many, Discriminator(lambda body: "list" if isinstance(body, list) else noun)]
+
+
+def add_many(category: str, kind: str, rows: Sequence[Body]) -> Response:
+    """Import a list of claims or passages, and reply with the report."""
+    given: dict[str, Any] = {kind: [row.given() for row in rows]}
+    with slow_request(), noting() as notes:
+        report = claimeval.import_rows(current_store(), category, **given)
+    return jsonify(asdict(report) | {"notes": notes})
 
 
 class ImportOptions(Query):
@@ -79,7 +102,7 @@ class Rules(Reply):
 
 @blueprint.post("/categories/<category>/imports")
 @blueprint.input(ImportOptions, location="query")
-@blueprint.output(REPORT)
+@blueprint.output(reply(Report, notes=list[str]))
 @blueprint.doc(extensions={"requestBody": {"content": {"multipart/form-data": {"schema": _UPLOADED}}}})
 def upload(category: str, query_data: ImportOptions) -> Row:
     """Import CSV, TSV, JSON Lines, xlsx or ClaimReview files. The category is made if need be."""
@@ -125,14 +148,14 @@ def export_clef_results(category: str, query_data: Debate) -> Response:
 
 @blueprint.get("/rules")
 @blueprint.output(Catalog)
-def list_rules() -> Row:
+def list_rules() -> Catalog:
     """List the names of the models and of the shipped rule files."""
-    return {"models": MODELS, "rules": list(shipped_files())}
+    return Catalog(models=list(MODELS), rules=list(shipped_files()))
 
 
 @blueprint.get("/rules/<name>")
 @blueprint.output(Rules)
-def read_rules(name: str) -> Row:
+def read_rules(name: str) -> Rules:
     """Read a shipped rule file, and the Cypher that grounds it."""
     if name not in shipped_files():
         raise NotFoundError(
@@ -144,12 +167,12 @@ def read_rules(name: str) -> Row:
 @blueprint.post("/rules")
 @blueprint.input(RuleText)
 @blueprint.output(Rules)
-def check_rules(json_data: RuleText) -> Row:
+def check_rules(json_data: RuleText) -> Rules:
     """Check your own rules, and show the Cypher that grounds them. Nothing is stored."""
     with slow_request():
         return _described(json_data.rules)
 
 
-def _described(rules: str) -> Row:
+def _described(rules: str) -> Rules:
     program = supplied_rules(rules)
-    return {"text": program.text, "cypher": claimeval.show_rules(program, cypher=True)}
+    return Rules(text=program.text, cypher=claimeval.show_rules(program, cypher=True))

@@ -1,6 +1,6 @@
 """Commands that import, export and list data."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator
 from dataclasses import asdict
 from itertools import islice
 from typing import TYPE_CHECKING, Any
@@ -10,14 +10,16 @@ import click
 import claimeval
 from claimeval import progress
 from claimeval.service.choices import FORMS, read_choices
-from claimeval.service.cli.changes import note_undo, print_report
 from claimeval.service.cli.group import main, open_store
 from claimeval.service.cli.options import author_option, json_option
 from claimeval.service.cli.output import print_json, print_table, shortened
 
 if TYPE_CHECKING:
     from claimeval.files.columns import FileReport
+    from claimeval.pipeline.browsing import Category
+    from claimeval.store.report import Difference, Report
 
+SHOWN_CHANGES = 20
 FILE = click.Path(exists=True, dir_okay=False)
 
 
@@ -59,8 +61,7 @@ def import_command(category: str, as_json: bool, **options: Any) -> None:
     else:
         for file in report.files:
             progress.note("\n".join(_reading(file)))
-        print_report(report, [file.kind for file in report.files])
-        note_undo(category, report)
+        print_report(category, report, [file.kind for file in report.files])
     if options["dry_run"]:
         progress.note("This was a dry run: nothing was changed.")
 
@@ -118,7 +119,42 @@ def _reading(file: "FileReport") -> Iterator[str]:
             yield f"  Read as {title}: {', '.join(map(repr, words[:10]))}{more}."
 
 
-def _state(category: Mapping[str, Any]) -> str:
+def _state(category: "Category") -> str:
     if category["unfinished"] or category["writing"]:
         return f"unfinished {category['unfinished'] or 'evaluation'}"
     return "stale" if category["stale"] else "current"
+
+
+def print_report(category: str, report: "Report", given: Collection[str] = ()) -> None:
+    """Print what an import or a drop changed.
+
+    `given` has the kinds of file that were imported, which are listed even with no rows.
+    """
+    for kind in ("claims", "evidence", "pages", "domains", "ratings", "ranks"):
+        counts = [f"{count:,} {name}" for name, count in asdict(getattr(report, kind)).items() if count]
+        if counts or kind in given:
+            click.echo(f"{kind}: {', '.join(counts) or 'no rows'}")
+    _print_differences("Changed:", ["from", "to"], report.changes[:SHOWN_CHANGES])
+    if len(report.changes) > SHOWN_CHANGES:
+        click.echo("and more.")
+    _print_differences("Conflicts. These stay as you left them:", ["kept", "file"], report.conflicts)
+    if report.unresolved:
+        progress.note(
+            f"The links of {report.unresolved:,} new pages hide who speaks, so each is a source of its own. "
+            "`export pages` marks them as unresolved."
+        )
+    if report.kept_sources:
+        progress.note(
+            f"These sources have no pages left, and keep your setting: {', '.join(report.kept_sources)}"
+        )
+    if report.action:
+        progress.note(
+            f"`claimeval undo {category} {report.action}` brings back what was replaced or removed."
+        )
+
+
+def _print_differences(title: str, sides: list[str], differences: list["Difference"]) -> None:
+    if differences:
+        click.echo(f"\n{title}")
+        rows = ([d.kind, d.id, d.field, shortened(d.stored), shortened(d.given)] for d in differences)
+        print_table(["kind", "id", "field", *sides], rows)

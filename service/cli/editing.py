@@ -8,7 +8,7 @@ import click
 import claimeval
 from claimeval.errors import StateError
 from claimeval.service.cli.assess import print_label_effects
-from claimeval.service.cli.changes import note_undo, print_report
+from claimeval.service.cli.data import print_report
 from claimeval.service.cli.group import main, open_store
 from claimeval.service.cli.options import author_option, json_option
 from claimeval.service.cli.output import print_json, print_table, printable, shortened
@@ -122,8 +122,7 @@ def drop(category: str, claim: str | None, evidence: str | None, yes: bool) -> N
         report = claimeval.drop_category(store, category)
     else:
         report = (claimeval.drop_claim if evidence is None else claimeval.drop_evidence)(store, category, one)
-    print_report(report)
-    note_undo(category, report)
+    print_report(category, report)
 
 
 def _print_changes(changes: list["Change"]) -> None:

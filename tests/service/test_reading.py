@@ -229,3 +229,11 @@ def test_a_users_own_category_node_may_share_the_name(client, store, category, b
     store.write("CREATE (:Category {name: $category})", category=category)
     assert client.get(f"{base}/claims").json["total"] == 5
     assert client.get(f"{base}/claims/sun").json["label"] == "true"
+
+
+def test_a_source_says_when_its_setting_is_that_of_its_host(client, store, category, base):
+    claimeval.import_rows(store, category, evidence=[{"claim_id": "sun", "url": "x.com/who"}])
+    claimeval.set_source(store, category, "x.com", "ignore")
+    assert client.get(f"{base}/domains/x.com%2Fwho").json["inherited"] is True
+    assert "comes from its host" in client.get(f"/categories/{category}/source?name=x.com/who").text
+    assert "comes from its host" not in client.get(f"/categories/{category}/source?name=x.com").text

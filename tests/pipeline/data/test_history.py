@@ -164,3 +164,25 @@ def test_undo_as_a_command(graph, cli):
         ("Bo", False),
         ("Ada", True),
     ]
+
+
+def test_clearing_a_strength_resets_it_and_can_be_undone(graph):
+    claimeval.edit_evidence(*graph, "dry", strength=0.5)
+    before = state(graph)
+    (change,) = claimeval.edit_evidence(*graph, "dry", strength=None)
+    assert (change["old"], change["new"]) == ("0.5", "1")
+    undo(*graph, change["id"])
+    assert state(graph) == before
+
+
+def test_a_passage_that_lost_its_page_in_cypher_cannot_come_back(graph):
+    query = "MATCH (w:Webpage)-->(:Evidence {category: $category, id: 'dry'}) DETACH DELETE w"
+    graph.store.write(query, category=graph.category)
+    with pytest.raises(StateError, match="cannot be undone"):
+        undo(*graph, claimeval.drop_evidence(*graph, "dry").action)
+
+
+def test_undoing_replaced_ratings_gives_its_entry(graph):
+    for rating in (0.9, 0.1):
+        report = claimeval.import_rows(*graph, ratings=[{"domain": "news.example", "rating": rating}])
+    assert undo(*graph, report.action) == claimeval.history(*graph, limit=1)

@@ -63,6 +63,20 @@ def test_ignoring_a_host_reaches_its_accounts_but_not_their_own_settings(graph):
     assert settings(graph) == {"x.com/who": "trust"}
 
 
+@pytest.mark.parametrize("by_undo", [False, True])
+def test_an_account_that_loses_its_own_setting_follows_its_host_again(graph, by_undo):
+    cite(graph, "x.com/who")
+    claimeval.set_source(*graph, "x.com", "distrust")
+    claimeval.set_source(*graph, "x.com/who", "trust")
+    if by_undo:
+        undo(*graph, claimeval.history(*graph)[0]["id"])
+    else:
+        assert claimeval.set_source(*graph, "x.com/who", None)["trust"] == "distrust"
+    assert settings(graph) == {"x.com": "distrust", "x.com/who": "distrust"}
+    claimeval.set_source(*graph, "x.com", None)
+    assert settings(graph) == {}
+
+
 def test_a_rating_reaches_an_account_and_not_its_neighbours(graph):
     ratings = [{"domain": "twitter.com/WHO", "rating": 0.9}, {"domain": "x.com", "rating": 0.5}]
     claimeval.import_rows(*graph, ratings=[*ratings, {"domain": "PARISH NOTES", "rating": 0.7}])
