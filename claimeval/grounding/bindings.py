@@ -170,12 +170,7 @@ class Binder:
         patterns = joins(waiting, self.predicates, self.typing) if self.observations.corpus.graph else []
         matched = {join: rows for join in patterns if (rows := self._matched(join)) is not None}
         while waiting:
-            costs: dict[Atom | Join, tuple[int | str, ...]] = {
-                join: _cost_of_rows(table, join.terms, rows.size) for join, rows in matched.items()
-            }
-            covered = {atom for join in matched for atom in join.atoms}
-            costs |= {atom: self._cost(table, atom) for atom in waiting if atom not in covered}
-            step = min(costs, key=costs.__getitem__)
+            step = self._cheapest(table, waiting, matched) if len(waiting) > 1 or matched else waiting[0]
             if isinstance(step, Join):
                 table = self._merge(table, matched.pop(step), step.terms)
                 waiting = [atom for atom in waiting if atom not in step.atoms or atom not in table.columns]
@@ -237,6 +232,14 @@ class Binder:
         if self.unknowns.is_open(self._family(atom)) and not self.may_close:
             raise TooEarlyError
         return self.unknowns.atoms(self._family(atom))
+
+    def _cheapest(self, table: Bindings, waiting: list[Atom], matched: dict[Join, Bindings]) -> Atom | Join:
+        costs: dict[Atom | Join, tuple[int | str, ...]] = {
+            join: _cost_of_rows(table, join.terms, rows.size) for join, rows in matched.items()
+        }
+        covered = {atom for join in matched for atom in join.atoms}
+        costs |= {atom: self._cost(table, atom) for atom in waiting if atom not in covered}
+        return min(costs, key=costs.__getitem__)
 
     def _cost(self, table: Bindings, atom: Atom) -> tuple[int | str, ...]:
         """Unlisted inferred atoms come last. Which of them gives the range must not depend on their order."""

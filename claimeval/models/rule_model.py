@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,9 +10,9 @@ import numpy as np
 from claimeval.corpus import CLAIM, DOMAIN, EVIDENCE, Corpus, Scores
 from claimeval.errors import SolveError
 from claimeval.grounding.facts import Observations
-from claimeval.grounding.forces import forces
 from claimeval.grounding.ground import ground
 from claimeval.grounding.infer import Inference, infer, quick_solver
+from claimeval.grounding.pulls import pulls
 from claimeval.models.held_out import with_probabilities
 from claimeval.models.model import Breakdown, Model, Outcome, RulePull, by_source, number, outcome
 from claimeval.models.verdicts import verdicts_by_score
@@ -36,7 +37,8 @@ class RuleModel(Model):
 
     def fit(self, corpus: Corpus) -> Scores:
         inference = infer(self.program, corpus, solver=self.solver)
-        return with_probabilities(scores_of(inference), corpus, inference.score_with_fewer_labels)
+        score = partial(inference.score_with_fewer_labels, solver=self.solver)
+        return with_probabilities(scores_of(inference), corpus, score)
 
     def predict(self, excerpt: Excerpt, run: StoredRun) -> list[Breakdown]:
         tallies = super().predict(excerpt, run)
@@ -65,19 +67,19 @@ class RuleModel(Model):
         return breakdown
 
     def _slopes(self, corpus: Corpus) -> Breakdown:
-        """What pushes on the first claim, at the stored scores. A rule on other data gets no pull."""
+        """What pulls on the first claim, at the stored scores. A rule on other data gets no pull."""
         on_claims = {at: rule for at, rule in enumerate(self.program.rules) if "correct" in rule.uses}
         local = {at: rule for at, rule in on_claims.items() if rule.uses <= BUILT_IN.keys()}
         stored = {CLAIM: "score", DOMAIN: "credibility", EVIDENCE: "credibility"}
         corpus = replace(corpus, last={kind: corpus.numbers(kind, name) for kind, name in stored.items()})
         grounding = ground(local, BUILT_IN, Observations(self.program, corpus, {}))
         by_rule, by_passage = defaultdict[int, float](float), np.zeros(corpus.count(EVIDENCE))
-        for felt in forces(grounding, grounding.start()):
-            ours = felt.claim == 0
+        for found in pulls(grounding, grounding.start()):
+            ours = found.claim == 0
             if ours.any():
-                by_rule[felt.rule] += felt.push[ours].sum()
-            through = ours & (felt.passage >= 0) & ~np.isnan(felt.push)
-            np.add.at(by_passage, felt.passage[through], felt.push[through])
+                by_rule[found.rule] += found.pull[ours].sum()
+            through = ours & (found.passage >= 0) & ~np.isnan(found.pull)
+            np.add.at(by_passage, found.passage[through], found.pull[through])
         rules = [
             RulePull(rule=rule.one_line, comment=rule.comment, pull=number(by_rule.get(at)))
             for at, rule in on_claims.items()
@@ -90,7 +92,7 @@ class RuleModel(Model):
         if any(rule.uses - BUILT_IN.keys() for rule in self.program.rules):
             return None
         try:
-            score = infer(self.program, corpus, solver=quick_solver(self.program)).score
+            score = infer(self.program, corpus, solver=quick_solver(self.program.rules)).score
         except SolveError:
             return None
         return list(map(outcome, verdicts_by_score(corpus, score), score))

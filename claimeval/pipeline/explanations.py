@@ -1,7 +1,8 @@
 """Writes a model's breakdown of a claim out as an explanation, in plain JSON values. See docs/explain.md."""
 
 from collections import defaultdict
-from typing import TypedDict, cast
+from collections.abc import Collection, Mapping
+from typing import Any, TypedDict, cast
 
 import numpy as np
 
@@ -212,8 +213,8 @@ def _source(excerpt: Excerpt, domain: int, rows: list[int], breakdown: Breakdown
     source = {
         "domain": stored["name"],
         "stance": STANCES[(balance > 0) - (balance < 0)],
-        **{name: getattr(said, name) for name in _OF_CONTRIBUTION},
-        **{name: stored.get(name) for name in _OF_DOMAIN},
+        **_picked(vars(said), _OF_CONTRIBUTION),
+        **_picked(stored, _OF_DOMAIN),
         "note": next((note for note, applies in notes.items() if applies), None),
         "passages": [],
         "passage_count": len(rows),
@@ -239,6 +240,10 @@ def _quotes(excerpt: Excerpt, rows: list[int], stance: str, breakdown: Breakdown
             "predicted": passage.get("stance") is None,
             "copy_of": None if original is None else excerpt.passages[original]["id"],
         }
-        return cast(Passage, {name: passage.get(name) for name in Passage.__annotations__} | derived)
+        return cast(Passage, _picked(passage, Passage.__annotations__) | derived)
 
     return list(map(quote, sorted(rows, key=merit)[:SHOWN_PASSAGES]))
+
+
+def _picked(values: Mapping[str, Any], names: Collection[str]) -> dict[str, Any]:
+    return dict(zip(names, map(values.get, names), strict=True))

@@ -1,6 +1,6 @@
 """A whole rule file, with what it includes, checked."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -38,11 +38,6 @@ class Program:
         return [rule for rule in self.rules if not rule.uses.isdisjoint(LABELS)]
 
     @property
-    def smooth(self) -> bool:
-        """Whether every rule is squared or hard."""
-        return all(rule.squared or rule.weight is None for rule in self.rules)
-
-    @property
     def only_holds_labels(self) -> bool:
         """Whether labels act, and only on their own claims, as in `PosClaim(C) -> Correct(C) .`"""
         return bool(self.label_rules) and all(
@@ -53,12 +48,19 @@ class Program:
             for rule in self.label_rules
         )
 
-    def stage(self, first: bool) -> tuple[list[int], Mapping[str, Predicate]]:
-        """The positions of the rules that settle, or of the rest, and the predicates as those see them."""
+    @property
+    def stages(self) -> list[tuple[list[int], frozenset[str]]]:
+        """The positions of the rules that settle, and then of the rest, each with the predicates it holds."""
         later = {key for key, predicate in self.predicates.items() if predicate.inferred} - self.settled
-        positions = [at for at, rule in enumerate(self.rules) if rule.uses.isdisjoint(later) == first]
-        held = {} if first else {key: replace(self.predicates[key], inferred=False) for key in self.settled}
-        return positions, {**self.predicates, **held}
+        first = [at for at, rule in enumerate(self.rules) if rule.uses.isdisjoint(later)]
+        return [
+            (first, frozenset()),
+            ([at for at in range(len(self.rules)) if at not in first], self.settled),
+        ]
+
+    def predicates_holding(self, held: Iterable[str]) -> Mapping[str, Predicate]:
+        """The predicates as a stage sees them, in which the `held` ones are observed."""
+        return {**self.predicates, **{key: replace(self.predicates[key], inferred=False) for key in held}}
 
     def with_weights(self, weights: Sequence[float | None]) -> "Program":
         """The program with a new weight for each rule, and a text to match. Hard rules stay hard."""
@@ -99,7 +101,8 @@ def parse(text: str, file: str = "rules") -> Program:
         check_atom(atom, predicates)
     named = {directive.name.lower() for directive in settled}
     program = Program(file, text, rules, predicates, _settling(named, rules, predicates))
-    for positions, seen in (program.stage(first=True), program.stage(first=False)):
+    for positions, held in program.stages:
+        seen = program.predicates_holding(held)
         for position in positions:
             check(rules[position], seen)
     return program

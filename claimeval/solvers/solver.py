@@ -9,7 +9,7 @@ from claimeval.corpus import Floats, Ints
 from claimeval.errors import InputError, SolveError
 from claimeval.solvers.newton import Newton
 from claimeval.solvers.prepared import Prepared, prepare
-from claimeval.solvers.problem import Entries, Problem, Solution
+from claimeval.solvers.problem import Entries, Problem, Solution, Terms
 from claimeval.solvers.rows import Block
 
 SOLVERS = ("auto", "cvxpy", "newton")
@@ -71,21 +71,22 @@ def _choose(solver: str | None, problem: Prepared) -> str:
 
 def _in_one_step(problem: Problem) -> Solution | None:
     """If each term is a square on one variable, such as a claim's support, one Newton step is exact."""
+    all_terms = [terms for terms in problem.terms if len(terms.offset)]
+    if not all(map(_is_square_on_one_variable, all_terms)):
+        return None
     curvature, slope = np.zeros((2, len(problem.lower)))
-    for terms in problem.terms:
-        entries, *others = terms.entries or (None,)
-        if (
-            not (terms.weight and terms.squared and terms.equality and entries)
-            or others
-            or entries.terms is not None
-        ):
-            return None
-        np.add.at(curvature, entries.variables, terms.weight * entries.coefficients**2)
-        np.add.at(slope, entries.variables, terms.weight * entries.coefficients * terms.offset)
+    for terms in all_terms:
+        (entries,), weight = terms.entries, terms.weight or 0
+        np.add.at(curvature, entries.variables, weight * entries.coefficients**2)
+        np.add.at(slope, entries.variables, weight * entries.coefficients * terms.offset)
     if ((curvature == 0) & (problem.lower < problem.upper)).any():
         return None
     values = np.clip(-slope / np.where(curvature == 0, 1, curvature), problem.lower, problem.upper)
-    return Solution(values, sum((t.weight or 0) * t.penalty(values) for t in problem.terms), "newton")
+    return Solution(values, sum((t.weight or 0) * t.penalty(values) for t in all_terms), "newton")
+
+
+def _is_square_on_one_variable(terms: Terms) -> bool:
+    return terms.squared and terms.equality and len(terms.entries) == 1 and terms.entries[0].terms is None
 
 
 def _releasable(problem: Problem, prepared: Prepared, start: Floats | None, tolerance: float) -> Solution:

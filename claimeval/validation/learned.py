@@ -71,7 +71,7 @@ class Learning(Model):
 
 def fit_weights(program: Program, corpus: Corpus, solver: str | None) -> tuple[Fit, Fit]:
     """As `learn_weights`. A model that has signals gives its own scorer, which computes them once."""
-    solver = quick_solver(program, solver)
+    solver = quick_solver(program.rules, solver)
     model = model_of_rules(program, solver)
 
     def scorer(fold: Corpus) -> Scorer:

@@ -9,6 +9,7 @@ import claimeval
 from claimeval.errors import InputError, LimitError, NotFoundError, StateError
 from claimeval.models import held_out
 from claimeval.models.catalog import load_model
+from claimeval.models.default.model import PARTIAL_SUMS
 from claimeval.pipeline.explanations import explanation
 from claimeval.pipeline.weigh import weigh_unstored
 from claimeval.reading.checkable import uncheckable
@@ -195,6 +196,28 @@ def test_a_users_rule_is_shown_with_its_effect(store, imported):
     assert said["verdict"] == "false"
     assert said["rules"][-1]["comment"] == "Retracted."
     assert said["sum"]["chance"] + said["rules"][-1]["pull"] == pytest.approx(said["score"], abs=1e-4)
+
+
+def test_what_ifs_obey_a_rule_that_names_the_claim(store, category):
+    world = World().say("a.example", "supports", "open").say("b.example", "supports", "open", strength=0.7)
+    world.say("c.example", "refutes", "open", strength=0.4).import_into(store, category)
+
+    def what_ifs(rule):
+        claimeval.evaluate(store, category, rules=parse(f"include default\n{rule}"))
+        return [
+            source["without"]["score"] for source in claimeval.explain(store, category, "open")["sources"]
+        ]
+
+    of_every_claim = what_ifs("2: DenialSum(C) = 0.3 ^2")
+    assert what_ifs('2: DenialSum("open") = 0.3 ^2') == pytest.approx(of_every_claim, abs=1e-6)
+    assert all(plain > ruled + 0.01 for plain, ruled in zip(what_ifs(""), of_every_claim, strict=True))
+
+
+def test_a_sum_that_reads_other_claims_is_said_to(store, evaluated, imported):
+    assert PARTIAL_SUMS not in claimeval.explain(store, evaluated, "open")["notes"]
+    rule = "1: For(D, A) & For(D, B) & SupportSum(A) -> SupportSum(B) ^2"
+    claimeval.evaluate(store, imported, rules=parse(f"include default\n{rule}"))
+    assert PARTIAL_SUMS in claimeval.explain(store, imported, "open")["notes"]
 
 
 def test_three_classes_from_text_alone_add_up_and_can_be_weighed(store, category):

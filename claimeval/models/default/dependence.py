@@ -65,6 +65,8 @@ class Follows:
 
     def leaders(self, votes: Votes) -> dict[int, int]:
         """For each source with a vote on one claim: its closest leader among those with the same answer."""
+        if not len(self.rate):
+            return {}
         answer = dict(zip(votes.domain.tolist(), votes.answer.tolist(), strict=True))
         order = np.argsort(-self.rate, kind="stable")[::-1]
         pairs = zip(self.follower[order].tolist(), self.leader[order].tolist(), strict=True)
@@ -136,7 +138,7 @@ class Comparison:
         shared, seen = shared[pairs], self._questions.sums(errors)[pairs]
         lucky = (self._questions.sums(errors, chance[self._rows])[pairs] + 0.5) / (seen + 1)
         repeated = np.minimum(shared / np.maximum(seen, 1), 1)
-        # The relative entropy of the two rates. SciPy's takes a tenth of a second to import.
+        # The relative entropy of the two rates. SciPy's would add an import to every evaluation.
         surprise = seen * sum(
             p * np.log(np.maximum(p, 1e-300) / q) for p, q in ((repeated, lucky), (1 - repeated, 1 - lucky))
         )

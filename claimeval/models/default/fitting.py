@@ -6,6 +6,7 @@ import numpy as np
 
 from claimeval.corpus import CLAIM, DOMAIN, EVIDENCE, Corpus, Floats, Ints
 from claimeval.grounding.facts import Facts
+from claimeval.grounding.infer import Inference
 from claimeval.models.calibration import can_calibrate, sigmoid
 from claimeval.models.default.chances import Calibration
 from claimeval.models.default.groups import Groups
@@ -14,7 +15,7 @@ from claimeval.models.default.records import RecordKeeper, Records
 from claimeval.models.default.repeats import Repeats
 from claimeval.models.default.signals import learn_signals, signals_of
 from claimeval.models.default.sources import Shared, Sources
-from claimeval.models.default.stages import Solved, Stages
+from claimeval.models.default.stages import Stages
 from claimeval.models.default.votes import Inputs, Votes
 from claimeval.models.folds import stable_folds
 from claimeval.models.held_out import MANY_PASSAGES
@@ -67,21 +68,21 @@ class Fitting:
             "class_shares": records.confusion.class_shares if records.confusion else [],
         }
 
-    def solve(self, stages: Stages) -> tuple[Sources, Estimate, Solved]:
+    def solve(self, stages: Stages) -> tuple[Sources, Estimate, Inference]:
         """All three steps of the rules."""
         corpus, observed = self.inputs.corpus, self._observed(self._records, self._label)
         solved = stages.sources(corpus, observed)
         sources, estimate = self._estimate(stages, solved)
         signals = estimate.signals(self.inputs) | observed
-        if joint := stages.sources_with_claims(corpus, signals, solved, estimate.sums.solved):
+        if joint := stages.sources_with_claims(solved, estimate.sums.solved, signals):
             sources, estimate = self._estimate(stages, joint)
         return (
             sources,
             estimate,
-            stages.claims(corpus, observed | estimate.signals(self.inputs), estimate.sums.solved),
+            stages.claims(estimate.sums.solved, observed | estimate.signals(self.inputs)),
         )
 
-    def _estimate(self, stages: Stages, solved: Solved) -> tuple[Sources, Estimate]:
+    def _estimate(self, stages: Stages, solved: Inference) -> tuple[Sources, Estimate]:
         sources, votes = self._sources_and_votes(solved, self._records)
         sums = sum_votes(stages, self.inputs, votes, sources, solved, self.calibration.scale)
         return sources, calibrate(self.inputs, sums, sources, self.calibration, self._signals, self._middle)
@@ -129,16 +130,12 @@ class Fitting:
             "Vouched": Facts.by_row(trust).take(trust == 1),
         }
 
-    def _sources_and_votes(self, solved: Solved, records: Records) -> tuple[Sources, Votes]:
+    def _sources_and_votes(self, solved: Inference, records: Records) -> tuple[Sources, Votes]:
         corpus, votes = self.inputs.corpus, self._votes
-        credibility = solved.by_row(
-            "credible", DOMAIN, np.where(corpus.ignored, np.nan, records.rates.reputation)
-        )
-        trust = [
-            solved.by_row(name, DOMAIN, np.zeros(len(credibility))) for name in ("trustfor", "trustagainst")
-        ]
-        if any(key == "credible" and kinds != (DOMAIN,) for key, kinds in solved.atoms):
-            votes = self.inputs.votes(
-                emphasis(corpus, solved.credibility(corpus, credibility)[EVIDENCE], credibility)
-            )
+        reputation = np.where(corpus.ignored, np.nan, records.rates.reputation)
+        credibility = solved.by_row("credible", DOMAIN, reputation)
+        trust = [solved.by_row(name, DOMAIN, 0.0) for name in ("trustfor", "trustagainst")]
+        if any(key == "credible" and kinds != (DOMAIN,) for key, kinds in solved.found):
+            of_passages = solved.with_values(DOMAIN, credible=credibility).credibility[EVIDENCE]
+            votes = self.inputs.votes(emphasis(corpus, of_passages, credibility))
         return Sources.solved(credibility, np.array(trust), records), votes

@@ -20,7 +20,7 @@ from claimeval.models.default.repeats import Repeats
 from claimeval.models.default.result import Result
 from claimeval.models.default.signals import FITTED, SIGNALS, Lexicons
 from claimeval.models.default.sources import Shared, Sources
-from claimeval.models.default.stages import Solved, Stages
+from claimeval.models.default.stages import Stages
 from claimeval.models.default.verdicts import Shifts, default_threshold
 from claimeval.models.default.votes import Inputs
 from claimeval.models.default.what_ifs import without_each
@@ -32,6 +32,11 @@ from claimeval.store.excerpts import Excerpt
 from claimeval.store.runs import FORMAT, StoredRun
 
 OUTDATED = "An earlier version made this run. Evaluate again for the default model's own figures."
+ONLY_STORED = "Some of your rules about claims apply only to stored claims."
+PARTIAL_SUMS = (
+    "Some of your rules on support and denial read more than this claim, so the sum may not add up."
+)
+MOST_COPIED_PASSAGES = 20_000
 
 
 @dataclass(frozen=True)
@@ -59,21 +64,14 @@ class DefaultModel(Model):
         result = Result(
             fitting.inputs, sources, estimate, shifts, calibration, fitting.signal_pulls, threshold
         )
-        scores = result.scores(solved)
-
-        solves = [inference for _, inference in solved.steps]
-        plain = scores_of(Inference(self.program, corpus, sum((s.stages for s in solves), ()), solved.atoms))
-        groundings = dict.fromkeys(range(len(self.program.rules)), 0)
-        for positions, inference in solved.steps:
-            groundings.update(zip(positions, inference.groundings, strict=True))
+        scores, plain = result.scores(solved), scores_of(solved)
         held_out = {CLAIM: {"held_out": fitting.held_out}} if calibration.calibrated else {}
         parts = (plain.properties, scores.properties, held_out)
         properties = {
             kind: {k: v for part in parts for k, v in part.get(kind, {}).items()} for p in parts for kind in p
         }
         details = {
-            "solver": plain.details["solver"],
-            "groundings": list(groundings.values()),
+            **plain.details,
             "threshold": threshold,
             "calibration": asdict(calibration),
             "sources": fitting.shared,
@@ -89,21 +87,17 @@ class DefaultModel(Model):
 
     def scorer(self, corpus: Corpus) -> Callable[[Program], Floats]:
         """Scores under other weights, without learning the signals and the calibration again."""
-        fitting, unknown = (
-            Fitting(Stages(self.program, self.solver), corpus),
-            np.full(corpus.count(CLAIM), 0.5),
-        )
-        return lambda program: fitting.solve(Stages(program, self.solver))[2].by_row(
-            "correct", CLAIM, unknown
-        )
+        fitting = Fitting(Stages(self.program, self.solver), corpus)
+        return lambda program: fitting.solve(Stages(program, self.solver))[2].score
 
     def predict(self, excerpt: Excerpt, run: StoredRun) -> list[Breakdown]:
         if run.format != FORMAT:
             return [replace(tally, notes=[*tally.notes, OUTDATED]) for tally in super().predict(excerpt, run)]
         result, _ = self._as_new(excerpt.corpus, run, Repeats.none(excerpt.corpus))
-        notes = [] if self._is_local else ["Some of your rules about claims apply only to stored claims."]
-        claims = range(len(excerpt.claims))
-        return [replace(result.breakdown(claim, self.program), notes=list(notes)) for claim in claims]
+        breakdowns = list(map(result.breakdown, range(len(excerpt.claims))))
+        for breakdown in breakdowns if self._needs_stored_claims else ():
+            breakdown.notes.append(ONLY_STORED)
+        return breakdowns
 
     def extend(self, excerpt: Excerpt, run: StoredRun, labelled: int | None = None) -> Scores | None:
         if run.format != FORMAT or run.model not in ("default", "with-priors"):
@@ -121,24 +115,34 @@ class DefaultModel(Model):
         sources = Sources.stored(corpus, run.details["sources"], calibration.scale, renew=False)
         inputs = self._inputs(corpus, run, Repeats.find(corpus))
 
-        def weighed(inputs: Inputs, copies: int) -> Result:
+        def weighed(left_out: list[int]) -> Result:
+            copies = without_each(inputs, left_out)
             return self._weigh(
-                inputs,
+                copies,
                 sources,
-                inputs.corpus.numbers(EVIDENCE, "credibility"),
+                np.tile(corpus.numbers(EVIDENCE, "credibility"), len(left_out)),
                 calibration,
-                {name: np.tile(values, copies) for name, values in pulls.items()},
-                np.tile(middle, copies),
+                {name: np.tile(values, len(left_out)) for name, values in pulls.items()},
+                np.tile(middle, len(left_out)),
                 run.details["threshold"],
-                Shifts.stored(inputs.corpus),
+                Shifts.stored(copies.corpus),
             )
 
-        breakdown = weighed(inputs, 1).breakdown(0, self.program)
+        # A small solve costs the same for many copies as for one, so the what-ifs share it if they can.
+        voters = np.unique(corpus.evidence_domain[corpus.usable]).tolist()
+        small = len(voters) * corpus.count(EVIDENCE) <= MOST_COPIED_PASSAGES
+        left_out = [-1, *voters] if small and self._stages.sums_keep_claims_apart else [-1]
+        result = weighed(left_out)
+        breakdown = result.breakdown(0)
         breakdown.decided_by = excerpt.claims[0].get("model_decided_by") or breakdown.decided_by
-        if domains := breakdown.main_sources():
-            what_ifs = weighed(without_each(inputs, domains), len(domains))
-            for copy, domain in enumerate(domains):
-                breakdown.sources[domain].without = what_ifs.outcome(copy * corpus.count(CLAIM))
+        for domain in breakdown.main_sources():
+            breakdown.sources[domain].without = (
+                result.outcome(left_out.index(domain) * corpus.count(CLAIM))
+                if domain in left_out
+                else weighed([domain]).outcome(0)
+            )
+        if self._stages.sums_need_other_claims:
+            breakdown.notes.append(PARTIAL_SUMS)
         if any(SIGNALS[name].from_evidence for name in pulls):
             breakdown.notes.append("A verdict without a source leaves the signals as they are.")
         return breakdown
@@ -148,8 +152,11 @@ class DefaultModel(Model):
         return Stages(self.program, stored_only=True).quickly()
 
     @cached_property
-    def _is_local(self) -> bool:
-        return self._stages.claim_rules == Stages(self.program).claim_rules
+    def _needs_stored_claims(self) -> bool:
+        return (
+            self._stages.sums_need_other_claims
+            or self._stages.claim_rules != Stages(self.program).claim_rules
+        )
 
     def _inputs(self, corpus: Corpus, run: StoredRun, repeats: Repeats) -> Inputs:
         groups = Groups.of(corpus, self._stages.uses("ingroup"), run.details["sources"]["classes"])
@@ -157,7 +164,7 @@ class DefaultModel(Model):
 
     def _as_new(
         self, corpus: Corpus, run: StoredRun, repeats: Repeats, labelled: int | None = None
-    ) -> tuple[Result, Solved]:
+    ) -> tuple[Result, Inference]:
         """Steps 2 and 3 of the rules, with the sources as stored, and the user's settings as they are now."""
         calibration, inputs = Calibration(**run.details["calibration"]), self._inputs(corpus, run, repeats)
         claims, leans = corpus.count(CLAIM), {}
@@ -182,7 +189,7 @@ class DefaultModel(Model):
             threshold,
             Shifts.none(claims),
         )
-        solved = self._stages.claims(corpus, result.estimate.signals(inputs), result.estimate.sums.solved)
+        solved = self._stages.claims(result.estimate.sums.solved, result.estimate.signals(inputs))
         shifts = _shifts(self._stages, solved, expected_truth(result.estimate.chances), threshold)
         return replace(result, shifts=shifts), solved.with_values(
             EVIDENCE, credible=np.where(corpus.present(EVIDENCE), rated, np.nan)
@@ -201,7 +208,7 @@ class DefaultModel(Model):
     ) -> Result:
         corpus = inputs.corpus
         votes = inputs.votes(emphasis(corpus, of_passages, sources.credibility))
-        sums = sum_votes(self._stages, inputs, votes, sources, Solved({}), calibration.scale)
+        sums = sum_votes(self._stages, inputs, votes, sources, self._stages.start(corpus), calibration.scale)
         estimate = calibrate(
             inputs, sums, sources, calibration, sum(pulls.values(), np.zeros(len(middle))), middle
         )
@@ -215,7 +222,7 @@ def run_without_labels(threshold: float | None = None) -> StoredRun:
     return StoredRun(None, "default", None, details, threshold=threshold)
 
 
-def _shifts(stages: Stages, solved: Solved, chance: Floats, threshold: float) -> Shifts:
+def _shifts(stages: Stages, solved: Inference, chance: Floats, threshold: float) -> Shifts:
     if not stages.claim_rules:
         return replace(Shifts.none(len(chance)), amount=0.5 - chance)
-    return Shifts.of(solved.steps[-1], chance, threshold)
+    return Shifts.of(solved, chance, threshold)

@@ -1,17 +1,19 @@
 """Computes each claim's chance from its sources. Evaluation, explanations and `weigh` all run this."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from claimeval.corpus import CLAIM, DOMAIN, EVIDENCE, Corpus, Floats, Ints, Mask
 from claimeval.grounding.facts import Facts
+from claimeval.grounding.infer import Inference
 from claimeval.models.calibration import logit
 from claimeval.models.default.chances import Calibration, class_chances, expected_truth
 from claimeval.models.default.rates import LOG_ODDS_PER_TRUST
 from claimeval.models.default.records import experienced_share
 from claimeval.models.default.sources import Sources
-from claimeval.models.default.stages import Solved, Stages
+from claimeval.models.default.stages import Stages
 from claimeval.models.default.votes import Inputs, Votes, crowd_shares, originals
 
 FAINT = 1e-3
@@ -41,7 +43,7 @@ class Sums:
     """For each claim: its support less its denial, in log-odds before calibration."""
     head_start: Floats
     signals: dict[str, Facts]
-    solved: Solved
+    solved: Inference
 
 
 @dataclass(frozen=True)
@@ -58,7 +60,7 @@ class Estimate:
     def from_sources(self) -> Floats:
         return self.factor * self.sums.balance
 
-    @property
+    @cached_property
     def chances(self) -> Floats:
         return class_chances(self.log_odds, self.middle)
 
@@ -79,7 +81,7 @@ class Estimate:
 
 
 def sum_votes(
-    stages: Stages, inputs: Inputs, votes: Votes, sources: Sources, solved: Solved, scale: float = 1.0
+    stages: Stages, inputs: Inputs, votes: Votes, sources: Sources, solved: Inference, scale: float = 1.0
 ) -> Sums:
     """Step 2 of the rules. `solved` has what else step 1 found, and `scale` is the calibration's."""
     corpus, domain, denies = inputs.corpus, votes.domain, (votes.amount < 0).astype(int)
@@ -106,7 +108,7 @@ def sum_votes(
     solved = solved.with_values(
         DOMAIN, credible=sources.credibility, trustfor=trust_for, trustagainst=trust_against
     )
-    solved = stages.sums(corpus, signals, solved)
+    solved = stages.sums(solved, signals)
     nothing = np.zeros(corpus.count(CLAIM))
     sides = np.array([solved.by_row(name, CLAIM, nothing) for name in ("supportsum", "denialsum")])
     sides = LOG_ODDS_PER_SUM * np.where(np.abs(sides) < 1e-6, 0, sides)

@@ -1,23 +1,25 @@
 """The default model's answer for some claims: as scores to store, or as the breakdown of one claim."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from claimeval.corpus import CLAIM, DOMAIN, Floats, Scores
+from claimeval.corpus import CLAIM, DOMAIN, Floats, Ints, Mask, Scores
+from claimeval.grounding.infer import Inference
 from claimeval.models.default.chances import Calibration, expected_truth
 from claimeval.models.default.prediction import Estimate, copied_passages
 from claimeval.models.default.signals import SIGNALS
 from claimeval.models.default.sources import Sources
-from claimeval.models.default.stages import Solved
+from claimeval.models.default.stages import SUMS
 from claimeval.models.default.verdicts import Decision, Shifts, decide
 from claimeval.models.default.votes import Inputs
 from claimeval.models.model import Breakdown, Contribution, Outcome, RulePull, SignalPull, Sum, outcome
 from claimeval.models.rule_files import shipped_rules
 from claimeval.models.verdicts import CLASSES
-from claimeval.rules import Program
+from claimeval.rules.syntax import Rule
 
 FORMULA = (
     "pull = voice * share * credibility * weight; log_odds = base + sources + signals; "
@@ -39,7 +41,7 @@ class Result:
     signal_pulls: dict[str, Floats]
     threshold: float
 
-    def scores(self, solved: Solved) -> Scores:
+    def scores(self, solved: Inference) -> Scores:
         corpus, decision = self.inputs.corpus, self._decision
         chances = np.where(corpus.labelled[:, None], corpus.label[:, None] == [0, 0.5, 1], decision.chances)
         keys, count = corpus.keys(CLAIM), corpus.count(CLAIM)
@@ -61,7 +63,7 @@ class Result:
             expected_truth(chances),
             np.where(self._has_probability, chances[:, 2], np.nan),
             decision.verdict,
-            solved.credibility(corpus, np.where(corpus.ignored, np.nan, self.sources.credibility)),
+            solved.credibility,
             properties={CLAIM: claims, DOMAIN: self.sources.properties(corpus, self.calibration.scale)},
             copies=self._copies,
         )
@@ -71,7 +73,7 @@ class Result:
         probability = chances[0, 2] if self._has_probability[claim] else None
         return outcome(self._decision.verdict[claim], expected_truth(chances)[0], probability)
 
-    def breakdown(self, claim: int, program: Program) -> Breakdown:
+    def breakdown(self, claim: int) -> Breakdown:
         three_classes = self.calibration.half_base is not None
         signals = [
             SignalPull(name=name, description=SIGNALS[name].description, pull=float(pulls[claim]) + 0.0)
@@ -93,7 +95,7 @@ class Result:
             signals=signals,
             sum=self._sum(claim, three_classes),
             classes=dict(zip(CLASSES, chances, strict=True)) if three_classes else None,
-            rules=self._rules(claim, program),
+            rules=self._rules(claim),
         )
 
     @cached_property
@@ -101,68 +103,64 @@ class Result:
         return dict(zip(*(rows.tolist() for rows in self._copies), strict=True))
 
     @cached_property
-    def _source_properties(self) -> dict[str, Any]:
-        stored = self.sources.properties(self.inputs.corpus, self.calibration.scale)
-        shown = ("credibility_low", "credibility_high", "labelled_claims", "standing")
-        return {"credibility": self.sources.credibility.tolist()} | {
-            name: np.array(stored[name]).tolist() for name in shown
-        }
+    def _shown_sources(self) -> list[dict[str, Any]]:
+        columns = {"credibility": self.sources.credibility, **self.sources.shown(self.inputs.corpus)}
+        rows = zip(*(column.tolist() for column in columns.values()), strict=True)
+        return [dict(zip(columns, row, strict=True)) for row in rows]
 
     @cached_property
     def _decision(self) -> Decision:
         return decide(self.inputs, self.sources, self.estimate, self.shifts, self.calibration, self.threshold)
 
     @cached_property
-    def _copies(self) -> Any:
+    def _copies(self) -> tuple[Ints, Ints]:
         return copied_passages(self.inputs, self.estimate.sums)
 
     @cached_property
-    def _has_probability(self) -> Any:
+    def _has_probability(self) -> Mask:
         """A table's values have one without labels too, since its sources are compared on many objects."""
         return self.inputs.corpus.is_value() | self.calibration.calibrated
 
     def _contributions(self, claim: int) -> dict[int, Contribution]:
-        sums, votes, corpus = self.estimate.sums, self.estimate.sums.votes, self.inputs.corpus
-        question, names, factor = (
-            self.inputs.groups.question,
-            corpus.keys(DOMAIN),
-            self.estimate.factor[claim],
-        )
-        for_rivals = (question[votes.claim] == question[claim]) & (votes.claim != claim) & (votes.amount > 0)
-        found = {
-            int(votes.domain[row]): Contribution(None, passages=[int(votes.passage[row])])
-            for row in np.flatnonzero(for_rivals)
-        }
-        rows = np.flatnonzero(votes.claim == claim)
-        leaders = self.sources.follows.leaders(votes.take(rows))
-        first, domains, in_crowd = self.inputs.repeats.first, corpus.evidence_domain, self.sources.in_crowd
-        elsewhere = (
-            corpus.usable & (first[corpus.evidence_claim] == first[claim]) & (corpus.evidence_claim != claim)
-        )
-        for row in rows.tolist():
-            domain, original = int(votes.domain[row]), sums.original[row]
+        """By source: those that vote on the claim, and those that back a rival."""
+        sums, votes, factor = self.estimate.sums, self.estimate.sums.votes, self.estimate.factor[claim]
+        found = {}
+        if self.inputs.groups.competes[claim]:
+            question = self.inputs.groups.question
+            backs_rival = (
+                (question[votes.claim] == question[claim]) & (votes.claim != claim) & (votes.amount > 0)
+            )
+            for row in np.flatnonzero(backs_rival).tolist():
+                found[int(votes.domain[row])] = Contribution(None, passages=[int(votes.passage[row])])
+        rows, names = np.flatnonzero(votes.claim == claim), self.inputs.corpus.keys(DOMAIN)
+        leaders, on_repeats = self.sources.follows.leaders(votes.take(rows)), self._passages_on_repeats(claim)
+        for row, domain in zip(rows.tolist(), votes.domain[rows].tolist(), strict=True):
             found[domain] = Contribution(
                 pull=float(factor * sums.contribution[row]) + 0.0,
                 voice=float(votes.amount[row]),
                 share=float(sums.share[row]),
                 weight=float(factor * sums.weight[row]),
-                copy_of=None if original == row else names[votes.domain[original]],
+                copy_of=None if sums.original[row] == row else names[votes.domain[sums.original[row]]],
                 follows=names[leaders[domain]] if domain in leaders else None,
-                in_crowd=bool(in_crowd[domain]),
-                passages=np.flatnonzero(elsewhere & (domains == domain)).tolist() if elsewhere.any() else [],
-                source={name: column[domain] for name, column in self._source_properties.items()},
+                in_crowd=bool(self.sources.in_crowd[domain]),
+                passages=on_repeats[domain],
+                source=self._shown_sources[domain],
             )
         return found
 
+    def _passages_on_repeats(self, claim: int) -> dict[int, list[int]]:
+        """By source, its passages on the claim's repeats and negations."""
+        corpus, first, found = self.inputs.corpus, self.inputs.repeats.first, defaultdict(list)
+        if (others := (first == first[claim]) & (np.arange(len(first)) != claim)).any():
+            for row in np.flatnonzero(corpus.usable & others[corpus.evidence_claim]).tolist():
+                found[int(corpus.page_domain[corpus.evidence_page[row]])].append(row)
+        return found
+
     def _related(self, claim: int) -> dict[int, str]:
-        question, first, sign = (
-            self.inputs.groups.question,
-            self.inputs.repeats.first,
-            self.inputs.repeats.sign,
-        )
+        question, repeats = self.inputs.groups.question, self.inputs.repeats
         related = dict.fromkeys(np.flatnonzero(question == question[claim]).tolist(), "rival")
-        for row in np.flatnonzero(first == first[claim]).tolist():
-            related[row] = "repeats" if sign[row] == sign[claim] else "negates"
+        for row in np.flatnonzero(repeats.first == repeats.first[claim]).tolist():
+            related[row] = "repeats" if repeats.sign[row] == repeats.sign[claim] else "negates"
         del related[claim]
         return related
 
@@ -183,17 +181,23 @@ class Result:
             "result": chance + shift,
         }
 
-    def _rules(self, claim: int, program: Program) -> list[RulePull]:
-        """The user's rules about sources, the rules that set the claim's chance, and those that moved it."""
+    def _rules(self, claim: int) -> list[RulePull]:
+        """The rules that set the claim's chance, and then those that moved it."""
+        moving = [self.estimate.sums.solved.program.rules[at] for at in self.shifts.rules[claim] or ()]
+        shift = float(self.shifts.amount[claim]) if len(moving) == 1 else None
+        return [
+            {"rule": rule.one_line, "comment": rule.comment, "pull": shift if rule in moving else None}
+            for rule in [*(rule for rule in self._setting_rules if rule not in moving), *moving]
+        ]
+
+    @cached_property
+    def _setting_rules(self) -> list[Rule]:
+        """The user's rules about sources, and those that lead from the votes to a chance."""
         shipped = {rule.uses for rule in shipped_rules("default").rules}
-        moving = [program.rules[position] for position in self.shifts.rules[claim] or ()]
-        setting = [
+        return [
             rule
-            for rule in program.rules
-            if rule.uses & {"startingchance"}
-            or (rule.uses & {"supportsum", "denialsum"} and rule.uses & {"for", "against"})
+            for rule in self.estimate.sums.solved.program.rules
+            if "startingchance" in rule.uses
+            or (rule.uses & SUMS and rule.uses & {"for", "against"})
             or ("correct" not in rule.uses and rule.uses not in shipped)
         ]
-        shift = float(self.shifts.amount[claim]) if len(moving) == 1 else None
-        pulls = [(rule, None) for rule in setting if rule not in moving] + [(rule, shift) for rule in moving]
-        return [{"rule": rule.one_line, "comment": rule.comment, "pull": pull} for rule, pull in pulls]

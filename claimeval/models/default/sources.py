@@ -1,6 +1,7 @@
 """What the model knows of each source after step 1 of the rules, and how that is kept on its node."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Self, TypedDict
 
 import numpy as np
@@ -121,7 +122,7 @@ class Sources:
             ),
         )
 
-    @property
+    @cached_property
     def in_crowd(self) -> Mask:
         return np.asarray((self.standing == UNPROVEN) & ~self.experienced)
 
@@ -134,10 +135,19 @@ class Sources:
         given = np.select([corpus.trust == 1, ratings(corpus, DOMAIN) > 0.5], [TRUSTED_CLAIMS, RATED_CLAIMS])
         return np.where(self.standing == UNPROVEN, 0.0, self.labelled + given)
 
-    def properties(self, corpus: Corpus, scale: float) -> dict[str, Any]:
-        """What to store on each source, besides its credibility."""
+    def shown(self, corpus: Corpus) -> dict[str, Any]:
+        """The properties that an explanation shows of each source, besides its credibility."""
         interval = wilson_interval(self.credibility, self.labelled + PRIOR_CLAIMS)
         low, high = np.where(np.isnan(corpus.trust), interval, self.credibility)
+        return {
+            "labelled_claims": self.labelled,
+            "credibility_low": low,
+            "credibility_high": high,
+            "standing": np.where(corpus.ignored, np.array(None), self.standing),
+        }
+
+    def properties(self, corpus: Corpus, scale: float) -> dict[str, Any]:
+        """What to store on each source, besides its credibility."""
         weight_for, weight_against = np.where(corpus.ignored, np.nan, scale * self.weights)
         names, count = corpus.keys(DOMAIN), corpus.count(DOMAIN)
         leaders: list[Any] = [None] * count
@@ -147,11 +157,7 @@ class Sources:
         ):
             leaders[follower] = [*(leaders[follower] or ()), names[leader]]
             follow_rates[follower] = [*(follow_rates[follower] or ()), rate]
-        properties = {
-            "labelled_claims": self.labelled,
-            "credibility_low": low,
-            "credibility_high": high,
-            "standing": np.where(corpus.ignored, np.array(None), self.standing).tolist(),
+        properties = self.shown(corpus) | {
             "weight_for": weight_for,
             "weight_against": weight_against,
             "record": _packed(self.rates).round(3).tolist(),

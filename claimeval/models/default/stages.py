@@ -3,55 +3,24 @@
 A rule's step follows from the predicates that it uses, never from how it is written.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from claimeval.corpus import DOMAIN, EVIDENCE, WEBPAGE, Corpus, Floats
-from claimeval.grounding.bindings import Family
+from claimeval.corpus import CLAIM, DOMAIN, EVIDENCE, WEBPAGE, Corpus
 from claimeval.grounding.facts import Facts
-from claimeval.grounding.infer import Inference, infer, quick_solver
+from claimeval.grounding.infer import Inference, Signals, quick_solver
 from claimeval.models.default.records import ratings
 from claimeval.rules import Program
-from claimeval.rules.checks import credible_kinds
+from claimeval.rules.checks import credible_kinds, typings
 from claimeval.rules.predicates import BUILT_IN, Signal
-from claimeval.rules.syntax import Logical, Rule
+from claimeval.rules.syntax import Arithmetic, Logical, Rule, Term, Variable
 
 OF_SOURCES = frozenset({"credible", "trustfor", "trustagainst", "base"})
 SUMS = frozenset({"supportsum", "denialsum"})
 _BELOW_DOMAINS = {"ownrating", "inherits", "carries"}
-
-Signals = Mapping[str, Facts]
-
-
-@dataclass(frozen=True)
-class Solved:
-    """The atoms that are known after a step, and the solves that found them."""
-
-    atoms: Mapping[Family, Facts]
-    steps: tuple[tuple[list[int], Inference], ...] = ()
-    """Each solve, with the positions of its rules in the whole program."""
-
-    def with_values(self, kind: str, **values: Floats) -> "Solved":
-        """The same, with a value of these predicates for every node of a kind."""
-        added: dict[Family, Facts] = {
-            (key, (kind,)): Facts.by_row(column).take(~np.isnan(column)) for key, column in values.items()
-        }
-        return replace(self, atoms={**self.atoms, **added})
-
-    def by_row(self, predicate: str, kind: str, otherwise: Floats) -> Floats:
-        values = otherwise.copy()
-        if atoms := self.atoms.get((predicate, (kind,))):
-            values[atoms.terms[0]] = atoms.values
-        return values
-
-    def credibility(self, corpus: Corpus, of_domains: Floats) -> dict[str, Floats]:
-        """By kind. A page or passage that no rule mentions has its parent's."""
-        pages = self.by_row("credible", WEBPAGE, of_domains[corpus.page_domain])
-        passages = self.by_row("credible", EVIDENCE, pages[corpus.evidence_page])
-        return {DOMAIN: of_domains, WEBPAGE: pages, EVIDENCE: passages}
 
 
 @dataclass(frozen=True)
@@ -63,40 +32,57 @@ class Stages:
 
     def quickly(self) -> "Stages":
         """With the solver that starts fastest, for the many small solves of calibration and what-ifs."""
-        return replace(self, solver=quick_solver(self.program, self.solver))
+        return replace(self, solver=quick_solver(self.program.rules, self.solver))
 
     def uses(self, predicate: str) -> bool:
         return any(predicate in rule.uses for rule in self.program.rules)
 
-    def sources(self, corpus: Corpus, signals: Signals) -> Solved:
+    def start(self, corpus: Corpus) -> Inference:
+        # Starting from the stored values would make the last digits depend on earlier runs.
+        return Inference(self.program, replace(corpus, last={}))
+
+    def sources(self, corpus: Corpus, signals: Signals) -> Inference:
         """Step 1."""
         pages = _page_signals(corpus, any(map(self._sets_apart, self.program.rules)))
         unused = _BELOW_DOMAINS - {name.lower() for name in pages}
         positions = self._positions(lambda uses: not uses & (self._of_claims | SUMS | unused))
-        return self._solve(corpus, positions, {**signals, **pages}, Solved({}), frozenset())
+        return self.start(corpus).solve(positions, (), {**signals, **pages}, self.solver)
 
-    def sums(self, corpus: Corpus, signals: Signals, earlier: Solved) -> Solved:
+    def sums(self, earlier: Inference, signals: Signals) -> Inference:
         """Step 2."""
-        return self._solve(corpus, self.sum_rules, signals, earlier, self._of_sources)
+        return earlier.solve(self.sum_rules, self._of_sources, signals, self.solver)
 
-    def claims(self, corpus: Corpus, signals: Signals, earlier: Solved) -> Solved:
+    def claims(self, earlier: Inference, signals: Signals) -> Inference:
         """Step 3."""
-        return self._solve(corpus, self.claim_rules, signals, earlier, self._of_sources | SUMS)
+        return earlier.solve(self.claim_rules, self._of_sources | SUMS, signals, self.solver)
 
-    def sources_with_claims(
-        self, corpus: Corpus, signals: Signals, sources: Solved, sums: Solved
-    ) -> Solved | None:
+    def sources_with_claims(self, sources: Inference, sums: Inference, signals: Signals) -> Inference | None:
         """Step 1 again, together with step 3, if a rule ties the two so that claims can move sources."""
         rules = self.program.rules
         positions = [at for at in self.claim_rules if not self._only_reads_passages(rules[at])]
         if not any(rules[at].uses & self._of_sources for at in positions):
             return None
-        first, _ = sources.steps[0] if sources.steps else ([], None)
-        signals = {**signals, **_page_signals(corpus, True)}
-        joint = self._solve(corpus, sorted(first + positions), signals, sums, SUMS)
-        return replace(
-            sources, atoms={key: joint.atoms[key] for key in joint.atoms if key[0] in self._of_sources}
+        positions += [at for stage in sources.stages for at in stage.positions]
+        signals = {**signals, **_page_signals(sums.corpus, True)}
+        found = sums.solve(sorted(positions), SUMS, signals, self.solver).found
+        return replace(sources, found={key: found[key] for key in found if key[0] in self._of_sources})
+
+    @cached_property
+    def sums_keep_claims_apart(self) -> bool:
+        """Whether each rule of step 2 is about any one claim, and no other claim, page or passage."""
+        return all(
+            len(terms := self._terms(rule, CLAIM, WEBPAGE, EVIDENCE)) == 1
+            and isinstance(terms[0], Variable)
+            and not (isinstance(rule.formula, Arithmetic) and terms[0] in rule.formula.summed)
+            for rule in (self.program.rules[at] for at in self.sum_rules)
         )
+
+    @cached_property
+    def sums_need_other_claims(self) -> bool:
+        """Whether a rule of step 2 reads more than one claim and its sources can tell."""
+        if self.sum_rules != replace(self, stored_only=False).sum_rules:
+            return True
+        return any(len(self._terms(self.program.rules[at], CLAIM)) > 1 for at in self.sum_rules)
 
     @cached_property
     def sum_rules(self) -> list[int]:
@@ -124,21 +110,10 @@ class Stages:
             if wanted(rule.uses) and (rule.uses <= at_hand or not self.stored_only)
         ]
 
-    def _solve(
-        self, corpus: Corpus, positions: list[int], signals: Signals, earlier: Solved, held: frozenset[str]
-    ) -> Solved:
-        if not positions:
-            return earlier
-        rules = tuple(self.program.rules[at] for at in positions)
-        held &= {key for rule in rules for key in rule.uses}
-        program = replace(self.program, rules=rules, settled=held)
-        # Starting from the stored values would make the last digits depend on earlier runs.
-        corpus = replace(corpus, last={})
-        known = Inference(
-            program, corpus, (), {key: earlier.atoms[key] for key in earlier.atoms if key[0] in held}
-        )
-        inference = infer(program, corpus, signals, self.solver, known)
-        return Solved({**earlier.atoms, **inference.found}, (*earlier.steps, (positions, inference)))
+    def _terms(self, rule: Rule, *kinds: str) -> list[Term]:
+        """Those of a rule's terms that can be of these kinds."""
+        found = typings(rule, self.program.predicates)
+        return list({term for typing in found for term, kind in typing.items() if kind in kinds})
 
     def _sets_apart(self, rule: Rule) -> bool:
         """Whether a rule may give a page or passage another credibility than its source's."""

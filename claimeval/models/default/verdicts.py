@@ -8,8 +8,8 @@ import numpy as np
 from scipy import sparse
 
 from claimeval.corpus import CLAIM, Corpus, Floats, Ints, Mask, Words
-from claimeval.grounding.forces import forces
 from claimeval.grounding.infer import Inference
+from claimeval.grounding.pulls import pulls
 from claimeval.models.calibration import logit
 from claimeval.models.default.chances import Calibration, expected_truth, moved_to
 from claimeval.models.default.prediction import FAINT, Estimate
@@ -48,22 +48,22 @@ class Shifts:
     linked: Mask
 
     @classmethod
-    def of(cls, step: tuple[list[int], Inference], chance: Floats, threshold: float) -> Self:
-        positions, inference = step
+    def of(cls, inference: Inference, chance: Floats, threshold: float) -> Self:
+        """From an inference whose last stage is step 3."""
         score, labelled = inference.score, inference.corpus.labelled
         moved = ~labelled & (np.abs(score - chance) > FAINT / 10)
         rules, cause = defaultdict[int, set[int]](set), np.full(len(chance), "", dtype="U6")
         pairs = [np.zeros((2, 0), dtype=np.int64)]
-        grounding, solution = inference.stages[-1]
-        for felt in forces(grounding, solution.values) if moved.any() else ():
-            uses, claims = inference.program.rules[felt.rule].uses, felt.claim[moved[felt.claim]]
+        _, grounding, solution = inference.stages[-1]
+        for found in pulls(grounding, solution.values) if moved.any() else ():
+            uses, claims = inference.program.rules[found.rule].uses, found.claim[moved[found.claim]]
             if "startingchance" in uses:
                 continue
             cause[claims] = word = next((_CAUSES[key] for key in _CAUSES if key in uses), "rules")
             for claim in claims.tolist():
-                rules[claim].add(positions[felt.rule])
+                rules[claim].add(found.rule)
             if word == "rules":
-                pairs.append(np.array([felt.term * len(positions) + felt.rule, felt.claim]))
+                pairs.append(np.array([found.term * len(inference.program.rules) + found.rule, found.claim]))
         # Decided by its own evidence, and left on that side by the rules.
         decided = (np.abs(chance - 0.5) >= threshold - 0.5) & ((score - 0.5) * (chance - 0.5) > 0)
         linked = _linked_to(decided | labelled, np.concatenate(pairs, axis=1)) & moved

@@ -12,7 +12,10 @@ from claimeval.models.default.votes import Inputs
 
 
 def without_each(inputs: Inputs, domains: Sequence[int]) -> Inputs:
-    """Copy n of the claims and passages lacks the nth source. The copies share only sources and pages."""
+    """Copy n of the claims and passages lacks the nth source, or for -1 lacks nothing.
+
+    The copies share sources, pages and ids. So only rules that keep claims apart can take several at once.
+    """
     corpus, groups, repeats, copies = inputs.corpus, inputs.groups, inputs.repeats, len(domains)
 
     def same(record: Any, *names: str) -> dict[str, Any]:
@@ -26,7 +29,7 @@ def without_each(inputs: Inputs, domains: Sequence[int]) -> Inputs:
         corpus,
         reader=_Repeated(corpus.reader, copies),
         evidence_claim=apart(corpus.evidence_claim, claims),
-        hidden=np.concatenate([corpus.without_source(domain).hidden for domain in domains]),
+        hidden=(corpus.hidden | (corpus.evidence_domain == np.array(domains)[:, None])).ravel(),
         **same(corpus, "label", "evidence_page", "side", "strength"),
     )
     return Inputs(
@@ -44,8 +47,6 @@ class _Repeated:
 
     def column(self, kind: str, name: str) -> Sequence[Any]:
         values = self.reader.column(kind, name)
-        if (kind, name) == (CLAIM, "group"):
-            return [group and f"{copy} {group}" for copy in range(self.copies) for group in values]
         return [*values] * self.copies if kind in (CLAIM, EVIDENCE) else values
 
     def fitted(self, name: str) -> bytes | None:

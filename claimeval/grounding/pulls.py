@@ -13,20 +13,20 @@ _TIGHT = 1e-6
 
 
 @dataclass(frozen=True)
-class Forces:
-    """The ground terms of one rule that push on a claim."""
+class Pulls:
+    """The ground terms of one rule that pull on a claim."""
 
     rule: int
     term: Ints
-    """Which of the rule's ground terms each push comes from."""
+    """Which of the rule's ground terms each pull comes from."""
     claim: Ints
     passage: Ints
     """The passage whose credibility is in the same term, or -1."""
-    push: Floats
+    pull: Floats
     """Minus the slope of the loss in the claim's score: positive toward true. NaN for a hard rule."""
 
 
-def forces(grounding: Grounding, values: Floats) -> Iterator[Forces]:
+def pulls(grounding: Grounding, values: Floats) -> Iterator[Pulls]:
     """A hard rule is listed wherever it holds with nothing to spare."""
     for position, terms in zip(grounding.rules, grounding.problem.terms, strict=True):
         if position is None:
@@ -37,10 +37,10 @@ def forces(grounding: Grounding, values: Floats) -> Iterator[Forces]:
             passages[_owners(entries)[rows >= 0]] = rows[rows >= 0]
         for entries in terms.entries:
             claims, owners = _rows(grounding, entries, ("correct", (CLAIM,))), _owners(entries)
-            push = -slopes[owners] * entries.coefficients
-            felt = (claims >= 0) & ~(np.abs(push) < _TIGHT)
-            if felt.any():
-                yield Forces(position, owners[felt], claims[felt], passages[owners[felt]], push[felt])
+            pull = -slopes[owners] * entries.coefficients
+            acting = (claims >= 0) & ~(np.abs(pull) < _TIGHT)
+            if acting.any():
+                yield Pulls(position, owners[acting], claims[acting], passages[owners[acting]], pull[acting])
 
 
 def _slopes(terms: Terms, values: Floats) -> Floats:
@@ -50,7 +50,7 @@ def _slopes(terms: Terms, values: Floats) -> Floats:
     excess = residuals if terms.equality else np.maximum(residuals, 0)
     if terms.squared:
         return 2 * terms.weight * excess
-    # At its kink, a linear rule pushes as a hard one does.
+    # At its kink, a linear rule pulls as a hard one does.
     return np.where(np.abs(residuals) < _TIGHT, np.nan, terms.weight * np.sign(excess))
 
 
