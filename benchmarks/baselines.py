@@ -18,10 +18,10 @@ import numpy as np
 
 import claimeval
 from benchmarks import datasets
-from claimeval.corpus import DOMAIN, Corpus
+from claimeval.corpus import Corpus
 from claimeval.models import fact_finders
-from claimeval.models.assertions import Assertions
 from claimeval.models.catalog import load_model
+from claimeval.models.fact_finders import Assertions
 from claimeval.service.cli.output import print_table
 
 TOLERANCE = 1e-9
@@ -53,7 +53,7 @@ def plain_assertions(corpus: Corpus) -> Assertions:
     hidden = np.ones(len(corpus.side), dtype=bool)
     hidden[usable[np.unique(pairs, axis=0, return_index=True)[1]]] = False
     plain = replace(corpus, hidden=hidden, strength=np.ones(len(hidden)), label=corpus.label * np.nan)
-    return replace(Assertions.of(plain, DOMAIN), group=np.arange(len(corpus.label)))
+    return replace(Assertions.of(plain), group=np.arange(len(corpus.label)))
 
 
 def run_package(python: str, graph: Assertions) -> dict[str, dict]:

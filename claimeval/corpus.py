@@ -167,6 +167,11 @@ class Corpus:
         """The passages that take part and take a side."""
         return self.present(EVIDENCE) & (self.side != 0) & (self.strength > 0)
 
+    def inherited(self, of_domains: Floats | float) -> dict[str, Floats]:
+        """Credibility by kind, in which pages and passages have their source's. An ignored source has NaN."""
+        domains = np.where(self.ignored, np.nan, of_domains)
+        return {DOMAIN: domains, WEBPAGE: domains[self.page_domain], EVIDENCE: domains[self.evidence_domain]}
+
     def without_source(self, domain: int) -> Self:
         return replace(self, hidden=self.hidden | (self.evidence_domain == domain))
 

@@ -1,14 +1,14 @@
-"""The paper's baselines as models, with domains or pages as their sources."""
+"""The paper's baselines as models, and the form of any baseline in which pages are the sources."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
-from claimeval.corpus import DOMAIN, EVIDENCE, WEBPAGE, Corpus, Floats, Scores
+from claimeval.corpus import DOMAIN, WEBPAGE, Corpus, Floats, Reader, Scores
 from claimeval.models import fact_finders
-from claimeval.models.assertions import Assertions, held_beliefs, ratio
-from claimeval.models.fact_finders import Finding
+from claimeval.models.fact_finders import Assertions, Finding, held_beliefs, ratio
 from claimeval.models.held_out import with_probabilities
 from claimeval.models.model import Model
 from claimeval.models.verdicts import verdicts_by_score
@@ -22,23 +22,13 @@ class Baseline(Model):
     """A claim's score is its share of the belief in it, in its denial and in the rivals of its group."""
 
     find: Callable[[Assertions], Finding]
-    sources: str = DOMAIN
-    """The kind of node whose trust is learned."""
 
     def fit(self, corpus: Corpus) -> Scores:
-        graph = Assertions.of(corpus, self.sources)
+        graph = Assertions.of(corpus)
         trust, score = self._run(graph, corpus)
-        scores = Scores(
-            score,
-            np.full(len(score), np.nan),
-            verdicts_by_score(corpus, score),
-            self._credibility(graph, corpus, trust),
-        )
+        credibility = corpus.inherited(graph.hold_trust(np.where(graph.counts, trust, UNKNOWN_CREDIBILITY)))
+        scores = Scores(score, np.full(len(score), np.nan), verdicts_by_score(corpus, score), credibility)
         return with_probabilities(scores, corpus, lambda fold: self._run(graph, fold)[1])
-
-    @property
-    def on_pages(self) -> "Baseline":
-        return replace(self, sources=WEBPAGE)
 
     def _run(self, graph: Assertions, corpus: Corpus) -> tuple[Floats, Floats]:
         graph = replace(graph, held_belief=held_beliefs(corpus.label))
@@ -48,26 +38,6 @@ class Baseline(Model):
             shares = graph.hold_belief(shares)
         return trust, shares[::2]
 
-    def _credibility(self, graph: Assertions, corpus: Corpus, trust: Floats) -> dict[str, Floats]:
-        """Pages have their domain's credibility, or else a domain has the mean of its pages'."""
-        speaks = graph.counts > 0
-        trust = graph.hold_trust(np.where(speaks, trust, UNKNOWN_CREDIBILITY))
-        if self.sources == DOMAIN:
-            domains, pages = trust, trust[corpus.page_domain]
-        else:
-            totals, counts = (
-                np.bincount(corpus.page_domain, weights, corpus.count(DOMAIN)).astype(float)
-                for weights in (trust * speaks, speaks)
-            )
-            means = ratio(totals, counts, otherwise=UNKNOWN_CREDIBILITY)
-            domains, pages = np.where(np.isnan(corpus.trust), means, corpus.trust), trust
-        pages = np.where(corpus.present(WEBPAGE), pages, np.nan)
-        return {
-            DOMAIN: np.where(corpus.ignored, np.nan, domains),
-            WEBPAGE: pages,
-            EVIDENCE: pages[corpus.evidence_page],
-        }
-
 
 VOTE = Baseline(fact_finders.vote)
 SUMS = Baseline(fact_finders.sums)
@@ -75,3 +45,45 @@ TRUTHFINDER = Baseline(fact_finders.truthfinder)
 AVERAGE_LOG = Baseline(fact_finders.average_log)
 INVESTMENT = Baseline(fact_finders.investment)
 POOLED_INVESTMENT = Baseline(fact_finders.pooled_investment)
+
+
+@dataclass(frozen=True)
+class OnPages(Model):
+    """Runs a model with each page as a source. A domain gets the mean of its pages that take a side."""
+
+    model: Model
+
+    def fit(self, corpus: Corpus) -> Scores:
+        domain, pages = corpus.page_domain, corpus.count(WEBPAGE)
+        scores = self.model.fit(
+            replace(
+                corpus,
+                reader=_PagesAsDomains(corpus.reader, domain.tolist()),
+                trust=corpus.trust[domain],
+                ignored=corpus.ignored[domain],
+                page_domain=np.arange(pages),
+                last={},
+                graph=None,
+            )
+        )
+        of_pages = scores.credibility[DOMAIN]
+        voting = np.unique(corpus.evidence_page[corpus.usable])
+        totals, counts = (
+            np.bincount(domain[voting], part, len(corpus.trust)) for part in (of_pages[voting], None)
+        )
+        means = np.where(np.isnan(corpus.trust), ratio(totals, counts, UNKNOWN_CREDIBILITY), corpus.trust)
+        credibility = {**scores.credibility, DOMAIN: np.where(corpus.ignored, np.nan, means)}
+        return replace(scores, credibility=credibility)
+
+
+@dataclass(frozen=True)
+class _PagesAsDomains:
+    reader: Reader
+    page_domain: Sequence[int]
+
+    def column(self, kind: str, name: str) -> Sequence[Any]:
+        values = self.reader.column(kind, name)
+        return [values[domain] for domain in self.page_domain] if kind == DOMAIN else values
+
+    def fitted(self, name: str) -> bytes | None:
+        return self.reader.fitted(name)

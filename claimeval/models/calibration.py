@@ -18,7 +18,7 @@ def can_calibrate(labels: Floats) -> bool:
 
 
 @dataclass(frozen=True)
-class Calibration:
+class PlattScaling:
     """A rising curve in a score's distance from 0.5. Its second term lets it be steep near a tie."""
 
     intercept: float

@@ -22,16 +22,9 @@ BASELINES = {
     "pooled-investment": "baselines:POOLED_INVESTMENT",
 }
 """To add a baseline, name a module of this folder and the `Model` in it. `compare` runs them all."""
-_IN_PYTHON = {
-    "checkthat": "checkthat:CHECKTHAT",
-    **BASELINES,
-    **{
-        f"{name}:pages": f"{place}.on_pages"
-        for name, place in BASELINES.items()
-        if place.startswith("baselines:")
-    },
-}
-MODELS = (*RULE_MODELS, *_IN_PYTHON)
+_IN_PYTHON = {"checkthat": "checkthat:CHECKTHAT", **BASELINES}
+_ON_PAGES = {f"{name}:pages": name for name in BASELINES}
+MODELS = (*RULE_MODELS, *_IN_PYTHON, *_ON_PAGES)
 
 
 def load_model(
@@ -39,6 +32,10 @@ def load_model(
 ) -> "Model":
     if name is not None and rules is not None:
         raise InputError("Choose a model or a rule file, not both.")
+    if name in _ON_PAGES:
+        from claimeval.models.baselines import OnPages
+
+        return OnPages(load_model(_ON_PAGES[name]))
     if name in _IN_PYTHON:
         model: Model = resolve_name(f"claimeval.models.{_IN_PYTHON[name]}")
         return model

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.optimize import minimize_scalar
 from sklearn.ensemble import RandomForestClassifier
 
-from claimeval.corpus import CLAIM, DOMAIN, EVIDENCE, WEBPAGE, Corpus, Floats, Ints, Scores
+from claimeval.corpus import CLAIM, Corpus, Floats, Ints, Scores
 from claimeval.errors import StateError
 from claimeval.models.calibration import can_calibrate
 from claimeval.models.checkthat_features import Features, extract_features, site_standing
@@ -42,12 +42,11 @@ def score_features(corpus: Corpus, features: Features) -> Scores:
     score = chances[:, TRUE] + chances[:, HALF_TRUE] / 2
     if not can_calibrate(label[features.searched]):
         chances[:] = held_out[:] = np.nan
-    standing = site_standing(corpus)
     return Scores(
         score,
         chances[:, TRUE],
         verdict,
-        {DOMAIN: standing, WEBPAGE: standing[corpus.page_domain], EVIDENCE: standing[corpus.evidence_domain]},
+        corpus.inherited(site_standing(corpus)),
         properties={
             CLAIM: {
                 "probability_half_true": chances[:, HALF_TRUE].tolist(),

@@ -55,7 +55,7 @@ def extract_features(corpus: Corpus) -> Features:
 
 def site_standing(corpus: Corpus) -> Floats:
     """The paper takes a site's rank for its reliability: 1 for the first, falling to 0; NaN if unlisted."""
-    return np.where(corpus.ignored, np.nan, 1 - _log_ranks(corpus) / _LAST_LOG_RANK)
+    return 1 - _log_ranks(corpus) / _LAST_LOG_RANK
 
 
 def _log_ranks(corpus: Corpus) -> Floats:

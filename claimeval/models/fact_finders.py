@@ -6,13 +6,17 @@ In the formulas T is trust, B is belief and ω is the weight of an assertion.
 """
 
 from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
+from scipy import sparse
 from scipy.special import expit
 
-from claimeval.corpus import Floats
-from claimeval.models.assertions import Assertions, ratio
+from claimeval.corpus import CLAIM, DOMAIN, Corpus, Floats, Ints
 
+_LEAST_STRENGTH = 1e-12
+"""Dividing by a source's total weight must not overflow."""
 ROUNDS = 20
 INVESTMENT_GROWTH, POOLED_GROWTH = 1.2, 1.4
 FIRST_TRUST, DAMPENING, INFLUENCE = 0.9, 0.3, 0.5
@@ -22,6 +26,75 @@ _LEAST_TRUST = 1e-200
 """The Investments shrink small trust so fast that dividing by it would overflow."""
 
 Finding = tuple[Floats, Floats]
+
+
+@dataclass(frozen=True)
+class Assertions:
+    """Sources and the facts that they assert. Fact 2c is that claim c is true, and 2c + 1 that it is not."""
+
+    weights: sparse.csr_array
+    """Sources by facts. A source's weights on one claim add up to 1 at most, however much it says."""
+    group: Ints
+    """For each claim. One that has no rivals is a group of its own."""
+    held_trust: Floats
+    """For each source: 1 trusted, 0 distrusted, else NaN."""
+    held_belief: Floats
+    """For each fact: 1 or 0 where a label decides it, else NaN."""
+
+    @classmethod
+    def of(cls, corpus: Corpus) -> Self:
+        usable, claims = corpus.usable, corpus.count(CLAIM)
+        source, claim = corpus.evidence_domain[usable], corpus.evidence_claim[usable]
+        _, pair, passages = np.unique(source * claims + claim, return_inverse=True, return_counts=True)
+        fact = 2 * claim + (corpus.side[usable] < 0)
+        strength = corpus.strength[usable].clip(min=_LEAST_STRENGTH)
+        shape = corpus.count(DOMAIN), 2 * claims
+        weights = sparse.csr_array((strength / passages[pair], (source, fact)), shape)
+        return cls(weights, corpus.questions(), corpus.trust, held_beliefs(corpus.label))
+
+    @property
+    def volume(self) -> Floats:
+        """Each source's total weight."""
+        return np.asarray(self.weights.sum(axis=1))
+
+    @property
+    def counts(self) -> Ints:
+        """How many facts each source asserts."""
+        return np.asarray(np.diff(self.weights.indptr), dtype=np.int64)
+
+    def by_source(self, of_facts: Floats) -> Floats:
+        return np.asarray(self.weights @ of_facts)
+
+    def by_fact(self, of_sources: Floats) -> Floats:
+        return np.asarray(of_sources @ self.weights)
+
+    def with_rivals(self, of_facts: Floats) -> Floats:
+        """For each fact, the sum over itself and the facts that exclude it."""
+        true, false = of_facts[::2], of_facts[1::2]
+        in_group = np.bincount(self.group, true)[self.group]
+        return np.column_stack([in_group + false, true + false]).ravel()
+
+    def share(self, of_facts: Floats) -> Floats:
+        """Each fact's part of what it and its rivals have; a half where they have nothing."""
+        return ratio(of_facts, self.with_rivals(of_facts), otherwise=0.5)
+
+    def hold_trust(self, trust: Floats) -> Floats:
+        return np.where(np.isnan(self.held_trust), trust, self.held_trust)
+
+    def hold_belief(self, belief: Floats) -> Floats:
+        return np.where(np.isnan(self.held_belief), belief, self.held_belief)
+
+
+def held_beliefs(label: Floats) -> Floats:
+    """A half-true label decides neither fact."""
+    true = np.where(label == 0.5, np.nan, label)
+    return np.column_stack([true, 1 - true]).ravel()
+
+
+def ratio(numerator: Floats | Ints, denominator: Floats | Ints, otherwise: float = 0.0) -> Floats:
+    quotient = np.full(len(numerator), otherwise)
+    np.divide(numerator, denominator, out=quotient, where=denominator > 0)
+    return quotient
 
 
 def vote(graph: Assertions) -> Finding:

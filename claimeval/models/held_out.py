@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from claimeval.corpus import CLAIM, EVIDENCE, Corpus, Floats, Mask, Reader, Scores
-from claimeval.models.calibration import Calibration, can_calibrate
+from claimeval.models.calibration import PlattScaling, can_calibrate
 from claimeval.models.folds import stratified_folds
 from claimeval.models.verdicts import THRESHOLD_KEY
 from claimeval.rules.pattern import outcomes_of
@@ -34,10 +34,10 @@ def with_probabilities(scores: Scores, corpus: Corpus, score: Callable[[Corpus],
         held_out[folds == fold] = score(corpus.without_labels(folds == fold))[folds == fold]
         if corpus.count(EVIDENCE) > MANY_PASSAGES and np.isfinite(held_out).sum() >= ENOUGH_HELD_OUT:
             break
-    calibration = Calibration.fit(held_out, corpus.label)
+    calibration = PlattScaling.fit(held_out, corpus.label)
     if calibration is None:
         return scores
-    true_or_false = Calibration.fit(held_out, np.where(corpus.label == 0.5, np.nan, corpus.label))
+    true_or_false = PlattScaling.fit(held_out, np.where(corpus.label == 0.5, np.nan, corpus.label))
     chances = (true_or_false or calibration)(held_out)
     of_claims: dict[str, Any] = {**scores.properties.get(CLAIM, {}), "held_out": chances}
     return replace(

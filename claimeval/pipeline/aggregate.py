@@ -1,9 +1,9 @@
 """The best value of each object in a table of who said what, with no database."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from typing import Any, TypedDict
-
-import numpy as np
 
 from claimeval.errors import InputError
 from claimeval.files.records import read_fields
@@ -21,15 +21,20 @@ class Answer(TypedDict):
     probability: float
 
 
+@dataclass
+class _Value:
+    row: int
+    spelling: Any
+    label: str | None = None
+
+
 def aggregate(assertions: Iterable[Mapping[str, Any]]) -> list[Answer]:
     """Each object's likeliest value under the default model, in the order in which objects first appear.
 
     `assertions` is a list of rows or a data frame, with the columns `source`, `object` and `value`,
     and perhaps a `label` for the value. Values are read as an import reads them.
     """
-    claims: dict[tuple[Any, str], int] = {}
-    values: list[tuple[Any, Any]] = []
-    labels: dict[int, str] = {}
+    claims: dict[tuple[Any, str], _Value] = {}
     passages = []
     for number, row in enumerate(as_rows(assertions), 1):
         source, name, value = row.get("source"), row.get("object"), row.get("value")
@@ -38,24 +43,26 @@ def aggregate(assertions: Iterable[Mapping[str, Any]]) -> list[Answer]:
             raise InputError(f"Row {number:,} has no {missing}.")
         if value is None or (meaning := value_meaning(str(value))) is None:
             continue
-        if (claim := claims.setdefault((name, meaning), len(claims))) == len(values):
-            values.append((name, value))
-        if (label := _label(row, number)) and labels.setdefault(claim, label) != label:
+        claim = claims.get((name, meaning)) or claims.setdefault((name, meaning), _Value(len(claims), value))
+        label = _label(row, number)
+        if label and claim.label not in (None, label):
             raise InputError(f"Row {number:,} gives {name}: {value} another label than an earlier row.")
+        claim.label = label or claim.label
         passages.append(
-            {"claim": claim, "url": str(source), "domain": str(source), "side": 1, "strength": 1.0}
+            {"claim": claim.row, "url": str(source), "domain": str(source), "side": 1, "strength": 1.0}
         )
     rows = [
-        {"group": str(name), "object": str(name), "value": meaning, "label": labels.get(claim)}
+        {"group": str(name), "object": str(name), "value": meaning, "label": claim.label}
         for (name, meaning), claim in claims.items()
     ]
     sources = [{"name": name} for name in dict.fromkeys(passage["domain"] for passage in passages)]
     scores = load_model("default", solver="newton").fit(Excerpt("", rows, passages, sources).corpus)
-    best: dict[Any, Answer] = {}
-    for (name, value), chance in zip(values, np.round(scores.probability, 6).tolist(), strict=True):
-        if name not in best or (-chance, str(value)) < (-best[name]["probability"], str(best[name]["value"])):
-            best[name] = {"object": name, "value": value, "probability": chance}
-    return list(best.values())
+    answers = defaultdict[Any, list[Answer]](list)
+    for ((name, _), claim), chance in zip(claims.items(), scores.probability.round(6).tolist(), strict=True):
+        answers[name].append({"object": name, "value": claim.spelling, "probability": chance})
+    return [
+        min(rivals, key=lambda one: (-one["probability"], str(one["value"]))) for rivals in answers.values()
+    ]
 
 
 def _label(row: Mapping[str, Any], number: int) -> str | None:

@@ -8,9 +8,8 @@ from scipy import sparse
 from scipy.optimize import linprog
 
 from claimeval.corpus import Ints
-from claimeval.solvers.prepared import FEASIBLE
 from claimeval.solvers.problem import Problem, Terms
-from claimeval.solvers.rows import as_rows, merge
+from claimeval.solvers.rows import FEASIBLE, as_rows, merge
 
 
 @dataclass(frozen=True)

@@ -9,9 +9,8 @@ import numpy as np
 
 from claimeval.corpus import Floats, Mask
 from claimeval.errors import SolveError
-from claimeval.solvers.prepared import Prepared
 from claimeval.solvers.problem import InfeasibleError
-from claimeval.solvers.rows import Rows, as_rows
+from claimeval.solvers.rows import Prepared, Rows, as_rows
 
 Levels = Callable[[Rows, Mask], cp.Expression]
 

@@ -9,9 +9,8 @@ from scipy import sparse
 from claimeval.corpus import Floats
 from claimeval.errors import SolveError
 from claimeval.solvers.hessian import Hessian, squares
-from claimeval.solvers.prepared import FEASIBLE, Prepared
 from claimeval.solvers.problem import InfeasibleError
-from claimeval.solvers.rows import Rows, as_rows
+from claimeval.solvers.rows import FEASIBLE, Prepared, Rows, as_rows
 from claimeval.solvers.series import eliminate
 
 MAX_STEPS = 1000

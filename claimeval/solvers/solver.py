@@ -8,9 +8,8 @@ import numpy as np
 from claimeval.corpus import Floats, Ints
 from claimeval.errors import InputError, SolveError
 from claimeval.solvers.newton import Newton
-from claimeval.solvers.prepared import Prepared, prepare
 from claimeval.solvers.problem import Entries, Problem, Solution, Terms
-from claimeval.solvers.rows import Block
+from claimeval.solvers.rows import Block, Prepared, prepare
 
 SOLVERS = ("auto", "cvxpy", "newton")
 SMALL = 500

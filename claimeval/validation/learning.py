@@ -12,7 +12,7 @@ import numpy as np
 from claimeval import progress
 from claimeval.corpus import Corpus, Floats, Mask
 from claimeval.errors import SolveError
-from claimeval.models.calibration import Calibration
+from claimeval.models.calibration import PlattScaling
 from claimeval.models.folds import stratified_folds
 from claimeval.models.held_out import as_if_new
 from claimeval.models.verdicts import is_tie
@@ -96,7 +96,7 @@ def _held_out_fit(corpus: Corpus, scorer: Callable[[Corpus], Scorer]) -> Callabl
         # What the verdict takes for a tie is one here too, or weights could squeeze every score into it.
         scores[is_tie(scores)] = 0.5
         # Mirrored, so that the curve stays centred on 0.5, where verdicts turn.
-        calibration = Calibration.fit(np.append(scores, 1 - scores), np.append(true, ~true).astype(float))
+        calibration = PlattScaling.fit(np.append(scores, 1 - scores), np.append(true, ~true).astype(float))
         chances = (calibration(scores) if calibration else scores).clip(1e-6, 1 - 1e-6)
         losses = -np.log(np.where(true, chances, 1 - chances))
         return Fit(program, losses, (scores > 0.5) == true)

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from claimeval.corpus import CLAIM
-from claimeval.models.calibration import Calibration
+from claimeval.models.calibration import PlattScaling
 from claimeval.models.catalog import load_model
 from claimeval.models.default.signals import FITTED
 from claimeval.models.folds import stable_folds, stratified_folds
@@ -97,10 +97,10 @@ def test_calibration_rises_and_needs_ten_labels_of_both_kinds():
     chances = random.random(3_000)
     labels = (random.random(3_000) < chances).astype(float)
     timid = 0.5 + (chances - 0.5) / 20
-    assert np.abs(Calibration.fit(timid, labels)(timid) - chances).mean() < 0.04
-    assert (np.diff(Calibration.fit(timid, 1 - labels)(np.sort(timid))) >= 0).all()
-    assert Calibration.fit(timid[:9], labels[:9]) is None
-    assert Calibration.fit(timid, np.ones(3_000)) is None
+    assert np.abs(PlattScaling.fit(timid, labels)(timid) - chances).mean() < 0.04
+    assert (np.diff(PlattScaling.fit(timid, 1 - labels)(np.sort(timid))) >= 0).all()
+    assert PlattScaling.fit(timid[:9], labels[:9]) is None
+    assert PlattScaling.fit(timid, np.ones(3_000)) is None
 
 
 def test_folds_keep_groups_together_and_deal_labels_evenly():

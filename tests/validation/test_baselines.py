@@ -11,8 +11,8 @@ from numpy.testing import assert_allclose
 import claimeval
 from claimeval.corpus import CLAIM, DOMAIN, WEBPAGE
 from claimeval.models import fact_finders
-from claimeval.models.assertions import Assertions
 from claimeval.models.catalog import load_model
+from claimeval.models.fact_finders import Assertions
 from tests.corpora import random_corpus
 from tests.validation import graphs
 from tests.validation.graphs import corpus_of
@@ -20,11 +20,11 @@ from tests.validation.graphs import corpus_of
 BASELINES = ("vote", "sums", "truthfinder", "average-log", "investment", "pooled-investment")
 EVERY = [*BASELINES, *(f"{name}:pages" for name in BASELINES)]
 # Source 0 backs both claims, 1 backs the first, and 2 denies the first and backs the second.
-THREE = Assertions.of(corpus_of([(0, 0, 1), (0, 1, 1), (1, 0, 1), (2, 0, -1), (2, 1, 1)]), DOMAIN)
+THREE = Assertions.of(corpus_of([(0, 0, 1), (0, 1, 1), (1, 0, 1), (2, 0, -1), (2, 1, 1)]))
 
 
 def test_sums_reaches_the_principal_singular_vectors():
-    graph = Assertions.of(random_corpus(3, passages=80, labelled=0), DOMAIN)
+    graph = Assertions.of(random_corpus(3, passages=80, labelled=0))
     trust, belief = fact_finders.sums(graph, rounds=200)
     left, _, right = np.linalg.svd(graph.weights.toarray())
     assert_allclose(trust, abs(left[:, 0]) / abs(left[:, 0]).max(), atol=1e-9)

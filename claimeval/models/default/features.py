@@ -9,9 +9,9 @@ from scipy import sparse
 
 from claimeval.corpus import CLAIM, DOMAIN, EVIDENCE, Corpus, Floats, Ints, Mask
 from claimeval.grounding.joins import distinct_rows
-from claimeval.models.default.lexicon import BUCKETS
 from claimeval.reading.hashing import HashedWords, Hashes, combine, hash_letters, hash_words, mix, with_pairs
 
+BUCKETS = 2**20
 TEXTS_AT_ONCE = 4_000
 LEAST_RELEVANCE = 0.02
 MOST_COPIES = 5

@@ -4,22 +4,88 @@ import io
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, fields
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
 from claimeval import progress
 from claimeval.corpus import CLAIM, Corpus, Floats, Ints, Mask
-from claimeval.models.default.features import Counts, count_features, unjudged_passages
-from claimeval.models.default.lexicon import BUCKETS, Lexicon
+from claimeval.models.default.features import BUCKETS, Counts, count_features, unjudged_passages
 from claimeval.reading.hashing import Hashes, combine, mix
 from claimeval.rules import Program
 
+LEAST_CLAIMS = 2
+PRIOR_CLAIMS = 10
+"""Each feature starts as if it had been seen in so many claims, of the classes in their usual shares."""
+LEAST_SCALE = 0.1
+"""A feature that tells nothing alone may still help beside others."""
+_PRECISION = 1e-2
 FITTED = "default-signals"
 LEAST_LABELS = 50
 REFIT_SHARE = 0.02
 """The signals are fitted again when the labels have grown by more than this."""
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    """Ridge regression on hashed counts, each scaled by its log-count ratio (Wang and Manning, 2012)."""
+
+    buckets: NDArray[np.int32]
+    scales: NDArray[np.float16]
+    weights: NDArray[np.float16]
+    """These two have a row for each bucket and a column for each target."""
+    held_out: NDArray[np.float32]
+    """For each training claim, the leans given by a fit that left out its fold."""
+
+    @classmethod
+    def fit(cls, counts: sparse.csr_array, targets: Floats, folds: Ints, penalty: float) -> Self:
+        buckets = np.flatnonzero(np.bincount(counts.indices, minlength=BUCKETS) >= LEAST_CLAIMS)
+        logs, held_out = counts[:, buckets].log1p(), np.zeros(targets.shape, dtype=np.float32)
+        for fold in np.unique(folds):
+            hidden = folds == fold
+            held_out[hidden] = _leans(logs[hidden], *_fit(logs[~hidden], targets[~hidden], penalty))
+        return cls(buckets.astype(np.int32), *_fit(logs, targets, penalty), held_out)
+
+    def leans(self, counts: sparse.csr_array) -> Floats:
+        return _leans(counts[:, self.buckets].log1p(), self.scales, self.weights)
+
+
+def _fit(
+    logs: sparse.csr_array, targets: Floats, penalty: float
+) -> tuple[NDArray[np.float16], NDArray[np.float16]]:
+    from sklearn.linear_model import ridge_regression
+
+    scales, weights = np.zeros((2, logs.shape[1], targets.shape[1]), dtype=np.float16)
+    present = logs.sign().T
+    for column, target in enumerate(targets.T):
+        if logs.nnz and np.ptp(target):
+            inside, outside = (present @ side + PRIOR_CLAIMS * side.mean() for side in (target, 1 - target))
+            scales[:, column] = LEAST_SCALE + np.abs(
+                np.log(inside / inside.sum() / (outside / outside.sum()))
+            )
+            features, centred = (
+                _unit_rows(logs, scales[:, column]),
+                (target - target.mean()).astype(np.float32),
+            )
+            weights[:, column] = ridge_regression(
+                features, centred, penalty, solver="sparse_cg", tol=_PRECISION
+            )
+    return scales, weights
+
+
+def _leans(logs: sparse.csr_array, scales: NDArray[np.float16], weights: NDArray[np.float16]) -> Floats:
+    columns = zip(scales.T, weights.T.astype(np.float32), strict=True)
+    return np.column_stack([_unit_rows(logs, scale) @ weight for scale, weight in columns]).astype(float)
+
+
+def _unit_rows(logs: sparse.csr_array, scales: NDArray[np.float16]) -> sparse.csr_array:
+    features = logs.copy()
+    features.data *= scales.astype(np.float32)[features.indices]
+    lengths = np.sqrt(features.power(2).sum(axis=1))
+    features.data /= np.repeat(np.maximum(lengths, 1e-9), np.diff(features.indptr))
+    return features
 
 
 class Signal(NamedTuple):
@@ -88,7 +154,7 @@ def learn_signals(
     ):
         # In an order that follows their content, so that rounding does not follow the rows'.
         rows = labelled[np.argsort(prints[labelled])]
-        lexicons = Lexicons(prints[rows], dict(_fit(counts, rows, corpus.label, folds)))
+        lexicons = Lexicons(prints[rows], dict(_fit_each(counts, rows, corpus.label, folds)))
         fitted[FITTED] = lexicons.to_bytes()
     leans = lexicons.leans(counts, corpus.count(CLAIM))
     trained = labelled[np.isin(prints[labelled], lexicons.examples)]
@@ -105,7 +171,7 @@ def claims_with_evidence_signals(corpus: Corpus, signals: Iterable[str]) -> Mask
     return read
 
 
-def _fit(counts: Counts, rows: Ints, labels: Floats, folds: Ints) -> Iterator[tuple[str, Lexicon]]:
+def _fit_each(counts: Counts, rows: Ints, labels: Floats, folds: Ints) -> Iterator[tuple[str, Lexicon]]:
     targets = np.column_stack([labels, labels == 0.5])[rows, : _targets(labels)]
     for done, (name, matrix) in enumerate(counts.items()):
         progress.advance("Fitting signals", done, len(counts))
