@@ -1,6 +1,8 @@
 """The one family of errors that ClaimEval raises on purpose. Messages give the cause and the fix."""
 
-from typing import NotRequired, TypedDict
+from typing import NotRequired
+
+from typing_extensions import TypedDict
 
 
 class ClaimEvalError(Exception):

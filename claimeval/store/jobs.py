@@ -7,7 +7,9 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Any, TypedDict, Unpack, cast
+from typing import Any, Literal, Unpack, cast
+
+from typing_extensions import TypedDict
 
 from claimeval.errors import Problem
 from claimeval.store.statements import statement
@@ -16,6 +18,8 @@ from claimeval.store.store import Row, Store, Transaction
 KEPT_NOTES = 100
 # Neo4j holds no nested values.
 _AS_JSON = ("options", "progress", "notes", "result", "error", "items")
+
+Status = Literal["queued", "running", "succeeded", "failed", "cancelled"]
 
 
 class Progress(TypedDict):
@@ -30,11 +34,13 @@ class NewJob(TypedDict):
     category: str | None
     categories: list[str]
     subject: str | None
+    """The claim of a check or the text of a verification, cut short."""
     author: str | None
+    """Who asked for it, if they have a name."""
 
 
 class JobSummary(NewJob):
-    status: str
+    status: Status
     cancelling: bool
     attempts: int
     created_at: str
@@ -42,8 +48,9 @@ class JobSummary(NewJob):
     finished_at: str | None
     progress: Progress | None
     error: Problem | None
+    """Why it failed."""
     kept: str | None
-    """What stays of a job that failed or was cancelled. It is not stored."""
+    """What stays of a job that failed or was cancelled."""
 
 
 class Job(JobSummary):
@@ -51,12 +58,13 @@ class Job(JobSummary):
     options: dict[str, Any]
     notes: list[str]
     result: dict[str, Any] | None
+    """What the matching command prints with `--json`."""
 
 
 class TaskState(TypedDict, total=False):
     """What a worker writes to the record of its task."""
 
-    status: str
+    status: Status
     progress: Progress | None
     notes: list[str]
     result: dict[str, Any]
@@ -87,7 +95,7 @@ class Task:
 @dataclass(frozen=True)
 class Piece:
     id: str
-    status: str
+    status: Status
     result: dict[str, Any]
 
 

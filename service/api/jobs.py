@@ -1,6 +1,6 @@
 """Long work: starting it, following it and cancelling it."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 from apiflask import APIBlueprint
 from flask import url_for
@@ -16,17 +16,14 @@ from claimeval.pipeline.requests import (
     Learning,
     Name,
 )
-from claimeval.service.api.openapi import Problem
-from claimeval.service.api.shapes import Linked, Omittable, Page, Reply, Window, linked, one_of
+from claimeval.service.api.shapes import Linked, Omittable, Page, Window, linked, one_of, page_reply, reply
 from claimeval.service.context import current_store, resume_job, start_job
 from claimeval.service.jobs import lifecycle as jobs
-from claimeval.store import jobs as records
+from claimeval.store.jobs import Job, JobSummary, Status
 
 blueprint = APIBlueprint("jobs", __name__)
 
-Accepted = tuple[records.Job, dict[str, str]]
-Kind = Annotated[str, one_of(REQUESTS)]
-Status = Annotated[str, one_of(jobs.STATUSES)]
+Accepted = tuple[Job, dict[str, str]]
 
 
 # These three name their categories in the body. `exclude` keeps those out of the job's options.
@@ -40,50 +37,17 @@ class Comparison(requests.Comparison):
 
 class Verification(requests.Verification):
     category: str | None = Field(
-        None, exclude=True, description="Store the text here, and go by its sources' records."
+        None, exclude=True, description="Store the text here, and go by its sources' "
     )
-
-
-class Progress(Reply):
-    task: str
-    done: int
-    total: int
-
-
-class JobSummary(Reply):
-    id: str
-    kind: Kind
-    category: str | None
-    subject: str | None = Field(description="The claim of a check, cut short.")
-    author: str | None = Field(description="Who asked for it, if they have a name.")
-    status: Status
-    cancelling: bool
-    attempts: int
-    created_at: str
-    started_at: str | None
-    finished_at: str | None
-    progress: Progress | None
-    error: Problem | None = Field(description="Why it failed.")
-    kept: str | None = Field(description="What stays of a job that failed or was cancelled.")
-
-
-class Job(JobSummary):
-    options: dict[str, Any]
-    notes: list[str]
-    result: dict[str, Any] | None = Field(description="What the matching command prints with `--json`.")
-
-
-class JobPage(Page):
-    items: list[JobSummary]
 
 
 class JobQuery(Window):
     category: Omittable[str] = None
     status: Omittable[Status] = None
-    kind: Omittable[Kind] = None
+    kind: Omittable[Annotated[str, one_of(REQUESTS)]] = None
 
 
-accepted = blueprint.output(Job, status_code=202, description="The job. `Location` has its path.")
+accepted = blueprint.output(reply(Job), status_code=202, description="The job. `Location` has its path.")
 
 
 @blueprint.post("/categories/<category>/evaluations")
@@ -143,22 +107,22 @@ def analyse_checkthat(category: str) -> Accepted:
 
 @blueprint.get("/jobs")
 @blueprint.input(JobQuery, location="query")
-@blueprint.output(JobPage)
-def list_jobs(query_data: JobQuery) -> Linked[records.JobSummary]:
+@blueprint.output(page_reply(JobSummary, Page))
+def list_jobs(query_data: JobQuery) -> Linked[JobSummary]:
     """List jobs, newest first."""
     return linked(jobs.page_jobs(current_store(), **query_data.model_dump()))
 
 
 @blueprint.get("/jobs/<id>")
-@blueprint.output(Job)
-def read_job(id: str) -> records.Job:
+@blueprint.output(reply(Job))
+def read_job(id: str) -> Job:
     """Read a job's progress, result or cause of failure."""
     return jobs.get_job(current_store(), id)
 
 
 @blueprint.delete("/jobs/<id>")
-@blueprint.output(Job)
-def cancel_job(id: str) -> records.Job:
+@blueprint.output(reply(Job))
+def cancel_job(id: str) -> Job:
     """Cancel a job. Its record stays, and one that has ended is left as it is."""
     return jobs.cancel_job(current_store(), id)
 
@@ -170,5 +134,5 @@ def retry_job(id: str) -> Accepted:
     return _located(resume_job(id))
 
 
-def _located(job: records.Job) -> Accepted:
+def _located(job: Job) -> Accepted:
     return job, {"Location": url_for("jobs.read_job", id=job["id"])}

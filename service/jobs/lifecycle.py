@@ -12,7 +12,6 @@ from claimeval.store import jobs as records
 from claimeval.store.jobs import Job, JobSummary, NewJob
 from claimeval.store.store import Store
 
-STATUSES = ("queued", "running", "succeeded", "failed", "cancelled")
 SUBJECT_CHARACTERS = 200
 
 
