@@ -1,4 +1,4 @@
-"""Checks one typed claim: adds it, gathers its evidence, weighs it by the stored records and explains it."""
+"""Checks one claim: adds it, gathers its evidence, weighs it by the stored records and explains it."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -31,7 +31,7 @@ BY_STORED_RECORDS = (
 
 class Checked(Explanation):
     similar: list[Match]
-    """Earlier claims that are close to this one. Their rulings play no part in its verdict."""
+    """Earlier claims that are close to this one. Their verdicts play no part in its verdict."""
 
 
 def check(
@@ -44,9 +44,10 @@ def check(
     refresh: bool = False,
     **options: Any,
 ) -> Checked:
-    """The claim's explanation. `stance` and the `options`, which are those of `gather`, hold for it alone.
+    """Add the claim to the category, search for its evidence, and return the explanation of its verdict.
 
-    A claim that the category already has keeps its id and its passages.
+    `stance` and the `options`, which are those of `gather`, hold for this claim alone. A claim that the
+    category already has keeps its id and its passages.
     """
     text = checked_claim(text)
     if stance is not None:
@@ -54,7 +55,7 @@ def check(
     search = plan_search(store, category, documents=documents, **options)
     (key,) = add_claims(store, category, [text])
     if stance is not None and read_last_run(store, category) is None:
-        # Now, so that the evaluation does not judge this claim's passages in the category's way.
+        # Evaluate before the claim has passages, which would be judged by the category's method.
         with progress.listening(progress.Listener()):
             _evaluate(store, category)
     if gather_claims(store, category, search, [key], refresh).skipped:
@@ -76,7 +77,7 @@ def checked_claim(text: str) -> str:
 
 
 def add_claims(store: Store, category: str, texts: Sequence[str]) -> list[str]:
-    """Each text's id: that of the stored claim with this text, or else of a new one."""
+    """Return each text's claim id, adding a claim for each text that the category does not have yet."""
     reader, ids, new = Writer(store, category), {}, []
     for text in dict.fromkeys(texts):
         key = claim_id(text)
@@ -121,6 +122,7 @@ def _evaluate(store: Store, category: str) -> None:
 
 
 def _weigh_and_store(store: Store, category: str, claim_ids: list[str], similar: Sequence[str]) -> bool:
+    """Store these claims' verdicts by the last run. Returns false if a whole evaluation is needed instead."""
     with category_lock(store, category):
         run = read_last_run(store, category)
         if run is None or run.writing:

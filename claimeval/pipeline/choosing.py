@@ -20,13 +20,15 @@ _OUR_PROPERTIES = {"category", "stance", "predicted_stance", "strength", "trust"
 
 @dataclass(frozen=True)
 class Choice:
+    """A model to run, with what the category should remember about it."""
+
     name: str
     """A model's name, or else that of the user's rule file."""
     model: Model
     given: Program | None = None
-    """Where weights are to be learned, the rules as they were given."""
+    """The rules with their written weights. It is set only if weights are to be learned."""
     weights: Weights | None = None
-    """Those that were learned, and that the model now has."""
+    """The learned weights, once the model has them."""
 
     @property
     def program(self) -> Program | None:
@@ -34,6 +36,7 @@ class Choice:
 
     @property
     def users_rules(self) -> Program | None:
+        """The user's own rule file, or None for a shipped model."""
         return None if self.name in MODELS else self.given or self.program
 
     def weighted(self, weights: Weights, solver: str | None) -> "Choice":
@@ -42,6 +45,7 @@ class Choice:
         return replace(self, model=model, weights=weights)
 
     def to_remember(self, snapshot: Snapshot) -> dict[str, bytes]:
+        """The rules and weights to store with the run. Empty weights clear those of an earlier run."""
         remembered = {REMEMBERED_RULES: packed(self.users_rules)} if self.users_rules else {}
         if self.weights or snapshot.fitted(REMEMBERED_WEIGHTS):
             remembered[REMEMBERED_WEIGHTS] = self.weights.to_bytes() if self.weights else b""
@@ -62,6 +66,7 @@ class Choice:
                 )
 
     def report_idle_rules(self, scores: Scores) -> None:
+        """Tell the user which of their rules matched nothing, and if none uses the labels."""
         program = self.users_rules
         if program is None:
             return
@@ -81,7 +86,10 @@ def choose_model(
     solver: str | None,
     learn: bool | None = None,
 ) -> Choice:
-    """Unless `learn` says otherwise, only a remembered model has the weights that were learned for it."""
+    """The given model or rules, or else the category's last choice.
+
+    With `learn` left as None, learned weights are used only for a last choice that had them.
+    """
     choice = _as_given(snapshot, model, rules, solver)
     stored = snapshot.fitted(REMEMBERED_WEIGHTS)
     if learn is None:

@@ -196,10 +196,12 @@ class Evaluation(Solving):
 
     def split(self, store: "Store", categories: Sequence[str]) -> list[str]:
         """The claims whose passages wait to be judged, which is most of the work."""
-        from claimeval.models.catalog import load_model
+        from claimeval.models.catalog import MODELS, load_model
         from claimeval.pipeline.stance import claims_to_judge
+        from claimeval.store.categories import read_category
 
-        if self.dry_run or (self.model and not self.stance and not load_model(self.model).needs_stance):
+        model = None if self.rules else self.model or read_category(store, categories[0]).get("model")
+        if self.dry_run or (model in MODELS and not self.stance and not load_model(model).needs_stance):
             return []
         return claims_to_judge(store, categories[0], self.stance)
 

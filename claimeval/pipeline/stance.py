@@ -1,4 +1,7 @@
-"""The stance stage of an evaluation. Where every stance is given, it reads and imports next to nothing."""
+"""Chooses a category's judge, has it predict the stances that were not given, and stores the predictions.
+
+The judges are imported on use, so an evaluation in which every stance is given never loads them.
+"""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
@@ -77,8 +80,8 @@ def judge_claims(store: Store, category: str, claim_ids: Sequence[str], method: 
             raise
         progress.note(f"No new stances were judged. {error}")
         return
-    if not read_category(store, category).get("stance_taken"):
-        remember(store, category, stance_taken=signature.split()[0])
+    taken = read_category(store, category).get("stance_taken") or signature.split()[0]
+    remember(store, category, stance_taken=taken, stale=True)
     rows = [
         _stored(row.id, prediction, signature) for row, prediction in zip(waiting, predictions, strict=True)
     ]
@@ -86,7 +89,7 @@ def judge_claims(store: Store, category: str, claim_ids: Sequence[str], method: 
 
 
 def claims_to_judge(store: Store, category: str, method: str | None = None) -> list[str]:
-    """The claims that `judge_claims` has work on. There are none where `auto` may take `svm`."""
+    """The claims for `judge_claims`. There are none if the judge may be `svm`, which needs them all."""
     from claimeval.reading.judging import due_claims, signature_of
 
     state = read_category(store, category)
@@ -103,7 +106,7 @@ def claims_to_judge(store: Store, category: str, method: str | None = None) -> l
 def predict_in(
     store: Store, category: str, passages: Sequence[Passage], method: Method | None = None
 ) -> list[Prediction]:
-    """What the category's judge makes of passages that need not be its own. Nothing is stored."""
+    """Judge passages with the category's judge. They need not be in the category, and nothing is stored."""
     judge = _judge_in_use(read_category(store, category), method)
     if judge == "given" or not passages:
         return [Prediction()] * len(passages)
@@ -137,7 +140,7 @@ def _chosen(state: Mapping[str, Any], method: Method | None) -> Method:
 
 
 def _judge_in_use(state: Mapping[str, Any], method: Method | None) -> Method:
-    """The method, with `auto` settled as the last evaluation settled it."""
+    """The chosen method. For `auto`, that is `svm` if the last evaluation used it, and otherwise `nli`."""
     chosen = _chosen(state, method)
     if chosen != "auto":
         return chosen
@@ -150,6 +153,7 @@ def _stored(key: str, prediction: Prediction, signature: str | None) -> StoredPr
 
 
 def _store(store: Store, corpus: Corpus, judged: "Judged", last: str | None) -> None:
+    """Write the predictions that changed, any new classifier, and the method that made them."""
     category, ids = corpus.category, corpus.keys(EVIDENCE)
     names = ("predicted_stance", "predicted_confidence", "predicted_by")
     stance, confidence, by = (corpus.column(EVIDENCE, name) for name in names)

@@ -1,4 +1,4 @@
-"""Predicted stances in the graph. A given stance and an edge's strength are the user's, and stay."""
+"""Predicted stances in the graph. A given stance and an edge's strength are never changed."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -51,12 +51,12 @@ def read_waiting(store: Store, category: str, claim_ids: Sequence[str]) -> list[
 
 
 def read_signatures(store: Store, category: str) -> dict[str, list[str]]:
-    """By claim, who judged its waiting passages. An empty text stands for nobody."""
+    """For each claim, the judges of its passages with no given stance. "" stands for an unjudged one."""
     return {row["id"]: row["judges"] for row in store.read(statement("stance/signatures"), category=category)}
 
 
 def write_predictions(store: Store, category: str, predictions: Sequence[StoredPrediction]) -> None:
-    """A passage and its edge change together."""
+    """Store each prediction, and change the type of its passage's edge in the same transaction."""
     by_stance = defaultdict(list)
     for prediction in predictions:
         by_stance[prediction.stance].append(prediction)

@@ -33,7 +33,7 @@ def pasted(name: str) -> str | None:
 
 
 def pressed(name: str) -> str | None:
-    """The value of the button that sent the form. An empty one clears a setting, so none is an error."""
+    """The value of the button that sent the form. A missing one is an error, as None clears a setting."""
     if name not in request.form:
         raise InputError("No button was pressed, so nothing was changed.")
     return text(name)
@@ -73,7 +73,10 @@ def seen() -> Row:
 
 
 def require_unchanged(stored: Row) -> None:
-    """For a form that is saved whole. It comes back expecting the present values, so it can be sent again."""
+    """Refuse a form if someone has changed these values since its screen was shown.
+
+    The form then comes back expecting the present values, so sending it again replaces them.
+    """
     expected = stored | seen()
     if changed := [
         f"{name} is now {_said(value)}" for name, value in stored.items() if expected[name] != value

@@ -155,8 +155,10 @@ def test_predictions_of_an_earlier_reader_are_judged_again_and_given_stances_sta
 
 
 def test_claims_can_be_judged_apart_from_an_evaluation(store, bridge, heard):
+    store.write("MATCH (k:Category {name: $name}) SET k.stale = false", name=bridge)
     assert claims_to_judge(store, bridge) == ["c"]
     judge_claims(store, bridge, ["c"])
+    assert store.read("MATCH (k:Category {name: $name}) RETURN k.stale AS stale", name=bridge)[0]["stale"]
     assert claims_to_judge(store, bridge) == []
     assert [edges(store, bridge)[side][0] for side in PASSAGES] == list(PASSAGES)
     claimeval.evaluate(store, bridge)

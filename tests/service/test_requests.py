@@ -12,6 +12,7 @@ import claimeval
 from claimeval.errors import InputError
 from claimeval.pipeline.requests import REQUESTS, Comparison, Evaluation, Gathering
 from claimeval.service.cli.options import RequestCommand
+from claimeval.store.categories import remember
 
 
 def run(kind, *arguments):
@@ -52,6 +53,16 @@ def test_rules_are_never_read_as_a_path(tmp_path):
     (tmp_path / "mine.psl").write_text("include paper\n")
     with pytest.raises(InputError, match="neither the text of rules"):
         Evaluation(rules=str(tmp_path / "mine.psl")).arguments()
+
+
+def test_a_job_judges_no_passage_for_a_remembered_model_that_uses_no_stance(store, category):
+    evidence = [{"claim_id": "a", "url": "news.example", "text": "The bridge has reopened."}]
+    claimeval.import_rows(store, category, [{"id": "a", "text": "The bridge is open again"}], evidence)
+    assert Evaluation().split(store, [category]) == ["a"]
+    remember(store, category, model="checkthat")
+    assert Evaluation().split(store, [category]) == []
+    assert Evaluation(model="paper").split(store, [category]) == ["a"]
+    assert Evaluation(rules="paper").split(store, [category]) == ["a"]
 
 
 def test_the_list_of_commands_imports_no_library():
