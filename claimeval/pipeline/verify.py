@@ -42,7 +42,7 @@ if TYPE_CHECKING:
 MAX_CHARACTERS = 500_000
 MAX_CLAIMS = 2_000
 SPLITTERS = ("rules", "llm")
-_SEARCH_OPTIONS = ("search", "query", "before", "exclude", "translate", "documents")
+SEARCH_OPTIONS = ("search", "query", "before", "exclude", "translate", "documents")
 
 
 def find_claims(
@@ -112,7 +112,7 @@ def check_options(
 ) -> None:
     """Refuse wrong options of `verify` before any source is read."""
     for name in (name for name, value in search.items() if value is not None):
-        if name not in _SEARCH_OPTIONS:
+        if name not in SEARCH_OPTIONS:
             raise InputError(f"There is no option {name!r}.")
         if has_sources:
             raise InputError(f"With sources to check against, nothing is searched, so leave out `{name}`.")

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, cast
 
 import click
 
@@ -15,6 +15,7 @@ from claimeval.service.cli.output import print_json, print_table, printable
 if TYPE_CHECKING:
     from claimeval.pipeline.requests import Comparison, Evaluation, Learning
     from claimeval.store.runs import Run
+    from claimeval.validation.measures import Measures
     from claimeval.validation.quality import Accuracy, CategoryResults, Compared
 
 SHOWN_CHANGES = 20
@@ -189,6 +190,6 @@ def score(files: tuple[str, ...], as_json: bool) -> None:
         _print_measures({"all": measures})
 
 
-def _print_measures(parts: Mapping[str, Mapping[str, Any]]) -> None:
+def _print_measures(parts: Mapping[str, "Measures"]) -> None:
     rows = ([name, *map(measures.get, CLEF_MEASURES)] for name, measures in parts.items())
     print_table(["", *CLEF_MEASURES.values()], rows)

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
@@ -72,13 +72,12 @@ def verify(
         from claimeval.pipeline.verifying.sources import check_output
 
         check_output(html, [file, *paths, *more_paths])
-    options: dict[str, Any] = request.options() | {"category": category}
-    results: Sequence[Mapping[str, Any]]
+    results: Sequence[Verification]
     if is_batch:
-        results = claimeval.verify_batch(file, against, output=output, **options)
+        results = claimeval.verify_batch(file, against, output=output, category=category, **request.options())
         _print_batch(results, as_json)
     else:
-        result = claimeval.verify(_text(file), against, **options)
+        result = claimeval.verify(_text(file), against, category=category, **request.options())
         results = [result]
         if html:
             from claimeval.service.marked_text import marked_file

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, cast
 
 from claimeval import progress
 from claimeval.errors import InputError, LimitError
-from claimeval.pipeline.verify import check_options, verify
+from claimeval.pipeline.verify import SEARCH_OPTIONS, check_options, verify
 from claimeval.pipeline.verifying.report import Verification
 from claimeval.pipeline.verifying.sources import Given, GivenSources, check_output
 from claimeval.reading.documents import SUFFIXES, plain_text
@@ -87,6 +87,8 @@ def verify_batch(
 
 def verify_one(key: Any, text: Any, against: Any, options: Mapping[str, Any]) -> BatchResult:
     """Bad input fails only its own text. A database, model or server that fails stops the batch."""
+    if against is not None:
+        options = {name: value for name, value in options.items() if name not in SEARCH_OPTIONS}
     # One text's progress must not replace the batch's.
     with progress.notes_only():
         try:

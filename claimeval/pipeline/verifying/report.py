@@ -2,9 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, NotRequired, TypedDict
+from typing import TYPE_CHECKING, Any, NotRequired, TypedDict
 
 from claimeval.corpus import STANCES
 from claimeval.pipeline.verifying.sources import Source
@@ -12,6 +12,9 @@ from claimeval.reading.checkable import uncheckable
 from claimeval.reading.claims import Sentence
 from claimeval.reading.judges.judge import Passage, Prediction
 from claimeval.reading.language import tokens
+
+if TYPE_CHECKING:
+    from claimeval.pipeline.explanations import Explanation
 
 VERDICTS = ("false", "half-true", "conflicting", "insufficient", "true")
 """From the worst to the best. A claim is half-true only by a label in a category."""
@@ -130,7 +133,7 @@ def set_stances(evidence: Sequence[Evidence], predictions: Sequence[Prediction])
         each.confidence, each.deciding_words = prediction.confidence, prediction.quote
 
 
-def weigh_evidence(claims: Sequence[tuple[str, Sequence[Evidence]]]) -> Sequence[Mapping[str, Any]]:
+def weigh_evidence(claims: Sequence[tuple[str, Sequence[Evidence]]]) -> "list[Explanation]":
     """The default model's explanation of each claim, by the passages that come with it."""
     if not claims:
         return []
@@ -147,8 +150,8 @@ def weigh_evidence(claims: Sequence[tuple[str, Sequence[Evidence]]]) -> Sequence
     return weigh_unstored([{"text": text, "evidence": list(map(row, evidence))} for text, evidence in claims])
 
 
-def checked_claim(case: Case, explanation: Mapping[str, Any], claim_id: str | None = None) -> CheckedClaim:
-    verdict, reason, evidence = explanation["verdict"], explanation["reason"], case.deciding
+def checked_claim(case: Case, explanation: "Explanation", claim_id: str | None = None) -> CheckedClaim:
+    verdict, reason, evidence = explanation["verdict"] or "insufficient", explanation["reason"], case.deciding
     quotes = _without_fragments([_quote(each) for each in evidence if each.stance != "neutral"])
     leading = "refutes" if verdict == "false" else "supports"
     quotes.sort(key=lambda quote: (quote["stance"] != leading, -(quote["confidence"] or 1)))
@@ -227,9 +230,8 @@ def _check_citations(cases: Sequence[Case], claims: list[CheckedClaim]) -> list[
     ]
     by_sentence: dict[tuple[int, str], list[CheckedCitation]] = {}
     for (_, claim, mark, source), explanation in zip(cited, weigh_evidence(alone), strict=True):
-        status = (
-            _STATUS_OF_VERDICT.get(explanation["verdict"], "unsupported") if source.document else "unread"
-        )
+        verdict = explanation["verdict"] or "insufficient"
+        status = _STATUS_OF_VERDICT.get(verdict, "unsupported") if source.document else "unread"
         checked = CheckedCitation(
             mark=mark, source=source.name, status=status, start=claim["start"], end=claim["end"]
         )

@@ -173,7 +173,9 @@ def test_a_batch_with_sources_under_another_key_is_not_searched_for(web):
         verify_batch(rows, stance=by_words)
     assert web.searches() == []
     web.publish(RESIDENTS, 1, article(TOWN))
-    assert verify_batch(rows, stance=by_words, search="searxng")[0]["verdict"] == "true"
+    mixed = verify_batch([*rows, {"text": TOO_LONG, "against": [BRIDGE]}], stance=by_words, search="searxng")
+    assert [result["verdict"] for result in mixed] == ["true", "false"]
+    assert len(web.searches()) == 1
 
 
 def test_numbered_citations_follow_the_order_of_the_sources():
