@@ -25,7 +25,7 @@ _LIST = re.compile(r'(?<!\\)"(dataFeedElement|claims)"\s*:\s*\[')
 
 
 def review_table(file: TextFile, start: str) -> Table | None:
-    """One claim for each review, or None if the JSON that begins with `start` holds no reviews."""
+    """Return a claim for each review, or None if the JSON that begins with `start` holds no reviews."""
     if not (sign := _SIGN.search(start)):
         return None
     listed = _LIST.search(start, 0, sign.end() + 100)
@@ -45,7 +45,7 @@ def review_table(file: TextFile, start: str) -> Table | None:
 
 
 def _items(file: TextFile, path: str, problems: Problems) -> Iterator[Any]:
-    """The feed has hundreds of megabytes, so it is parsed one element at a time."""
+    """Yield the JSON values at an ijson path one at a time, since a feed has hundreds of megabytes."""
     import ijson
 
     unfinished = 0
@@ -57,17 +57,17 @@ def _items(file: TextFile, path: str, problems: Problems) -> Iterator[Any]:
             raise LimitError(f"{file.name} has one JSON value past the limit of {megabytes} MB.")
         return text.read(size).encode()
 
-    with file.path.open(encoding="utf-8-sig" if file.encoding == "utf-8" else file.encoding) as text:
+    with file.open() as text:
         try:
             for item in ijson.items(SimpleNamespace(read=read), path, multiple_values=True):
                 unfinished = 0
                 yield item
-        except (ijson.JSONError, UnicodeError) as error:
+        except ijson.JSONError as error:
             problems.add(f"It is not valid JSON: {plain(str(error).partition('(right here)')[0])[:200]}")
 
 
 def _reviews(value: Any, depth: int = 0) -> Iterator[dict[str, Any]]:
-    """The reviews anywhere in a value, in schema.org's form."""
+    """Yield the reviews anywhere in a value, in schema.org's form."""
     if isinstance(value, dict) and ("claimReviewed" in value or value.get("@type") == "ClaimReview"):
         yield value
     elif isinstance(value, dict) and isinstance(value.get("claimReview"), list):
@@ -104,7 +104,7 @@ def _row(review: dict[str, Any]) -> list[str]:
 
 
 def _rating(rating: Any) -> str:
-    """The checker's words. A bare number is kept with its bounds, since checkers count in both directions."""
+    """Return the rating in words. A bare number gets its bounds, since checkers count in both directions."""
     names = _listed(rating.get("alternateName")) if isinstance(rating, dict) else []
     value, worst, best = (_text(rating, name) for name in ("ratingValue", "worstRating", "bestRating"))
     number = value and f"{value} ({worst or 1} to {best or 5})"
@@ -116,7 +116,7 @@ def _listed(value: Any) -> list[Any]:
 
 
 def _text(value: Any, *path: str) -> str:
-    """The text at a path. JSON-LD may give a list for one value, and an object for its name."""
+    """Return the text at a path. JSON-LD may give a list for one value, and an object for its name."""
     if isinstance(value, list):
         return _text(value[0], *path) if value and not isinstance(value[0], list) else ""
     if path:

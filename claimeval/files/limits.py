@@ -14,4 +14,4 @@ LISTING_ROWS = 5_000_000
 UNPACKED_BYTES = 256 * MEGABYTE
 WORKBOOK_CELLS = 20_000_000
 WHOLE_FILE_BYTES = 64 * MEGABYTE
-"""For work that needs all of a file in memory: finding its encoding, and parsing a JSON array."""
+"""The size of a JSON value that is parsed in one piece."""

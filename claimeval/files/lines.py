@@ -1,57 +1,69 @@
-"""A text file, line by line."""
+"""Reads a text file in its encoding."""
 
 import codecs
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
+from io import BytesIO
+from itertools import filterfalse
 from pathlib import Path
+from typing import BinaryIO, TextIO
 
 from claimeval import progress
 from claimeval.errors import InputError, LimitError
 from claimeval.files import limits
-from claimeval.files.problems import shown
+from claimeval.files.problems import examples
 
 # What Windows and spreadsheets save. With more to choose from, short files are told apart less well.
 ENCODINGS = (
     *("utf-8", "utf-16", "utf-32", "cp874", "cp932", "cp949", "gb18030", "big5", "koi8-r"),
     *(f"cp{number}" for number in range(1250, 1258)),
 )
-CLOSE_SECOND = 0.55
-"""A guess is not trusted if one that gives other letters has this share of its confidence."""
-SAMPLE_BYTES = 200_000
+SAMPLE_BYTES = 100_000
 
 
 @dataclass(frozen=True)
 class TextFile:
     name: str
+    """The name that messages use. The path may be that of an unpacked copy."""
     path: Path
     encoding: str
 
+    @contextmanager
+    def open(self, newline: str | None = None) -> Iterator[TextIO]:
+        """Open the file, just after its byte order mark if it has one."""
+        try:
+            with self.path.open(encoding=self.encoding, newline=newline) as file:
+                if file.read(1) != "\ufeff":
+                    file.seek(0)
+                yield file
+        except UnicodeError as error:
+            raise InputError(
+                f"{self.name} is not {self.encoding} text. Save it as UTF-8, or give --encoding."
+            ) from error
+
     def lines(self) -> Iterator[str]:
-        with self.path.open(encoding=self.encoding, newline="") as file:
-            next_line = partial(file.readline, limits.LINE_CHARACTERS + len("\ufeff\r\n"))
-            try:
-                line = next_line().removeprefix("\ufeff")
-                while line:
-                    if len(line) > limits.LINE_CHARACTERS and line[limits.LINE_CHARACTERS] not in "\r\n":
-                        raise LimitError(
-                            f"{self.name} has a line past the limit of {limits.LINE_CHARACTERS:,} characters."
-                        )
-                    yield line
-                    line = next_line()
-            except UnicodeError as error:
-                raise InputError(
-                    f"{self.name} is not {self.encoding} text. Save it as UTF-8, or give --encoding."
-                ) from error
+        """Yield each line with its line end, as the csv module needs it."""
+        longest = limits.LINE_CHARACTERS
+        with self.open(newline="") as file:
+            for line in iter(partial(file.readline, longest + len("\r\n")), ""):
+                if len(line) > longest and line[longest] not in "\r\n":
+                    raise LimitError(f"{self.name} has a line past the limit of {longest:,} characters.")
+                yield line
 
 
 def text_file(name: str, path: Path, encoding: str | None) -> TextFile:
+    """Return the file with the given encoding, or else with the likeliest one."""
     if encoding is None:
-        is_small = path.stat().st_size <= limits.WHOLE_FILE_BYTES
-        encoding = encoding_of(path.read_bytes(), name) if is_small else "utf-8"
+        with path.open("rb") as file:
+            sample = _sample(file)
+        encoding = encoding_of(sample)
         if not encoding.startswith("utf"):
+            words = [word for word in sample.decode(encoding, "replace").split() if not word.isascii()]
             progress.note(
-                f"{name} is not UTF-8, and was read as {encoding}. If that is wrong, give --encoding."
+                f"{name} is not UTF-8, and was read as {encoding}, which gives {examples(words)}. "
+                "If that is wrong, give --encoding."
             )
     try:
         "".encode(encoding)
@@ -60,30 +72,15 @@ def text_file(name: str, path: Path, encoding: str | None) -> TextFile:
     return TextFile(name, path, codecs.lookup(encoding).name)
 
 
-def encoding_of(data: bytes, name: str = "The file") -> str:
-    """Valid UTF-8 is UTF-8, however odd its text looks. Raises where two encodings are about as likely."""
-    try:
-        data.decode()
-    except UnicodeDecodeError as error:
-        sample = data[max(error.start - 100, 0) :][:SAMPLE_BYTES]
-    else:
-        return "utf-8"
+def encoding_of(data: bytes) -> str:
+    """Return the name of the likeliest encoding."""
     import chardet
 
-    guesses = chardet.detect_all(
-        sample, ignore_threshold=True, include_encodings=ENCODINGS, compat_names=False
-    )
-    least = CLOSE_SECOND * guesses[0]["confidence"]
-    readings: dict[str, str] = {}
-    for encoding in (guess["encoding"] or "utf-8" for guess in guesses if guess["confidence"] >= least):
-        readings.setdefault(sample.decode(encoding, "replace"), encoding)
-    best = next(iter(readings))
-    if best == sample.decode("cp1252", "replace"):
-        return "cp1252"  # one accent in English text fits many encodings, but is nearly always Western
-    if len(readings) > 1:
-        words = ((e, next((w for w in text.split() if not w.isascii()), "")) for text, e in readings.items())
-        choices = " or ".join(f"{encoding} ({shown(word)})" for encoding, word in words)
-        raise InputError(
-            f"{name} is not UTF-8, and could be {choices}. Save it as UTF-8, or give --encoding."
-        )
-    return readings[best]
+    guess = chardet.detect(_sample(BytesIO(data)), include_encodings=ENCODINGS, compat_names=False)
+    return guess["encoding"] or "utf-8"
+
+
+def _sample(file: BinaryIO) -> bytes:
+    """Return a file's bytes from where it stops being ASCII. Chardet weighs only the start of its input."""
+    blocks = iter(partial(file.read, 64), b"")
+    return next(filterfalse(bytes.isascii, blocks), b"") + file.read(SAMPLE_BYTES)

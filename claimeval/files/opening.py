@@ -15,11 +15,10 @@ from claimeval.errors import InputError, LimitError
 from claimeval.files import limits
 from claimeval.files.claim_reviews import review_table
 from claimeval.files.clef import clef_table
-from claimeval.files.delimited import delimited_table
-from claimeval.files.json_lines import is_remark, json_lines_table, json_table
+from claimeval.files.grid import delimited_table
 from claimeval.files.layouts import Layout
-from claimeval.files.lines import text_file
-from claimeval.files.table import Table
+from claimeval.files.lines import TextFile, text_file
+from claimeval.files.table import Table, has_data, json_array_table, json_lines_table
 
 OTHER_FORMATS = {b"\xd0\xcf\x11\xe0": "an old or encrypted Excel file", b"%PDF": "a PDF", b"PAR1": "Parquet"}
 
@@ -28,6 +27,7 @@ OTHER_FORMATS = {b"\xd0\xcf\x11\xe0": "an old or encrypted Excel file", b"%PDF":
 def open_table(
     path: str | Path, layout: Layout, encoding: str | None = None, sheet: str | None = None
 ) -> Iterator[Table]:
+    """Open a file of any supported format. The table can be read until the `with` block ends."""
     with TemporaryDirectory(prefix="claimeval-") as folder:
         try:
             table = _table(str(path), Path(path), Path(folder), layout, encoding, sheet)
@@ -62,23 +62,22 @@ def _table(
                 raise InputError(f"{name} is neither an xlsx workbook nor a zip of one file.")
             with archive.open(members[0]) as member:
                 path = _copy(name, member, scratch / "unpacked")
-    return _text_table(name, path, layout, encoding)
+    return _text_table(text_file(name, path, encoding), layout)
 
 
-def _text_table(name: str, path: Path, layout: Layout, encoding: str | None) -> Table:
-    file = text_file(name, path, encoding)
-    with path.open(encoding=file.encoding, errors="replace") as text:
-        lines = text.read(1 << 16).lstrip("\ufeff").splitlines()
-    lines = [line.strip() for line in lines if line.strip() and not is_remark(line)]
+def _text_table(file: TextFile, layout: Layout) -> Table:
+    with file.open() as text:
+        lines = [line.strip() for line in text.read(1 << 16).splitlines() if has_data(line)]
     start = "".join(lines)
     if not re.match(r"\{|\[\s*[]{]", start):
         return (layout.kind == "claims" and clef_table(file)) or delimited_table(file, layout)
     if layout.kind == "claims" and (reviews := review_table(file, start)):
         return reviews
-    return json_table(file) if start[0] == "[" or lines[0] == "{" else json_lines_table(file)
+    return json_array_table(file) if start[0] == "[" or lines[0] == "{" else json_lines_table(file)
 
 
 def _members(name: str, archive: ZipFile) -> list[str]:
+    """Return the names of a zip's files, without those that macOS adds."""
     if sum(member.file_size for member in archive.infolist()) > limits.UNPACKED_BYTES:
         raise _too_large(name)
     if any(member.flag_bits & 1 for member in archive.infolist()):

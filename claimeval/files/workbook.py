@@ -1,4 +1,4 @@
-"""Excel workbooks (xlsx)."""
+"""Reads a sheet of an Excel workbook (xlsx) as a table."""
 
 import re
 from collections.abc import Iterator
@@ -12,9 +12,10 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Cell
 from claimeval import progress
 from claimeval.errors import InputError, LimitError
 from claimeval.files import limits
+from claimeval.files.grid import SAMPLE_ROWS, find_header, grid_table, no_header
 from claimeval.files.layouts import KINDS, Layout, property_name
 from claimeval.files.problems import examples, shown
-from claimeval.files.table import SAMPLE_ROWS, Cells, HeaderError, Table, find_header, grid_table, no_header
+from claimeval.files.table import Cells, HeaderError, Table
 
 _CELL = re.compile(rb"<(?:\w+:)?c\s([^<>]*)(?<!/)>(?:<(?:\w+:)?v>(\d+)<)?")
 _PLACE = re.compile(rb"""\br=["']([A-Z]{1,9})(\d{1,9})""")
@@ -22,7 +23,7 @@ _SHARED_STRING = re.compile(rb"<(?:\w+:)?si[\s>/]")
 
 
 def workbook_table(name: str, path: Path, archive: ZipFile, layout: Layout, chosen: str | None) -> Table:
-    """The chosen sheet, or the one that is named for the layout, or else the only one with its header."""
+    """Read the chosen sheet, or the one that is named for the layout, or the only one with its header."""
     check_size(name, archive)
     try:
         with path.open("rb") as file:
@@ -39,8 +40,7 @@ def workbook_table(name: str, path: Path, archive: ZipFile, layout: Layout, chos
     named = [chosen] if chosen else [title for title in titles if property_name(title) == layout.kind]
     found = [title for title in named or titles if title in headers]
     if not found:
-        missing = no_header(name, layout, next(filter(None, map(samples.get, named or titles)), []))
-        raise HeaderError(str(missing), missing.headings, titles)
+        raise no_header(name, layout, next(filter(None, map(samples.get, named or titles)), []), titles)
     if len(found) > 1:
         raise HeaderError(
             f"{name} has several sheets that could hold {layout.kind}: {examples(found)}. "
@@ -59,13 +59,16 @@ def workbook_table(name: str, path: Path, archive: ZipFile, layout: Layout, chos
 
 
 def _rows(sheet: CalamineSheet) -> Iterator[Cells]:
-    """An error cell is given as its text, as in a CSV file."""
+    """Yield the rows. An error cell is given as its text, as in a CSV file."""
     for row in sheet.iter_rows(preserve_errors=True) if sheet.start else ():
         yield [cell.value if isinstance(cell, CellError) else cell for cell in row]
 
 
 def check_size(name: str, archive: ZipFile) -> None:
-    """The library allocates a sheet's whole rectangle, and copies a shared string into each use."""
+    """Refuse a workbook that would fill the memory, however small its file is.
+
+    Calamine allocates a sheet's whole rectangle, and copies a shared string into each cell that uses it.
+    """
     parts = [member for member in archive.namelist() if member.lower().endswith("sharedstrings.xml")]
     lengths = [len(text) for part in parts for text in _SHARED_STRING.split(archive.read(part))[1:]]
     area = characters = 0

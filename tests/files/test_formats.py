@@ -96,9 +96,18 @@ def test_encodings_are_told_apart(read, notes, encoding, text):
     assert bool(notes) == (encoding != "utf-8")
 
 
-def test_an_encoding_that_cannot_be_told_is_asked_for(read):
-    with pytest.raises(InputError, match=r"could be .*Erdoğan.* give --encoding"):
-        read("id,text\n1,The report on Erdoğan was published\n".encode("cp1254"))
+def test_a_guessed_encoding_is_noted_with_the_words_that_it_gives(read, notes):
+    read(("text\n" + "A plain claim\n" * 20_000 + "Rząd podwyższył podatki w Łodzi\n").encode("cp1250"))
+    assert "read as cp1250, which gives 'Rząd', 'podwyższył', 'Łodzi'. If that is wrong" in notes[0]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-32"])
+@pytest.mark.parametrize("rest", ["é", "市" * 100_000, "😀" * 30_000], ids=["two bytes", "three", "four"])
+@pytest.mark.parametrize("plain", range(56, 60))
+def test_unicode_is_recognised_wherever_the_sample_cuts_a_character(read, notes, encoding, rest, plain):
+    text = "a" * plain + rest
+    assert read(table([["text"], [text]]).encode(encoding))[0]["text"] == text
+    assert not notes
 
 
 def test_a_given_encoding_is_used(read):
