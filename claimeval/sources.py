@@ -1,4 +1,4 @@
-"""Which page a URL names, and which source is credited for it. Nothing here touches the network."""
+"""Finds the page that a URL names, and the source that is credited for it, without using the network."""
 
 import ipaddress
 import re
@@ -29,6 +29,7 @@ SAME_HOST = {
 
 
 def _first_folder(but: str) -> str:
+    """Return a pattern for a path's first folder, unless that matches `but`."""
     return rf"(?!(?:{but})(?:[/?]|$))([\w.@+-]+)"
 
 
@@ -125,11 +126,11 @@ class Location(NamedTuple):
     domain: str
     """The source: a site, an account such as x.com/who, or a plain name."""
     resolved: bool = True
-    """False for a link that hides who speaks. It is a source of its own, so that its host earns no record."""
+    """False for a link that hides its author. Such a link is its own source, so its host earns no record."""
 
 
 def locate(url: str) -> Location:
-    """The page and the source of a URL. Text that is no URL is a source of that name."""
+    """Return the page and the source of a URL. Text that is no URL is a source of that name."""
     if (simple := _SIMPLE.fullmatch(url)) and (domain := _ordinary_site(simple[1])):
         return Location(url, domain)
     url = " ".join(url.split())
@@ -144,13 +145,13 @@ def locate(url: str) -> Location:
 
 
 def host_and_path(page: str) -> tuple[str, str]:
-    """Of a page that `locate` gave. A plain name is its own host."""
+    """Split a page that `locate` returned. A plain name is its own host."""
     parts = _URL.fullmatch(page)
     return (parts["host"], parts["path"] or "") if parts and parts["scheme"] else (page, "")
 
 
 def platform(domain: str) -> str | None:
-    """The host on which anyone can be such a source: blogspot.com for a.blogspot.com, x.com for x.com/who."""
+    """Return the host of a blog or an account: blogspot.com for a.blogspot.com, x.com for x.com/who."""
     if "/" in domain:
         return (_site(domain.partition("/")[0])[1] or None) if _locate(domain) else None
     parts = _suffix_list()(domain)
@@ -159,7 +160,7 @@ def platform(domain: str) -> str | None:
 
 @lru_cache(maxsize=1 << 17)
 def _ordinary_site(host: str) -> str | None:
-    """The source of all pages on a host, or None if their paths may tell of another."""
+    """Return the source of all pages on a host, or None if the source may depend on a page's path."""
     spelled, domain = _site(host)
     is_special = _SPECIAL.search(host) or any(
         domain in hosts for hosts in (SAME_HOST, ACCOUNTS, OPAQUE_HOSTS)
@@ -168,7 +169,7 @@ def _ordinary_site(host: str) -> str | None:
 
 
 def _unwrap(url: str) -> str:
-    """The URL inside an archive, cache or redirect link, or inside brackets; empty if there is none."""
+    """Return the URL inside an archive, cache or redirect link, or inside brackets, if there is one."""
     wrapper = _WRAPPER.fullmatch(url)
     if wrapper is None:
         return ""
@@ -188,6 +189,7 @@ def _unwrap(url: str) -> str:
 
 
 def _locate(url: str) -> Location | None:
+    """Locate a URL without unwrapping it. Return None for text that is no URL."""
     parts = _URL.fullmatch(url)
     if parts is None:
         return None
@@ -209,7 +211,7 @@ def _locate(url: str) -> Location | None:
 
 
 def _speaker(host: str, domain: str, rest: str) -> tuple[str, bool]:
-    """The source of the page at `rest` on this host, and whether the link tells who speaks."""
+    """Return the source of the page whose path and query are `rest`, and whether the link reveals it."""
     site = SAME_HOST.get(domain, domain)
     subdomain = host.removesuffix(domain)
     host = site if subdomain == host or _EDITION.fullmatch(subdomain) else subdomain + site
@@ -226,7 +228,7 @@ def _speaker(host: str, domain: str, rest: str) -> tuple[str, bool]:
 
 @lru_cache(maxsize=1 << 17)
 def _site(host: str) -> tuple[str, str]:
-    """A host in its one spelling, and its registrable domain; empty if its suffix is unknown."""
+    """Return a host's standard spelling and its registrable domain, which is empty for an unknown suffix."""
     host = _ascii_host(host).strip(".")
     if host[-1:] in "0123456789]":
         try:

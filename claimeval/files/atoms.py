@@ -1,4 +1,4 @@
-"""Files that back a predicate: a column for each of its terms, and perhaps one of values."""
+"""Reads the file of a rule's predicate, which has a column for each term and perhaps one of values."""
 
 import math
 from collections.abc import Sequence
@@ -16,7 +16,10 @@ from claimeval.files.records import RecordReader
 
 
 def read_atoms(path: Path, predicate: str, labels: Sequence[str], fractions: bool) -> list[list[str | float]]:
-    """The columns named by `labels`, then the values: 1 if the file has none and they are `fractions`."""
+    """Return a column for each of the terms' node `labels`, and then the column of values.
+
+    With `fractions` the values lie from 0 to 1, and are all 1 if the file has no column for them.
+    """
     terms = distinct([property_name(label) for label in labels])
     own_name = property_name(predicate)
     value = own_name if "value" in terms else "value"

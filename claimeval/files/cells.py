@@ -1,4 +1,4 @@
-"""Reads one cell. Each reader gives None for an empty cell, and raises ValueError with the cause."""
+"""Reads one cell. A reader returns None for an empty cell, or raises ValueError with a cause."""
 
 import json
 import math
@@ -42,7 +42,7 @@ _SHORTENED_NUMBER = re.compile(r"\d(?:[.,]\d+)?E\+\d+|\d(?:\.\d+)?e\+\d\d")
 
 
 def as_text(value: Any) -> str:
-    """Any value as a table's cell shows it."""
+    """Return any value as a table's cell would show it."""
     if isinstance(value, str):
         return value
     if value is None or (isinstance(value, float) and math.isnan(value)):
@@ -57,22 +57,24 @@ def as_text(value: Any) -> str:
 
 
 def guarded(text: str) -> str:
-    """Text for an export, with an apostrophe before what a spreadsheet would run or take for an error."""
+    """Put an apostrophe before exported text that a spreadsheet would run, or take for an error."""
     return "'" + text if not text[:1].isalnum() and _FORMULA.match(text) else text
 
 
 def unguarded(cell: Any) -> Any:
+    """Take off the apostrophe that `guarded` adds."""
     return cell[1:] if type(cell) is str and cell[:1] == "'" and _FORMULA.match(cell) else cell
 
 
 def checked(cell: Any) -> Any:
-    """As `unguarded`, for columns in which a formula's error must not pass for a value."""
+    """Do as `unguarded` does, but refuse a formula's error, which must not pass for a value."""
     if type(cell) is str and cell in SPREADSHEET_ERRORS:
         raise ValueError(f"holds the spreadsheet error {cell}")
     return unguarded(cell)
 
 
 def checked_text(cell: Any) -> str | None:
+    """Apply `checked` and `tidy_text`. Testing the first character saves two calls for most cells."""
     return tidy_text(cell if type(cell) is str and cell[:1] not in "#'" else checked(cell))
 
 
@@ -81,7 +83,7 @@ def is_missing(cell: Any) -> bool:
 
 
 def fits(read: Reader, cell: Any) -> bool:
-    """Whether a reader accepts the cell."""
+    """Return whether a reader accepts the cell."""
     try:
         read(cell)
     except ValueError:
@@ -90,7 +92,7 @@ def fits(read: Reader, cell: Any) -> bool:
 
 
 def tidy_text(cell: Any) -> str | None:
-    """Text from a table, without the marks of how the file was saved."""
+    """Read text from a grid: trim it, compose its accents and give it Unix line ends."""
     text = cell if type(cell) is str else as_text(cell)
     if text.isascii() and text.isprintable() and len(text) <= limits.CELL_CHARACTERS:
         return text.strip() or None
@@ -100,7 +102,7 @@ def tidy_text(cell: Any) -> str | None:
 
 
 def exact_text(cell: Any) -> str | None:
-    """Text from JSON, character for character."""
+    """Read text from JSON, character for character."""
     if type(cell) is not str:
         if isinstance(cell, list | dict):
             raise ValueError("holds a list or an object, where one value belongs")
@@ -116,7 +118,7 @@ def exact_text(cell: Any) -> str | None:
 
 
 def exact_value(cell: Any) -> Any:
-    """A JSON value as Neo4j can hold it. Objects and mixed lists become their JSON text."""
+    """Read a JSON value as Neo4j can hold it. Objects and mixed lists become their JSON text."""
     if isinstance(cell, float):
         if math.isinf(cell):
             raise ValueError("is infinite")
@@ -139,15 +141,16 @@ def _is_plain_number(item: Any) -> bool:
 
 
 def name(cell: Any, limit: int = limits.KEY_BYTES) -> str | None:
-    """One line of text that is compared with others."""
-    text = plain(_INVISIBLE.sub("", exact_text(cell) or ""))
+    """Read text that is compared with others: one line, with single spaces and no invisible characters."""
+    text = exact_text(cell) or ""
+    text = plain(text if text.isprintable() else _INVISIBLE.sub("", text))
     if len(text.encode()) > limit:
         raise ValueError(f"{shown(text)} is longer than the limit of {limit:,} bytes")
     return text or None
 
 
 def key(cell: Any) -> str | None:
-    """An id, which is text: 007 and 7 differ."""
+    """Read an id. Ids are text, so 007 and 7 differ."""
     text = name(cell)
     if text and (_SHORTENED_NUMBER.fullmatch(text) or (isinstance(cell, float) and abs(cell) >= 1e15)):
         raise ValueError(f"{text} is a long number whose last digits were lost. Format the column as text")
@@ -164,6 +167,7 @@ def url(cell: Any) -> str | None:
 
 
 def page(cell: Any) -> str | None:
+    """Read a URL or a source's name, in the one spelling under which its page is stored."""
     if (given := url(cell)) is None:
         return None
     located = locate(given).page
@@ -171,14 +175,14 @@ def page(cell: Any) -> str | None:
 
 
 def word(cell: Any) -> str | None:
-    """A short value in lower case, with ordinary digits and letters; None if it says that it is missing."""
+    """Read a short value in lower case, with ordinary digits and letters. Words such as n/a give None."""
     text = unicodedata.normalize("NFKC", name(cell) or "").lower()
     text = _OTHER_DIGIT.sub(lambda digit: str(int(digit[0])), text)
     return None if text in MISSING else text
 
 
 def fraction(cell: Any) -> float | None:
-    """A number from 0 to 1. In that range a comma can only be a decimal mark."""
+    """Read a number from 0 to 1. In that range a comma can only be a decimal mark."""
     if (text := word(cell)) is None:
         return None
     try:
@@ -209,6 +213,7 @@ def whole_number(cell: Any) -> int | None:
 
 
 def _choice(spellings: Mapping[str, list[str]]) -> Reader:
+    """Make a reader for a few values, given the other spellings of each."""
     meanings = {spelling: value for value, others in spellings.items() for spelling in [value, *others]}
 
     def read(cell: Any) -> str | None:

@@ -1,4 +1,4 @@
-"""The files of CLEF-2018 CheckThat! task 2: a debate's transcript in, a list of results out."""
+"""Reads the debates of CLEF-2018 CheckThat! task 2, and reads and writes its lists of results."""
 
 import csv
 import hashlib
@@ -36,7 +36,7 @@ class _Sentence(NamedTuple):
 
 
 def clef_table(file: TextFile) -> Table | None:
-    """The debate as a table of claims, or None if the file is not one."""
+    """Return the debate as a table of claims, or None if the file is not one."""
     separator = _separator(file)
     if separator is None:
         return None
@@ -54,7 +54,7 @@ def clef_table(file: TextFile) -> Table | None:
 
 
 def read_labels(file: TextFile) -> dict[int, str | None]:
-    """Each claim number's label, from a debate."""
+    """Return each claim number's label in a debate."""
     table = clef_table(file)
     if table is None:
         raise InputError(f"{file.name} is not a debate in the format of CLEF-2018 task 2.")
@@ -65,12 +65,12 @@ def read_labels(file: TextFile) -> dict[int, str | None]:
 
 
 def result_lines(verdicts: Mapping[int, str]) -> str:
-    """The official results of one debate, from each claim number's verdict."""
+    """Return the official results file of one debate, given each claim number's verdict."""
     return "".join(f"{number}\t{verdicts[number].upper()}\n" for number in sorted(verdicts))
 
 
 def read_results(file: TextFile) -> dict[int, str]:
-    """Each claim number's verdict, from a file of official results."""
+    """Return each claim number's verdict in a file of official results."""
     verdicts: dict[int, str] = {}
     for row, line in enumerate(file.lines(), 1):
         if not line.strip():
@@ -88,7 +88,7 @@ def read_results(file: TextFile) -> dict[int, str]:
 
 
 def _separator(file: TextFile) -> str | None:
-    """None unless one of the first rows is a debate's, with no header of an ordinary file above it."""
+    """Return a debate's separator, or None if its first rows are those of an ordinary file of claims."""
     for line in islice(file.lines(), limits.LINES_ABOVE_HEADER):
         match = _NUMBERED_ROW.match(line)
         if match and _is_debate_row(_cells(line, match[1])):
@@ -156,7 +156,7 @@ def _claim(debate: str, number: int, sentences: list[_Sentence], problems: Probl
 
 
 def _debate_name(file: str, first_claim: str) -> str:
-    """Claim numbers restart in each file, so ids need the file's name. A pipe has no name of its own."""
+    """Return the prefix of a debate's ids: its file's name, or a hash for a pipe. Claim numbers repeat."""
     if Path(file).is_file() and not file.startswith(("/dev/", "/proc/")):
         return plain(re.sub(r"(\.(txt|tsv|csv|gz|zip))+$", "", Path(file).name, flags=re.IGNORECASE))
     return "debate-" + hashlib.sha256(first_claim.encode()).hexdigest()[:8]

@@ -26,7 +26,7 @@ class FileReport:
     kind: str
     name: str
     fields: list[str]
-    """All that a file of this kind can give."""
+    """The fields that a file of this kind can have."""
     headings: list[str] = field(default_factory=list)
     columns: dict[str, str] = field(default_factory=dict)
     """The heading that was taken for each field."""
@@ -40,7 +40,7 @@ class FileReport:
     sheets: list[str] = field(default_factory=list)
 
     def add(self, headings: Sequence[str], names: Sequence[str]) -> None:
-        """Takes a header, and the property that each of its cells stands for."""
+        """Record a header, given the property that each of its cells stands for."""
         for heading, name in zip(headings, names, strict=True):
             if heading.strip() and heading not in self.headings:
                 self.headings.append(heading)
@@ -51,7 +51,7 @@ class FileReport:
 
 
 def doubts(report: FileReport, layout: Layout, names: Collection[str]) -> Iterator[str]:
-    """Reasons not to import the file as it was read. `names` has the properties of all its columns."""
+    """Yield reasons not to import the file as it was read. `names` has the properties of all its columns."""
     for name, heading in layout.chosen.items():
         if heading and name not in report.columns:
             yield f"There is no column {shown(heading)} for {name}. It has {examples(report.headings)}"
@@ -75,7 +75,7 @@ def doubts(report: FileReport, layout: Layout, names: Collection[str]) -> Iterat
 
 
 def suggestions(report: FileReport, layout: Layout, samples: Mapping[str, Sequence[Any]]) -> dict[str, str]:
-    """Unused headings that look like a field which has no column. `samples` has some cells of each."""
+    """For fields with no column, return unused headings that look like them. `samples` has their cells."""
     absent = [name for name in layout.columns if name not in report.columns and name not in layout.chosen]
     found = {
         name: heading

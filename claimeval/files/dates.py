@@ -1,4 +1,4 @@
-"""Reads dates however they are spelled, and gives them in ISO 8601. It never guesses day or month."""
+"""Reads dates in their many spellings as ISO 8601, without guessing which number is the day."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -20,7 +20,11 @@ _DEFAULTS = (datetime(2000, 1, 1), datetime(2004, 3, 2))
 
 
 class DateReader:
-    """For one column. Where 01/02/2024 could be either, its other cells decide, unless `order` does."""
+    """Reads the dates of one column.
+
+    `order` says whether 01/02/2024 has the day or the month first. Without it, the other dates that `column`
+    yields must show which it is.
+    """
 
     def __init__(self, column: Callable[[], Iterable[Any]], order: str | None = None) -> None:
         self._column, self._order = column, order
@@ -59,6 +63,7 @@ class DateReader:
 
 
 def _order_shown(text: str) -> str | None:
+    """Return the order that a date must have because one of its numbers is above 12, if any."""
     parts = _YEAR_LAST.search(text)
     if parts is None:
         return None
@@ -90,5 +95,5 @@ def _zone(_name: str | None, offset: int | None) -> int | None:
 
 
 def first_day(stored: str) -> date:
-    """The first day of a stored date, which may be a bare year or month."""
+    """Return the first day of a stored date, which may be a bare year or month."""
     return date.fromisoformat(f"{stored}-01-01"[:10])

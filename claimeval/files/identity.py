@@ -1,4 +1,4 @@
-"""Tells claims and passages apart: the ids of those that come without one, and what a rewording is."""
+"""Derives the ids of claims and passages, and tells a reworded text from a different one."""
 
 import re
 import unicodedata
@@ -8,6 +8,7 @@ from hashlib import blake2b
 from zlib import crc32
 
 LEAST_SHARED = 0.6
+"""The share of the shorter text that a rewording keeps."""
 
 _SMALL_WORDS = re.compile(
     r"\b(?:an?|and|are|as|at|be|been|by|did|do|does|for|from|had|has|have|in|is|its?|of|on|or|that|the|their"
@@ -25,14 +26,14 @@ def evidence_id(claim: str, page: str, text: str | None = None, engine: str | No
     return _prefix(claim) + _digest(f"{claim}\n{page}\n{plain(text) if text else ''}\n{engine or ''}")
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=1 << 16)
 def _prefix(claim: str) -> str:
-    """A claim's passages share one, so they sit together in the index and in exports."""
+    """Return the start of the ids of a claim's passages, which keeps them together in an index."""
     return f"e{crc32(claim.encode()) & 0xFFFFFF:06x}"
 
 
 def plain(text: str) -> str:
-    """Text on one line, with single spaces and composed accents."""
+    """Return text on one line, with single spaces and composed accents."""
     return " ".join(unicodedata.normalize("NFC", text).split())
 
 
@@ -41,7 +42,7 @@ def content_words(text: str) -> set[str]:
 
 
 def is_rewording(old: str, new: str) -> bool:
-    """Whether the longer text has most of the shorter one's words, compared in runs of three letters."""
+    """Return whether the longer text has most of the shorter one's words, by their runs of three letters."""
     first, second = (
         {word[at : at + 3] for word in content_words(text) for at in range(max(len(word) - 2, 1))}
         for text in (plain(old), plain(new))
@@ -50,7 +51,7 @@ def is_rewording(old: str, new: str) -> bool:
 
 
 def replaces_words(old: str, new: str) -> bool:
-    """Whether a word or number gave way to another. Mending a spelling or adding words does not count."""
+    """Return whether a word or number became another. New spellings and added words do not count."""
     first, second = (content_words(plain(text)) for text in (old, new))
     return all(
         any(
@@ -62,7 +63,7 @@ def replaces_words(old: str, new: str) -> bool:
 
 
 def is_negation(old: str, new: str) -> bool:
-    """Whether only one of two English texts is negated."""
+    """Return whether only one of two English texts is negated."""
     return len(_NEGATION.findall(old)) % 2 != len(_NEGATION.findall(new)) % 2
 
 

@@ -21,6 +21,8 @@ INTERNAL = (
 
 @dataclass(frozen=True)
 class Layout:
+    """The columns of one kind of file, for import and for export."""
+
     kind: str
     columns: tuple[str, ...]
     needs: tuple[tuple[str, ...], ...] = ()
@@ -28,17 +30,18 @@ class Layout:
     aliases: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """Other names for a column, best first. One counts only if the column's own name is absent."""
     computed: tuple[str, ...] = ()
-    """Exports put the columns that a model adds before the last of these, so any store can tell them."""
+    """Results that every export has. A model's own columns go before the last, so imports know them."""
     derived: tuple[str, ...] = ()
-    """What gathering and some models write on a node. Exports have it where set, and imports ignore it."""
+    """Properties that gathering and some models write. Exports have them if set; imports ignore them."""
     private: tuple[str, ...] = ()
-    """What only the model can read. Exports leave it out."""
+    """Properties that only the model can read. Exports leave them out."""
     headerless: tuple[str, ...] = ()
+    """The columns of a file that has no header, if it may have none."""
     chosen: Mapping[str, str] = field(default_factory=dict)
     """The heading that the user chose for a column. An empty one leaves that column out."""
 
     def names(self, header: Sequence[Any]) -> list[str]:
-        """The property that each cell of a header stands for; empty for a cell with no name."""
+        """Return the property that each cell of a header stands for. It is empty for a cell with no name."""
         names = [f"given_{name}" if name in self.chosen else name for name in map(property_name, header)]
         spellings = list(map(spelling, header))
         chosen = {column: spelling(heading) for column, heading in self.chosen.items()}
@@ -51,20 +54,21 @@ class Layout:
         return names
 
     def lacks(self, names: Collection[str]) -> list[str]:
+        """Return the required columns that are not among `names`."""
         return [choices[0] for choices in self.needs if not any(name in names for name in choices)]
 
     def fit(self, header: Sequence[Any]) -> int:
-        """How many of this layout's columns a row names; 0 if it cannot be the header."""
+        """Return how many of this layout's columns a row names, or 0 if it cannot be the header."""
         names = self.names(header)
         return 0 if self.lacks(names) else len(set(names) & set(self.columns))
 
     def ignored(self, names: Sequence[str], computed: Collection[str]) -> set[str]:
-        """Those of a header's names that hold what ClaimEval derived."""
+        """Return those of a header's names that ClaimEval computes itself, and so does not import."""
         ignored = {*self.computed, *computed, *self.derived, *INTERNAL}
         return ignored.union(self._added_by_model(names)).intersection(names).difference(self.columns)
 
     def exported(self, names: Collection[str], computed: Sequence[str]) -> list[str]:
-        """An export's columns: this layout's, the user's own among `names`, and the computed ones."""
+        """Return an export's columns: this layout's, the user's own among `names`, and the computed ones."""
         added = [name for name in computed if name not in (*self.columns, *self.computed, *self.private)]
         own = set(names).difference(self.columns, self.computed, added, self.private, INTERNAL, ["category"])
         return [*self.columns, *sorted(own), *self.computed[:-1], *added, self.computed[-1]]
@@ -73,7 +77,7 @@ class Layout:
         return bool(self.computed) and set(self.computed) <= set(names)
 
     def _added_by_model(self, names: Sequence[str]) -> Sequence[str]:
-        """The columns that stand where `exported` puts a model's own, if the header has that place."""
+        """Return the columns that stand where `exported` puts a model's own, if the header has that place."""
         if not self.is_export(names):
             return ()
         *leading, last = self.computed
@@ -147,18 +151,19 @@ KINDS = {layout.kind: layout for layout in (CLAIMS, EVIDENCE, RATINGS, RANKS, AS
 
 
 def property_name(cell: Any) -> str:
+    """Return a heading as the name of a node's property: `Checked By` becomes `checked_by`."""
     name = re.sub(r"\W+", "_", unicodedata.normalize("NFKC", as_text(cell)).lower()).strip("_")
     # `category` ties a node to its graph.
     return "given_category" if name == "category" else name[: limits.COLUMN_NAME_CHARACTERS].rstrip("_")
 
 
 def spelling(heading: Any) -> str:
-    """A heading without what does not count: letter case, spaces and punctuation."""
+    """Return a heading without what does not count: letter case, spaces and punctuation."""
     return property_name(heading).replace("_", "")
 
 
 def distinct(names: Sequence[str]) -> list[str]:
-    """The second of a name becomes `name_2`, and so on. Empty names stay empty."""
+    """Rename the second use of a name to `name_2`, and so on. Empty names stay empty."""
     result: list[str] = []
     for name in names:
         numbered = (f"{name}_{number}" for number in count(2))
@@ -167,7 +172,7 @@ def distinct(names: Sequence[str]) -> list[str]:
 
 
 def computed_names(computed: Collection[str], kind: str) -> list[str]:
-    """One kind's properties among a category's `computed`, which holds them as Kind.name."""
+    """Return one kind's properties among a category's `computed`, which holds them as Kind.name."""
     names = {name.partition(".")[2] for name in computed if name.startswith(f"{kind}.")}
     return sorted(name for name in names if not name.isupper())  # a relationship has no column
 

@@ -1,4 +1,4 @@
-"""Ratings and ranks: lists of sites, each with a number."""
+"""Reads ratings and ranks, which are lists of sites with a number for each."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -30,12 +30,12 @@ Listing = dict[tuple[str, str], float]
 
 
 def site(domain: str) -> str:
-    """A source as lists write it: www.gov.uk is listed as gov.uk."""
+    """Return a source as lists write it: www.gov.uk is listed as gov.uk."""
     return domain.casefold().removeprefix("www.")
 
 
 def scopes(page: str, domain: str) -> Iterator[str]:
-    """The parts of its site that a page lies under, narrowest first. The whole site is not among them."""
+    """Yield the subdomains and folders that a page lies under, narrowest first, but not the whole site."""
     host, folders = _host_and_folders(page)
     while len(host) >= len(site(domain)) and "/" not in domain:
         for depth in range(min(len(folders), MAX_PATH_DEPTH), -1, -1):
@@ -45,7 +45,7 @@ def scopes(page: str, domain: str) -> Iterator[str]:
 
 
 def listing_key(url: str, whole_site: bool = False) -> tuple[str, str]:
-    """The site and scope that a row of a list stands for. An account has no parts."""
+    """Return the site and scope that a row of a list stands for. An account is always listed whole."""
     location = locate(url)
     name = site(location.domain)
     host, folders = _host_and_folders(location.page)
@@ -54,7 +54,7 @@ def listing_key(url: str, whole_site: bool = False) -> tuple[str, str]:
 
 
 def read_ratings(reader: RecordReader, inverted: bool) -> Listing:
-    """`inverted` says that a higher number means a less credible source."""
+    """Read a file of ratings. `inverted` says that a higher number means a less credible source."""
     ratings: dict[tuple[str, str], list[float]] = {}
     for domain, rating in _entries(reader, "rating"):
         ratings.setdefault(listing_key(domain), []).append(round(1 - rating, 12) if inverted else rating)
@@ -82,7 +82,7 @@ def _check_direction(reader: RecordReader, heading: str, values: set[float]) -> 
 
 
 def read_ranks(reader: RecordReader) -> Listing:
-    """A site has the best rank of its hosts."""
+    """Read a file of ranks. A site has the best rank of its hosts."""
     ranks: Listing = {}
     for domain, rank in _entries(reader, "rank"):
         key = listing_key(domain, whole_site=True)
@@ -96,7 +96,7 @@ def _host_and_folders(page: str) -> tuple[str, list[str]]:
 
 
 def fraction_column(table: Table, layout: Layout, name: str) -> Layout:
-    """Where the column `name` is absent, the only unknown one with numbers from 0 to 1 stands in for it."""
+    """Return a layout that reads `name`, if no column is so named, from the only column of fractions."""
     names = lru_cache(layout.names)
     columns: dict[str, list[bool]] = {}
     header: tuple[str, ...] = ()
@@ -117,7 +117,7 @@ def fraction_column(table: Table, layout: Layout, name: str) -> Layout:
 
 
 def complete_records(reader: RecordReader, keys: Sequence[str], value: str) -> Iterator[Record]:
-    """Each row needs its keys. One whose value is empty is skipped, with a note."""
+    """Yield the good rows. An empty key is a fault; a row with an empty value is skipped with a note."""
     skipped = []
     for count, (number, record) in enumerate(reader, 1):
         if count > limits.LISTING_ROWS:

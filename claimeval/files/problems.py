@@ -24,6 +24,8 @@ class Refusal(InputError):  # noqa: N818
 
 
 class Problems:
+    """The faults of one file, each with the rows that have it."""
+
     def __init__(self, file: str, unit: str = "row") -> None:
         self.file, self._unit = file, unit
         self._rows: dict[str, list[int]] = {}
@@ -33,7 +35,7 @@ class Problems:
         return bool(self._rows)
 
     def add(self, cause: str, *rows: int) -> None:
-        """With no rows, the fault is the whole file's."""
+        """Add a fault of these rows, or of the whole file if none is given."""
         self._rows.setdefault(cause, []).extend(rows)
         self._count += 1
         if self._count == MOST_FAULTS:
@@ -48,7 +50,7 @@ class Problems:
         return "\n".join([f"{self.file} was refused, and nothing was imported.", *self.lines()])
 
     def lines(self) -> list[str]:
-        """The first few faults of each kind. Causes that differ only in their values are of one kind."""
+        """List the first few faults of each kind. Causes that differ only in their values are of one kind."""
         kinds: dict[str, list[str]] = {}
         for rows, cause in sorted((sorted(rows), cause) for cause, rows in self._rows.items()):
             line = f"  {self.places(rows)}: {cause}" if rows else f"  {cause}"
@@ -61,15 +63,15 @@ class Problems:
         return lines + [f"  Reading stopped after {MOST_FAULTS:,} faults."] * (self._count >= MOST_FAULTS)
 
     def places(self, rows: list[int]) -> str:
-        more = f" and {len(rows) - 5:,} more" if len(rows) > 5 else ""
-        return f"{self._unit}{'s' * (len(rows) > 1)} {', '.join(map(str, rows[:5]))}{more}"
+        """Name some rows for a message, as in "rows 2, 7"."""
+        return f"{self._unit}{'s' * (len(rows) > 1)} {examples(rows)}"
 
 
 def shown(value: Any) -> str:
-    """A value as a message quotes it."""
+    """Quote a value for a message, and cut it if it is long."""
     return repr(value[:60] + "…" if isinstance(value, str) and len(value) > 60 else value)
 
 
 def examples(values: Sequence[Any]) -> str:
-    """The first few values, quoted, and how many others there are."""
+    """Quote the first few values, and count the others."""
     return ", ".join(map(shown, values[:5])) + (f" and {len(values) - 5:,} more" if len(values) > 5 else "")

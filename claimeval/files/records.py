@@ -1,6 +1,6 @@
 """Turns a table's rows into records: checked values under their property names, without empty cells."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import groupby, islice, repeat, zip_longest
 from operator import itemgetter
@@ -41,7 +41,10 @@ READERS: dict[str, Reader] = {
 
 
 class RecordReader:
-    """Gives each row with its number. A faulty cell is left out, and its fault goes to `problems`."""
+    """Yields each row's number and record. A faulty cell is left out, and its fault goes to `problems`.
+
+    `computed` names the model's columns, which are ignored. `dates` and `scale` are the import's options.
+    """
 
     def __init__(
         self,
@@ -53,12 +56,13 @@ class RecordReader:
         readers: Mapping[str, Reader] = READERS,
     ) -> None:
         self.table, self.layout, self._computed = table, layout, computed
-        self.problems, self._left_out = table.problems(), table.problems()
+        self.problems = table.problems()
+        self._bad_values = table.problems() if table.lenient else self.problems
         self._scale = Scale(scale or {})
         self.report = FileReport(layout.kind, table.name, list(layout.columns), scale=self._scale.used)
         self.report.sheet, self.report.sheets = table.sheet, list(table.sheets)
         self.seen: set[str] = set()
-        """The names of the columns so far."""
+        """The names of the columns that have been met. Each row of a JSON file may bring new ones."""
         self.kept: set[str] = set()
         """Those of them that are imported."""
         self.faulty: set[int] = set()
@@ -78,14 +82,14 @@ class RecordReader:
         self._finish()
 
     def lacks(self, number: int, record: Record, *names: str) -> bool:
-        """Whether a row lacks one of these values, which is then a fault."""
+        """Return whether a row lacks one of these values, which is then a fault."""
         empty = [name for name in names if name not in record]
         if empty and number not in self.faulty:
-            (self._left_out if self.table.lenient else self.problems).add(f"{empty[0]} is empty", number)
+            self._bad_values.add(f"{empty[0]} is empty", number)
         return bool(empty)
 
     def _records(self, header: tuple[Any, ...], chunk: list[Line]) -> Iterator[tuple[int, Record]]:
-        """Reads the rows column by column."""
+        """Read rows that share a header. Going column by column is faster than going row by row."""
         plan = self._plan(header)
         numbers, _, rows = zip(*chunk, strict=True)
         columns = list(zip_longest(*rows, fillvalue=""))
@@ -105,6 +109,7 @@ class RecordReader:
         return zip(numbers, records, strict=True)
 
     def _values(self, name: str, read: Reader, numbers: Sequence[int], column: Sequence[Any]) -> list[Any]:
+        """Read a column's cells. Only if one is faulty are they read singly, to find its row."""
         try:
             return list(map(read, column))
         except (ValueError, RecursionError):
@@ -115,11 +120,12 @@ class RecordReader:
             return read(cell)
         except (ValueError, RecursionError) as error:
             cause = error if isinstance(error, ValueError) else "is nested too deeply"
-            (self._left_out if self.table.lenient else self.problems).add(f"{name} {cause}", number)
+            self._bad_values.add(f"{name} {cause}", number)
             self.faulty.add(number)
             return None
 
     def _make_plan(self, header: tuple[Any, ...]) -> Plan:
+        """Check a header, add it to the report, and choose a reader for each column."""
         if len(header) > limits.HEADER_CELLS or sum(map(bool, header)) > limits.COLUMNS:
             raise self._too_wide()
         names, known = self.layout.names(header), self.layout.columns
@@ -151,6 +157,7 @@ class RecordReader:
         return cells.exact_value if self.table.exact else lambda cell: cells.tidy_text(cells.unguarded(cell))
 
     def _finish(self) -> None:
+        """Make the checks and notes that need the whole file."""
         name, report = self.table.name, self.report
         for doubt in doubts(report, self.layout, self.seen) if self.seen else ():
             self.problems.add(doubt)
@@ -160,8 +167,8 @@ class RecordReader:
                 f"{name}: no {field} was read, and the column {shown(heading)} looks like one. Did you mean "
                 f"{field!r}? If so, choose it (--column {report.kind}.{field}={heading})."
             )
-        if self._left_out:
-            progress.note("\n".join([f"{name}: these values were left out.", *self._left_out.lines()]))
+        if self.table.lenient and self._bad_values:
+            progress.note("\n".join([f"{name}: these values were left out.", *self._bad_values.lines()]))
 
     def _too_wide(self) -> LimitError:
         return LimitError(f"{self.table.name} has more than the limit of {limits.COLUMNS} columns.")
@@ -172,7 +179,7 @@ class RecordReader:
             yield dict(zip(names(header), row, strict=False)).get(name)
 
     def _cached(self, read: Reader) -> Reader:
-        """Ids, URLs and stances repeat from row to row."""
+        """Make a reader remember its answers, since ids, URLs and stances repeat from row to row."""
         if not self.table.exact:
             return lru_cache(maxsize=1 << 16, typed=True)(lambda cell: read(cells.checked(cell)))
         cached = lru_cache(maxsize=1 << 16)(read)
@@ -180,7 +187,7 @@ class RecordReader:
 
 
 def differences(stored: Mapping[str, Any], record: Record) -> Record:
-    """The values of a record that would change a node.
+    """Return the values of a record that would change a node.
 
     A value that is only the stored one as a table shows it changes nothing, so an export imports cleanly.
     """
@@ -192,8 +199,8 @@ def differences(stored: Mapping[str, Any], record: Record) -> Record:
 
 
 def read_fields(fields: Mapping[str, Any]) -> Record:
-    """Single values, read as a file's cells are. An empty one is None."""
-    readers: dict[str, Callable[[Any], Any]] = {**READERS, "date": DateReader(list)}
+    """Read single values as a file's cells are read. An empty one becomes None."""
+    readers: dict[str, Reader] = {**READERS, "date": DateReader(list)}
     record = {}
     for name, value in fields.items():
         try:

@@ -26,7 +26,7 @@ RATINGS = {
 
 
 class Scale:
-    """Reads one file's labels. `chosen` maps further words, or overrides the built-in ones."""
+    """Reads one file's labels. `chosen` has the user's labels for ratings, which come before ours."""
 
     def __init__(self, chosen: Mapping[str, str | None]) -> None:
         self._chosen = {_key(words): _checked(words, label) for words, label in chosen.items()}
@@ -34,7 +34,7 @@ class Scale:
         """The ratings met so far, each with its label, or None if it is unknown."""
 
     def label(self, cell: Any) -> str | None:
-        """A label, NO_LABEL for a rating that gives none, or None for an empty cell."""
+        """Return a label, NO_LABEL for a rating that gives none, or None for an empty cell."""
         if (words := self.ruling(cell)) is None:
             return cells.label(cell)
         key = _key(words)
@@ -47,7 +47,7 @@ class Scale:
         return label
 
     def ruling(self, cell: Any) -> str | None:
-        """The cell's own words, unless they are empty or a plain label."""
+        """Return the cell's own words, unless they are empty or a plain label."""
         words = cells.name(cell, limits.CELL_CHARACTERS)
         return (
             words if words and (_key(words) in self._chosen or not cells.fits(cells.label, words)) else None
@@ -55,7 +55,7 @@ class Scale:
 
 
 def is_rating(cell: Any) -> bool:
-    """Whether a cell holds a label or a built-in rating."""
+    """Return whether a cell holds a label or a built-in rating."""
     return _key(cell) in _LABELS or cells.fits(cells.label, cell)
 
 

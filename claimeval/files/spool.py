@@ -1,4 +1,4 @@
-"""Holds a file's records on disk, so that all are checked before any is written, in little memory."""
+"""Holds a file's records on disk, so that an import can check them all before it writes any."""
 
 import marshal
 import sqlite3
@@ -22,45 +22,50 @@ Merge = Callable[[list[int], list[Record]], Record]
 
 
 class Spool:
-    """Records that each have an `id`. They come back by claim, page and id, whatever order they came in.
+    """A temporary SQLite database of records, each of which has an `id`.
 
-    Neighbouring records of one claim share a row of SQLite, which is four times as fast as a row for each
-    (`benchmarks.importing --spools`). Memory holds only a 64-bit hash of each id.
+    Neighbouring records of one claim are packed into one row, a block. That is four times as fast as a row
+    for each record (`benchmarks.importing --spools`). Memory holds only a 64-bit hash of each id.
     """
 
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
         self._hashes = np.empty(0, np.int64)
         database.execute("CREATE TABLE blocks (claim TEXT, data BLOB)")
-        database.execute("CREATE TABLE twins (id TEXT, number INTEGER, data BLOB)")
+        database.execute("CREATE TABLE repeats (id TEXT, number INTEGER, data BLOB)")
 
     def __len__(self) -> int:
         return len(self._hashes)
 
     def lacks(self, ids: list[str]) -> list[str]:
-        """Those of the ids that no record has."""
+        """Return those of the ids that no record has."""
         hashes = np.fromiter(map(hash, ids), np.int64)
         found = self._hashes.searchsorted(hashes, "right") > self._hashes.searchsorted(hashes, "left")
         return [ids[at] for at in np.flatnonzero(~found)]
 
     def fill(self, records: Iterable[Numbered], merge: Merge) -> None:
+        """Store the records, and replace those that share an id by what `merge` makes of them."""
         self._hashes, counts = np.unique(self._insert(records), return_counts=True)
         if repeated := set(self._hashes[counts > 1].tolist()):
-            self._set_twins_aside(repeated)
-            self._insert(self._merged_twins(merge))
+            self._set_aside(repeated)
+            self._insert(self._merged(merge))
 
     def numbered(self) -> Iterator[Numbered]:
+        """Yield each record with its row's number."""
         for (data,) in self._database.execute("SELECT data FROM blocks"):
             yield from marshal.loads(data)
 
     def batches(self) -> Iterator[list[Record]]:
+        """Yield the records in the order of their claim, page and id, whatever order they came in."""
         batch, size = [], 0.0
         blocks = self._database.execute("SELECT claim, data FROM blocks ORDER BY claim")
         for _, rows in groupby(blocks, key=itemgetter(0)):
             parts = [data for _, data in rows]
             records = [record for data in parts for _, record in marshal.loads(data)]
+            if len(records) > 1:  # Only passages share a claim, and each has a URL.
+                records.sort(key=itemgetter("url", "id"))
             mean_size = sum(map(len, parts)) / max(len(records), 1)
-            for record in sorted(records, key=lambda record: (record.get("url"), record["id"])):
+            for record in records:
                 batch.append(record)
                 size += mean_size
                 if len(batch) == BATCH_ROWS or size > BATCH_BYTES:
@@ -69,12 +74,12 @@ class Spool:
         if batch:
             yield batch
 
-    def _insert(self, records: Iterable[Numbered]) -> "array[int]":
-        """Gives the hashes of their ids."""
+    def _insert(self, numbered: Iterable[Numbered]) -> "array[int]":
+        """Store records in blocks, and return the hashes of their ids."""
         hashes = array("q")
 
         def blocks() -> Iterator[tuple[str, bytes]]:
-            for claim, neighbours in groupby(records, key=_claim):
+            for claim, neighbours in groupby(numbered, lambda row: row[1].get("claim_id") or row[1]["id"]):
                 block = list(neighbours)
                 hashes.extend([hash(record["id"]) for _, record in block])
                 yield claim, marshal.dumps(block)
@@ -82,31 +87,26 @@ class Spool:
         self._database.executemany("INSERT INTO blocks VALUES (?, ?)", blocks())
         return hashes
 
-    def _set_twins_aside(self, repeated: set[int]) -> None:
-        for row, data in self._database.execute("SELECT rowid, data FROM blocks"):
-            single, twins = [], []
+    def _set_aside(self, repeated: set[int]) -> None:
+        """Move the records whose ids have these hashes from their blocks to the table of repeats."""
+        for key, data in self._database.execute("SELECT rowid, data FROM blocks"):
+            kept, repeats = [], []
             for number, record in marshal.loads(data):
                 if hash(record["id"]) in repeated:
-                    twins.append((record["id"], number, marshal.dumps(record)))
+                    repeats.append((record["id"], number, marshal.dumps(record)))
                 else:
-                    single.append((number, record))
-            if twins:
-                self._database.executemany("INSERT INTO twins VALUES (?, ?, ?)", twins)
+                    kept.append((number, record))
+            if repeats:
+                self._database.executemany("INSERT INTO repeats VALUES (?, ?, ?)", repeats)
                 self._database.execute(
-                    "UPDATE blocks SET data = ? WHERE rowid = ?", [marshal.dumps(single), row]
+                    "UPDATE blocks SET data = ? WHERE rowid = ?", [marshal.dumps(kept), key]
                 )
 
-    def _merged_twins(self, merge: Merge) -> Iterator[Numbered]:
-        twins = self._database.execute("SELECT id, number, data FROM twins ORDER BY id, number")
-        for _, rows in groupby(twins, key=itemgetter(0)):
+    def _merged(self, merge: Merge) -> Iterator[Numbered]:
+        repeats = self._database.execute("SELECT id, number, data FROM repeats ORDER BY id, number")
+        for _, rows in groupby(repeats, key=itemgetter(0)):
             _, numbers, parts = zip(*rows, strict=True)
             yield numbers[0], merge(list(numbers), [marshal.loads(data) for data in parts])
-
-
-def _claim(numbered: Numbered) -> str:
-    record = numbered[1]
-    claim: str = record.get("claim_id") or record["id"]
-    return claim
 
 
 @contextmanager

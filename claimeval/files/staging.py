@@ -1,4 +1,4 @@
-"""Reads claims, evidence and assertions into spools, with ids filled in and repeated rows made one."""
+"""Reads claims, evidence and assertions into spools. It fills in missing ids and merges repeated rows."""
 
 import re
 import unicodedata
@@ -8,7 +8,7 @@ from decimal import Decimal
 from functools import lru_cache
 
 from claimeval import progress
-from claimeval.files.cells import is_missing
+from claimeval.files.cells import MISSING
 from claimeval.files.identity import claim_id, content_words, evidence_id, plain
 from claimeval.files.problems import examples, shown
 from claimeval.files.records import Record, RecordReader
@@ -17,7 +17,7 @@ from claimeval.files.spool import Numbered, Spool
 
 NOTED_ROWS = 5
 
-_LINK_AFTER_TEXT = re.compile(r"(?!\w+://).*?://|\S* .*?://")
+_LINK_AFTER_TEXT = re.compile(r"(?!\w+://).*?://|\S*+ .*?://")
 # Numbers whose marks can be read in one way only, which 1,250 and 1.250 cannot.
 _DECIMAL_POINT = re.compile(r"-?[1-9]\d{0,2}(?:(?:,\d{3}){2,}|(?:,\d{3})+\.\d+|(?:[ ']\d{3})+(?:\.\d+)?)")
 _DECIMAL_COMMA = re.compile(r"-?(?:[1-9]\d{0,2}(?:[. ']\d{3})+,\d+|(?:0|\d{4,}),\d+|\d+,(?!\d{3}$)\d+)")
@@ -25,7 +25,7 @@ _SLIGHT_MARKS = re.compile(r"\s|[.,](?=\d{3}\b)|\.$")
 
 
 def stage_claims(reader: RecordReader, spool: Spool) -> dict[str, str]:
-    """Gives the derived ids by text, since evidence may name a claim that has no id by its text."""
+    """Spool the claims. Return the derived ids by text, since evidence names such a claim by its text."""
     derived: dict[str, str] = {}
 
     def records() -> Iterator[Numbered]:
@@ -50,7 +50,7 @@ def stage_claims(reader: RecordReader, spool: Spool) -> dict[str, str]:
 
 
 def stage_evidence(reader: RecordReader, spool: Spool, derived: Mapping[str, str]) -> set[str]:
-    """Gives the ids of the claims that the evidence is about."""
+    """Spool the passages, and return the ids of their claims. `derived` comes from `stage_claims`."""
     claims: set[str] = set()
     unclear = []
 
@@ -78,7 +78,7 @@ def stage_evidence(reader: RecordReader, spool: Spool, derived: Mapping[str, str
 
 
 def stage_assertions(reader: RecordReader, claims: Spool, evidence: Spool) -> None:
-    """Each value becomes a claim in its object's group, and each row a passage that supports that claim."""
+    """Spool each value as a claim in its object's group, and each row as a passage that supports it."""
     values: dict[tuple[str, str], Numbered] = {}
     skipped, respelled = [], set()
 
@@ -109,21 +109,21 @@ def stage_assertions(reader: RecordReader, claims: Spool, evidence: Spool) -> No
 
 @lru_cache(maxsize=1024)
 def _is_one_source(url: str) -> bool:
-    """False for `n/a`, and for a link that follows a name or another link."""
-    return not (is_missing(url) or _LINK_AFTER_TEXT.match(url))
+    """Return False for `n/a`, and for a link that follows a name or another link."""
+    return url.lower() not in MISSING and not _LINK_AFTER_TEXT.match(url)
 
 
 def _value_claim(thing: str, meaning: str, value: str) -> Record:
-    """The claim that an object has a value."""
+    """Return the claim that an object has a value."""
     key = claim_id(f"{len(thing)} {thing} {meaning}")
     return {"id": key, "text": f"{thing}: {value}", "group": thing, "object": thing, "value": value}
 
 
 @lru_cache(maxsize=1 << 16)
 def value_meaning(value: str) -> str | None:
-    """One spelling for 1437, 1,437.0 and 1.437E+03, and for Paris and PARIS. A code like 007 stays text.
+    """Return the spelling that all equal values share, or None if the cell gives no value.
 
-    None if the cell gives no value.
+    1437, 1,437.0 and 1.437E+03 are equal, and so are Paris and PARIS. A code such as 007 stays text.
     """
     text = unicodedata.normalize("NFKC", value).casefold().strip()
     if text in ("", "-", "n/a", "nan", "null"):
@@ -147,7 +147,7 @@ def _note_spellings(file: str, joined: list[str], apart: list[str]) -> None:
 
 
 def _look_alikes(claims: Iterable[Record]) -> list[str]:
-    """Objects, and values of one object, that differ only in case, spaces, thousands marks or a full stop."""
+    """Find objects, or values of one object, that differ only in case, spaces or the marks in a number."""
     first: dict[tuple[str, ...], str] = {}
     pairs = set()
     for claim in claims:
@@ -159,7 +159,7 @@ def _look_alikes(claims: Iterable[Record]) -> list[str]:
 
 
 def _topics(claims: Iterable[Record]) -> list[str]:
-    """The groups that have two claims labelled true, or no word that all their claims share."""
+    """Return the groups that have two claims labelled true, or no word that all their claims share."""
     shared: dict[str, set[str]] = {}
     trues, topics = Counter[str](), set()
     for claim in claims:
@@ -173,6 +173,7 @@ def _topics(claims: Iterable[Record]) -> list[str]:
 
 
 def _fill(spool: Spool, records: Iterator[Numbered], reader: RecordReader, strict: tuple[str, ...]) -> None:
+    """Fill a spool and note its repeated rows, which are a fault if they differ in a `strict` column."""
     merger = _Merger(reader, () if reader.table.lenient else strict)
     spool.fill(records, merger)
     for outcome, count in merger.counts.items():

@@ -15,7 +15,7 @@ MEMORY_BYTES = 16 << 20
 
 
 def csv_lines(columns: Sequence[str], rows: Rows) -> Iterator[str]:
-    """Text that a spreadsheet would run as a formula gets an apostrophe, which import takes off again."""
+    """Yield the lines of a CSV file. Text that a spreadsheet would run as a formula gets an apostrophe."""
     writer = csv.writer(_Echo())
     yield writer.writerow(map(guarded, columns))
     for row in rows:
@@ -34,7 +34,7 @@ _ENCODER = json.JSONEncoder(ensure_ascii=False, check_circular=False)
 
 
 class RowBuffer:
-    """Batches of rows on disk. A header must name all columns before the first row."""
+    """Holds rows in a temporary file and collects their column names, which a header needs beforehand."""
 
     def __init__(self, batches: Iterable[list[dict[str, Any]]]) -> None:
         self.names: set[str] = set()
