@@ -62,7 +62,7 @@ class Fetcher:
         self._pages = _remembering(self._read_page, KEPT_PAGES)
 
     def read(self, url: str, excluded: Sites = NO_SITES) -> Page:
-        """The page. A `WebError` or an `UnreadableError` says why there is none."""
+        """Return the page, or raise a `WebError` or an `UnreadableError` with the reason."""
         return self._pages(url, excluded)
 
     def _read_page(self, url: str, excluded: Sites) -> Page:
@@ -82,7 +82,7 @@ class Fetcher:
             raise WebError("robots.txt forbids it", Status.BLOCKED)
 
     def _read_robots(self, origin: str) -> Protego:
-        """By RFC 9309, no file allows everything, and a server that fails allows nothing."""
+        """Read a site's rules. By RFC 9309, a missing file allows all pages, and a failing server none."""
         _, reply = self._follow(f"{origin}/robots.txt", ROBOTS_REDIRECTS, ROBOTS_BYTES, lambda _: None)
         if reply.status == 429 or reply.status >= 500:
             raise WebError(f"robots.txt cannot be read (HTTP {reply.status})", Status.BLOCKED)
@@ -95,6 +95,7 @@ class Fetcher:
     def _follow(
         self, url: str, redirects: int, limit: int, check: Callable[[str], None]
     ) -> tuple[str, Reply]:
+        """Follow redirects, calling `check` on each address. Return the last address and its reply."""
         seconds = self._settings.fetch_seconds
         for _ in range(redirects + 1):
             rate = self._rate_limit(_origin(url))
@@ -107,6 +108,7 @@ class Fetcher:
         raise WebError(f"more than {redirects} redirects")
 
     def _get(self, url: str, rate: RateLimit, limit: int, seconds: float) -> Reply:
+        """Send one request, and once more if the server asks for a pause."""
         request = requests.Request("GET", url, headers=self._session.headers)
         reach = self._settings.fetch_from
         for _ in range(2):
@@ -123,7 +125,7 @@ class Fetcher:
 
 
 def _remembering(find: Callable[..., T], size: int) -> Callable[..., T]:
-    """Keeps recent answers, failures included. Threads that want the same one wait for the first."""
+    """Cache a function's recent results and failures. Threads that want the same one wait for the first."""
 
     @cached(TTLCache(size, KEPT_SECONDS), condition=threading.Condition())
     def outcome(*arguments: Any) -> T | Exception:

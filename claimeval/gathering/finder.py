@@ -1,4 +1,4 @@
-"""From claims to passages: search, read the pages and choose, for many claims at once."""
+"""Searches for claims, reads the pages that are found, and chooses their passages, in many threads."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -27,7 +27,7 @@ CLAIMS_AT_ONCE = 12
 
 @dataclass(frozen=True)
 class FoundPassage:
-    """Its fields are stored on the Evidence node, under these names."""
+    """A gathered passage. Its fields are stored on the Evidence node under these names."""
 
     url: str
     text: str
@@ -47,7 +47,7 @@ class FoundPassage:
 
 @dataclass
 class Findings:
-    """What came of one claim."""
+    """The outcome of the search for one claim."""
 
     answered: list[str] = field(default_factory=list)
     """The providers that answered, if only with nothing."""
@@ -55,18 +55,19 @@ class Findings:
     remarks: list[str] = field(default_factory=list)
     """What else the user should know about the search."""
     searched: bool = True
+    """False if the text is no claim that could be checked."""
     results: int = 0
     listed: int = 0
-    """The pages that were to be read."""
+    """How many different pages the results named."""
     pages: list[Page] = field(default_factory=list)
-    """Only from `find_documents`. An unread page has its snippet as its text, and no hash."""
+    """Only `find_documents` keeps these. An unread page has its snippet as its text, and no hash."""
     passages: list[FoundPassage] = field(default_factory=list)
     unread: dict[str, WebError] = field(default_factory=dict)
-    """Why, by URL."""
+    """For each page that could not be read, the reason."""
 
 
 def find_documents(claims: Sequence[str], **options: Any) -> list[Findings]:
-    """For each claim, the pages that the providers find, with no database. `options` are as for `gather`."""
+    """Find each claim's pages without using a database. `options` are those of `gather`."""
     planned = Search.of(Plan(), **options)
     with Finder(planned, planned.providers, keep_pages=True) as finder:
         futures = [finder.submit(claim, None, planned.plan, planned.providers) for claim in claims]
@@ -98,6 +99,8 @@ class Finder:
         self._claims.shutdown()
 
     def submit(self, claim: str, date: str | None, plan: Plan, providers: Sequence[str]) -> Future[Findings]:
+        """Start the search for a claim. Its failures are returned in the findings, and never raised."""
+
         def attempt() -> Findings:
             try:
                 return self._find(one_line(claim), date, plan, providers)
@@ -154,26 +157,27 @@ class Finder:
     def _search(
         self, query: Query, providers: Sequence[str], findings: Findings
     ) -> tuple[list[Result], dict[str, WebError]]:
-        """The results, and what each provider that gave only part of an answer said of it."""
+        """Return the results by rank, and for each provider whose answer was incomplete, the reason."""
         results: list[Result] = []
         partial: dict[str, WebError] = {}
         for name in providers:
             own = replace(query, remarks=[])
             try:
                 results += search(self._providers[name], own)
-                findings.answered.append(name)
-            except Exception as error:  # Nor does one provider.
-                findings.failures.append(_explained(error))
+            except Exception as error:  # One provider never stops the rest.
+                findings.failures.append(_explained(error).named(name))
                 continue
-            findings.remarks += dict.fromkeys(map(str, own.remarks))
-            partial.update((name, remark) for remark in own.remarks if remark.status not in ANSWERED)
+            findings.answered.append(name)
+            remarks = [remark.named(name) for remark in own.remarks]
+            findings.remarks += dict.fromkeys(map(str, remarks))
+            partial.update((name, remark) for remark in remarks if remark.status not in ANSWERED)
         findings.results = len(results)
         return sorted(results, key=lambda result: result.rank), partial
 
     def _read_all(
         self, results: list[Result], query: Query, findings: Findings
     ) -> Iterator[tuple[FoundPassage, Document]]:
-        """For each page, a passage that lacks only its text, and the document to choose that from."""
+        """Read the pages. For each, yield a passage with no text yet, and the document to choose it from."""
         by_page: dict[str, list[Result]] = {}
         for result in results:
             by_page.setdefault(locate(result.url).page, []).append(result)
@@ -184,7 +188,7 @@ class Finder:
                 page = reads[url].result()
             except ExcludedError:
                 continue
-            except Exception as error:  # Nor does one page.
+            except Exception as error:  # One page never stops the rest.
                 why = findings.unread[url] = _explained(error)
                 snippets = tuple(Block(result.snippet) for result in same if result.snippet)
                 if snippets and not isinstance(error, SearchPageError):
@@ -202,7 +206,7 @@ class Finder:
 
 
 def _fail_if_incomplete(findings: Findings, partial: dict[str, WebError]) -> None:
-    """Finding nothing says nothing of the claim if engines or pages failed, so it is searched for again."""
+    """Count a search that found nothing as failed if engines or all pages failed, so it is made again."""
     findings.failures += partial.values()
     findings.answered = [name for name in findings.answered if name not in partial]
     if findings.unread and len(findings.unread) == findings.listed:
@@ -214,6 +218,7 @@ def _fail_if_incomplete(findings: Findings, partial: dict[str, WebError]) -> Non
 
 
 def _explained(error: Exception) -> WebError:
+    """Return any error as one that has a status and is safe to store."""
     if isinstance(error, UnreadableError):
         return WebError(
             str(error), Status.NOTHING_FOUND if isinstance(error, SearchPageError) else Status.FAILED
@@ -225,7 +230,7 @@ def _explained(error: Exception) -> WebError:
 
 
 def _passage(same: list[Result], text: str = "") -> FoundPassage:
-    """A snippet's passage, from the results that list one page, the best ranked first."""
+    """Make a passage from the results that list one page, the best ranked first."""
     best = same[0]
     found_by = " ".join(f"{result.engine}:{result.rank}" for result in same)
     return FoundPassage(

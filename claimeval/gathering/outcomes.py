@@ -1,4 +1,4 @@
-"""How a search or a fetch can end."""
+"""The ways in which a search or a fetch can end."""
 
 from enum import StrEnum
 
@@ -15,6 +15,7 @@ class Status(StrEnum):
 
 
 ANSWERED = (Status.FOUND, Status.NOTHING_FOUND)
+"""A search that ends in any other way has failed, and is made again next time."""
 
 
 class WebError(UnavailableError):
@@ -25,6 +26,10 @@ class WebError(UnavailableError):
         self.status = status
         self.temporary = temporary
         """Whether the same request may work a moment later."""
+
+    def named(self, service: str) -> "WebError":
+        """Return the same error with the name of the service in front."""
+        return WebError(f"{service}: {self}", self.status)
 
 
 class ExcludedError(WebError):

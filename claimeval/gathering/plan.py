@@ -1,4 +1,4 @@
-"""What to search for and with which providers, checked before anything is sent or stored."""
+"""The options of a gathering, which are checked before anything is sent or stored."""
 
 import datetime
 import re
@@ -42,7 +42,7 @@ class Plan:
     translate: bool = False
 
     def changed(self, **options: Any) -> Self:
-        """With the options that are not None, checked. The word `none` restores an option's default."""
+        """Return the plan with those options that are not None. The word `none` restores a default."""
         readers: dict[str, Any] = {
             "search": lambda names: tuple(provider_names(names)),
             "query": _template,
@@ -56,19 +56,20 @@ class Plan:
         return replace(self, **cleared, **read)
 
     def query_for(self, claim: str) -> str:
-        """The claim counts as plain words, while the template's own operators still work."""
+        """Fill in the template. Search operators are taken out of the claim, but not out of the template."""
         # Signs go last, since taking out an operator may bring one to the start of a word.
         words = _CONNECTIVE.sub(lambda word: word[0].lower(), _SIGN.sub(" ", _OPERATOR.sub(" ", claim)))
         return self.query.replace(PLACEHOLDER, one_line(words))
 
     def cut_off(self, claim_date: str | None) -> datetime.date | None:
+        """Return the first day whose pages are left out, if any."""
         day = claim_date if self.before == OWN_DATE else self.before
         return first_day(day) if day else None
 
 
 @dataclass(frozen=True)
 class Search:
-    """A plan, with all that this machine adds to it."""
+    """A plan that is ready to run, with its providers and this machine's settings."""
 
     plan: Plan
     providers: list[str]
@@ -80,12 +81,13 @@ class Search:
 
     @classmethod
     def of(cls, remembered: Plan, documents: str | Path | None = None, **options: Any) -> Self:
-        """`options` are the fields of the plan to change. Raises if something that it needs is not set up."""
+        """Apply `options` to a plan. Raise `InputError` if something that it needs is not set up."""
         settings = WebSettings.load(documents=documents or None)
         if documents:
             named = options.get("search") or ()
             options["search"] = [*([] if named in _UNSET else listed(named)), DOCUMENTS]
         plan = remembered.changed(**options)
+        sites_of(*plan.exclude)  # A remembered entry may be one that is no longer accepted.
         if plan.translate and (missing := Translator.missing_setting(settings)):
             raise InputError(f"To translate, set {missing} to a LibreTranslate server.")
         providers = choose_providers(plan.search, settings, FACT_CHECKERS not in map(str.lower, plan.exclude))

@@ -1,4 +1,4 @@
-"""Calls a JSON service that the operator chose: paced, tried again, and given up when it keeps failing."""
+"""Calls a search or translation service within its rate limit, with retries, until it keeps failing."""
 
 import json
 import re
@@ -25,10 +25,10 @@ Json = dict[str, Any]
 
 
 class Service:
-    """Its address is the operator's own, so it may be private. Redirects are never followed."""
+    """A client of a JSON API. The operator sets its address, which may be private, but may not redirect."""
 
     prefix: ClassVar[str]
-    """Of its settings: "serper" gives it CLAIMEVAL_SERPER_URL, _KEY and _PER_MINUTE."""
+    """The start of its settings' names: "serper" gives it CLAIMEVAL_SERPER_URL, _KEY and _PER_MINUTE."""
     needs: ClassVar[Literal["url", "key"] | None] = None
     """The setting that says that the operator has set it up."""
     url = ""
@@ -41,7 +41,7 @@ class Service:
         self.name, self.session = name, session
         self.url = (settings.url or self.url).rstrip("/")
         self.public_url = re.sub("//[^/]*@", "//", self.url, count=1)
-        """Without any login that the operator put into it, and so fit to store."""
+        """The address without any login in it, and so safe to store."""
         self.key = settings.key.get_secret_value() if settings.key else ""
         rate = self.per_minute if settings.per_minute is None else settings.per_minute
         self._limit = (
@@ -50,16 +50,18 @@ class Service:
             else RateLimit(session, self.at_once, rate)
         )
         self._failures: list[WebError] = []
+        """The failures since the last call that worked."""
 
     @classmethod
     def missing_setting(cls, settings: WebSettings) -> str | None:
+        """Return the variable that is still to be set, if any."""
         given = service_settings(cls.prefix)
         if cls.needs and not getattr(given, cls.needs):
             return f"CLAIMEVAL_{cls.prefix}_{cls.needs}".upper()
         return None if given.url or cls.url else f"CLAIMEVAL_{cls.prefix}_URL".upper()
 
     def failure(self, reply: Reply, body: Json) -> WebError | None:
-        """What is wrong with a reply, if anything. `body` is empty unless it was a JSON object."""
+        """Return what is wrong with a reply, if anything. `body` is empty unless it was a JSON object."""
         if reply.status in (401, 403) and self.needs == "key":
             return self.refused_key(body)
         return None if reply.status == 200 else reply.failure(error_text(body))
@@ -69,19 +71,19 @@ class Service:
         return WebError(f"{said}. Check CLAIMEVAL_{self.prefix.upper()}_KEY.", Status.BLOCKED)
 
     def call(self, method: str, url: str, headers: dict[str, str] | None = None, **content: Any) -> Json:
-        """The reply's JSON object; a list comes as its `items`. `content` is `params` or `json`."""
+        """Return the reply's JSON object, or its list under `items`. `content` is `params` or `json`."""
         request = requests.Request(method, url, self.session.headers | (headers or {}), **content)
         try:
             body = self._with_retries(request)
         except WebError as error:
             if error.temporary or error.status != Status.FAILED:
                 self._failures.append(error)
-            raise WebError(f"{self.name}: {self.without_key(str(error))}", error.status) from None
+            raise WebError(self.without_key(str(error)), error.status) from None
         self._failures = []
         return body
 
     def without_key(self, said: str) -> str:
-        """A service's own words, fit to store. It may quote the key that it refuses."""
+        """Make a service's own words safe to store. It may quote the key that it refuses."""
         return one_line(said.replace(self.key, "...") if self.key else said)[:REASON_CHARACTERS]
 
     def _with_retries(self, request: requests.Request) -> Json:
@@ -119,7 +121,7 @@ class Service:
 
 
 def records(body: Json, name: str, optional: bool = False) -> list[Json]:
-    """A reply's list of objects. A reply without it is a failure, and never an empty search.
+    """Return a reply's list of objects. A reply without it is a failure, and never an empty search.
 
     Some services leave an empty list out. Pass `optional` if the rest of the reply shows that it is theirs.
     """
@@ -133,7 +135,7 @@ def records(body: Json, name: str, optional: bool = False) -> list[Json]:
 
 
 def error_text(said: Any) -> str:
-    """The cause that an error reply gives, under any of the usual names."""
+    """Return the cause that an error reply gives, under any of the usual names."""
     while isinstance(said, dict):
         said = said.get("error") or said.get("message") or said.get("detail")
     return str(said or "")

@@ -26,7 +26,7 @@ class Session:
     ) -> None:
         self.settings = settings
         self.store = store
-        """With one, the services' rate limits hold across all its users."""
+        """If there is a store, the services' rate limits hold across all its users."""
         self.folder = folder
         self.headers = {"User-Agent": settings.user_agent}
         self._cancelled = threading.Event()
@@ -53,6 +53,7 @@ class Session:
 
     @contextmanager
     def on_cancel(self, interrupt: Callable[[], None]) -> Iterator[None]:
+        """Call `interrupt` if the gathering is cancelled during the block."""
         self._interruptions.add(interrupt)
         try:
             self.check()
@@ -80,7 +81,10 @@ class RateLimit:
 
     @contextmanager
     def turn(self, patient: bool = False) -> Iterator[None]:
-        """Wait for the next turn. Unless `patient`, turns lost to others count towards the longest wait."""
+        """Wait until a request may be sent, or raise if the wait is past the setting `longest_wait`.
+
+        With `patient`, that limit holds for each single wait, and otherwise for their sum.
+        """
         with self._slots:
             waited = 0.0
             while (wait := self._take_turn()) > 0:
@@ -101,7 +105,10 @@ class RateLimit:
 
 
 class SharedRateLimit(RateLimit):
-    """Keeps its count in the database, so that it holds across workers."""
+    """Keeps its count in the database, so that it holds across workers.
+
+    Pyrate-limiter has no bucket for Neo4j, which is the only store that all commands and workers share.
+    """
 
     def __init__(self, session: Session, store: Store, host: str, at_once: int, per_minute: int) -> None:
         super().__init__(session, at_once, per_minute)

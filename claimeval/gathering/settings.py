@@ -1,11 +1,12 @@
-"""Where to search, and how far to go for a page. None of these may come from a request to the service."""
+"""The settings of searching and fetching. None of them may come from a request to the service."""
 
+import re
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple
 
-from pydantic import AfterValidator, Field, NonNegativeInt, SecretStr, StringConstraints, create_model
+from pydantic import AfterValidator, Field, NonNegativeInt, SecretStr, create_model
 
 from claimeval.settings import Section
 
@@ -30,13 +31,13 @@ class WebSettings(Section):
 
     @property
     def user_agent(self) -> str:
-        """In Wikimedia's form. The contact is the operator's: ours would make all users share a quota."""
+        """The header in Wikimedia's form. A contact of our own would make all users share one quota."""
         contact = f" ({self.contact})" if self.contact else ""
         return f"{PRODUCT}/{version('claimeval-graph')}{contact} python-requests/{version('requests')}"
 
 
 class Access(NamedTuple):
-    """What every outside service has, as CLAIMEVAL_SERPER_URL, CLAIMEVAL_SERPER_KEY and so on."""
+    """The settings that every outside service has, such as CLAIMEVAL_SERPER_URL."""
 
     url: str | None
     key: SecretStr | None
@@ -50,13 +51,18 @@ def service_settings(prefix: str) -> Access:
 
 @cache
 def _section(prefix: str) -> type[Section]:
-    address = Annotated[str, StringConstraints(strip_whitespace=True, pattern=r"^https?://[^\s?#]+$")]
     fields: dict[str, Any] = {
-        f"{prefix}_url": (address | None, None),
+        f"{prefix}_url": (Annotated[str, AfterValidator(_address)] | None, None),
         f"{prefix}_key": (Annotated[SecretStr, AfterValidator(_sendable)] | None, None),
         f"{prefix}_per_minute": (NonNegativeInt | None, None),
     }
     return create_model(prefix, __base__=Section, **fields)
+
+
+def _address(url: str) -> str:
+    if not re.fullmatch(r"https?://[^\s?#]+", url.strip()):
+        raise ValueError("an address starts with http:// or https://, and has no spaces, ? or #")
+    return url.strip()
 
 
 def _sendable(key: SecretStr) -> SecretStr:

@@ -1,8 +1,10 @@
-"""Sites that a gathering leaves out."""
+"""The sites that a gathering leaves out."""
 
+import re
 from dataclasses import dataclass
 from functools import lru_cache
 from importlib.resources import files
+from urllib.parse import unquote
 
 from claimeval.errors import InputError
 from claimeval.sources import host_and_path, locate
@@ -25,23 +27,28 @@ NO_SITES = Sites(())
 
 @lru_cache(maxsize=100)
 def sites_of(*entries: str) -> Sites:
-    sections = []
-    for entry in entries:
-        for site in _fact_checkers() if entry.lower() == FACT_CHECKERS else [entry]:
-            host, path = _place(site.removeprefix("*."))
-            if "." not in host:
-                raise InputError(
-                    f"Cannot exclude {site!r}. Give a site such as example.org or example.org/blog, "
-                    f"or the word {FACT_CHECKERS}."
-                )
-            sections.append((f".{host.removeprefix('www.')}", path))
-    return Sites(tuple(sections))
+    """Return the sites that entries such as example.org/blog, *.gov or fact-checkers stand for."""
+    lists = (_fact_checkers() if entry.lower() == FACT_CHECKERS else [entry] for entry in entries)
+    return Sites(tuple(_section(site) for sites in lists for site in sites))
+
+
+def _section(site: str) -> tuple[str, str]:
+    """Refuse what is no site, since it would silently exclude nothing."""
+    bare = re.sub(r"^\*?\.|/\*$", "", site)
+    host, path = _place(bare)
+    is_ending = site.startswith((".", "*."))
+    if not re.fullmatch(r"\w[\w./-]*", host) or "*" in path or not ("." in host or is_ending):
+        raise InputError(
+            f"Cannot exclude {site!r}. Give a site such as example.org, example.org/blog or *.gov, "
+            f"or the word {FACT_CHECKERS}."
+        )
+    return f".{host.removeprefix('www.')}", path
 
 
 def _place(url: str) -> tuple[str, str]:
-    """An archived copy is in the same place as its original."""
+    """Return a URL's host and path. An archived copy has those of its original."""
     host, path = host_and_path(locate(url).page)
-    return host, path.lower().rstrip("/") + "/"
+    return host.lower(), unquote(path).lower().rstrip("/") + "/"
 
 
 def _fact_checkers() -> list[str]:

@@ -1,4 +1,4 @@
-"""One HTTP request, bounded in size and time.
+"""Sends one HTTP request, bounded in size and time.
 
 It goes straight to an adapter of `requests`. A session would read a redirect's body without limit, and take
 passwords from the environment.
@@ -62,7 +62,7 @@ class Reply:
             return None
 
     def failure(self, said: str = "") -> WebError:
-        """What an error status means, where the server has no meaning of its own for it."""
+        """Return the usual meaning of an error status. `said` is the server's own explanation."""
         reason = f"HTTP {self.status}: {said}" if said else f"HTTP {self.status}"
         if self.status == 429:
             return WebError(reason, Status.THROTTLED, temporary=True)
@@ -129,7 +129,7 @@ def _proxies(url: str) -> dict[str, str]:
 
 
 def send(request: requests.Request, session: Session, *, reach: str, max_bytes: int, seconds: float) -> Reply:
-    """Send a request and follow no redirect. `reach` is as the setting `fetch_from`."""
+    """Send a request and follow no redirect. `reach` takes the values of the setting `fetch_from`."""
     secure = str(request.url).lower().startswith("https:")
     proxies, loopback = _proxies(str(request.url)), reach == "loopback"
     adapter = _Cuttable() if reach == "any" else _Proxied(loopback) if proxies else _Guarded(secure, loopback)

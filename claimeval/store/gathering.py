@@ -1,6 +1,6 @@
 """Reads how far each claim's search has come, and stores what a search found."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from operator import itemgetter
 from typing import TypedDict
@@ -31,7 +31,7 @@ class SearchedClaim(TypedDict):
     refreshing: bool | None
     search_exclude: list[str]
     search_before: str | None
-    """These two were given for this claim alone."""
+    """This and `search_exclude` were given for this claim alone."""
 
 
 @dataclass(frozen=True)
@@ -45,12 +45,13 @@ class FinishedSearch:
     replaces: bool
     """Whether passages that were gathered earlier, and not again, are to go."""
     silent_engines: list[str]
+    """The providers that gave no answer this time, whose earlier passages stay."""
     unread: dict[str, str]
-    """Why, by URL."""
+    """For each page that could not be read, the reason."""
 
 
 def read_claims(writer: Writer, ids: list[str] | None) -> Iterator[SearchedClaim]:
-    """These claims, or all."""
+    """Yield the claims with these ids, or all."""
     for batch in writer.keys(CLAIM) if ids is None else batched(ids):
         yield from writer.read(statement("gather/claims"), ids=batch)[0]["claims"]
 
@@ -61,14 +62,11 @@ def claim_with_text(writer: Writer, text: str) -> str | None:
 
 
 def store_searches(writer: Writer, searches: list[FinishedSearch]) -> Report:
-    """In one transaction, so that a claim counts as searched exactly when its passages are there."""
+    """Store searches. Call it in one transaction, so that a searched claim always has its passages."""
     report = Report()
-    ids = [search.claim["id"] for search in searches]
-    dropped = set(writer.absent(CLAIM, ids))
+    dropped = set(writer.absent(CLAIM, [search.claim["id"] for search in searches]))
     searches = [search for search in searches if search.claim["id"] not in dropped]
-    unwanted = set(writer.read(statement("gather/removed_by_user"), ids=ids)[0]["ids"])
-    records = [row for search in searches for row in search.evidence if row["id"] not in unwanted]
-    import_evidence(writer, batched(sorted(records, key=itemgetter("claim_id", "url"))), report)
+    add_passages(writer, [row for search in searches for row in search.evidence], report)
     remove_evidence(writer, _outdated(writer, searches), report)
     writer.set_properties(CLAIM, [search.claim for search in searches])
     # A failed search changes no evidence, so the verdicts are not stale.
@@ -76,7 +74,17 @@ def store_searches(writer: Writer, searches: list[FinishedSearch]) -> Report:
     return report
 
 
+def add_passages(writer: Writer, passages: Collection[Row], report: Report) -> set[str]:
+    """Store passages, except those that the user has dropped. Return the ids of the stored ones."""
+    claim_ids = list({passage["claim_id"] for passage in passages})
+    dropped = set(writer.read(statement("gather/removed_by_user"), ids=claim_ids)[0]["ids"])
+    wanted = [passage for passage in passages if passage["id"] not in dropped]
+    import_evidence(writer, batched(sorted(wanted, key=itemgetter("claim_id", "url"))), report)
+    return {passage["id"] for passage in wanted}
+
+
 def _outdated(writer: Writer, searches: list[FinishedSearch]) -> list[str]:
+    """Return the ids of the passages that these searches replace."""
     rows = [
         {
             "id": search.claim["id"],

@@ -83,6 +83,22 @@ def fill(folder, count=12):
         (folder / f"{number}.txt").write_text(f"Minutes {number}: the committee discussed its budget.")
 
 
+def test_a_link_that_is_not_followed_is_named(folder, tmp_path):
+    (tmp_path / "outside.txt").write_text(SAID)
+    links = {"a.txt": tmp_path / "outside.txt", "loop.txt": "loop.txt", "gone.txt": "nowhere", "up": tmp_path}
+    for name, target in links.items():
+        (folder / name).symlink_to(target)
+    notes, listener = [], progress.Listener()
+    listener.note = notes.append
+    with progress.listening(listener):
+        assert folders.Folder(folder).names == ["a.txt"]
+    assert sorted(note.partition(":")[0] for note in notes) == [
+        "Skipped gone.txt",
+        "Skipped loop.txt",
+        "Skipped up",
+    ]
+
+
 def test_the_index_reads_only_what_changed(folder, monkeypatch):
     fill(folder)
     read, read_document = [], folders.read_document

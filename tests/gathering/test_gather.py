@@ -15,7 +15,7 @@ from claimeval.errors import InputError, NotFoundError
 from claimeval.gathering import fetch, service
 from claimeval.gathering.finder import find_documents
 from claimeval.pipeline import gather as workflow
-from claimeval.store.categories import read_category
+from claimeval.store.categories import read_category, remember
 from tests.gathering.gathered import (
     BRIDGE,
     LIBRARY,
@@ -360,3 +360,11 @@ def test_a_killed_gathering_resumes_where_it_stopped(web, store, category):
     web.services["searxng"].requests.clear()
     claimeval.gather(store, category)
     assert web.searches() == [TRAM] and len(passages(store, category)) == 6
+
+
+def test_a_faulty_remembered_exclusion_is_named_and_can_be_replaced(web, store, category):
+    add_claims(store, category, BRIDGE)
+    remember(store, category, gather_options='{"exclude": ["a.example;b.example"]}')
+    with pytest.raises(InputError, match="Cannot exclude"):
+        claimeval.gather(store, category)
+    assert claimeval.gather(store, category, exclude="a.example,b.example").searched == 1

@@ -11,16 +11,18 @@ from hypothesis import strategies as st
 
 from claimeval.errors import InputError
 from claimeval.gathering import service
+from claimeval.gathering.finder import find_documents
 from claimeval.gathering.outcomes import Status, WebError
 from claimeval.gathering.plan import Plan
 from claimeval.gathering.search import choose_providers, provider_class
+from claimeval.gathering.search.google import Serper
 from claimeval.gathering.search.provider import Query, search
-from claimeval.gathering.search.serper import Serper
 from claimeval.gathering.session import Session
 from claimeval.gathering.settings import WebSettings, service_settings
 from claimeval.gathering.sites import sites_of
 from claimeval.gathering.translate import Translator
 from claimeval.reading.documents.document import Block, Review
+from tests.gathering.gathered import BRIDGE
 from tests.loopback import Reply
 from tests.loopback.services import KEY
 
@@ -68,10 +70,16 @@ def test_no_results_is_no_error(web, monkeypatch, name):
 @pytest.mark.parametrize("body", [{"hits": [{"url": "https://a.example/"}]}, {"query": {"hits": []}}, "[]"])
 def test_a_reply_of_another_shape_is_a_failure_and_not_an_empty_search(web, monkeypatch, name, body):
     monkeypatch.setenv("CLAIMEVAL_FACT_CHECKS_KEY", KEY)
-    web.trouble["tea"] = Reply(body)
-    with pytest.raises(WebError) as raised:
-        find(name)
-    assert raised.value.status == Status.FAILED
+    web.trouble[BRIDGE] = Reply(body)
+    (failure,) = find_documents([BRIDGE], search=name)[0].failures
+    assert failure.status == Status.FAILED
+    assert str(failure).startswith(f"{name}: the reply ")
+
+
+def test_a_providers_own_mistake_names_it(web, monkeypatch):
+    monkeypatch.setattr(Serper, "replies", lambda *_: {}["hits"])
+    (failure,) = find_documents([BRIDGE], search="serper")[0].failures
+    assert str(failure) == "serper: unexpected KeyError"
 
 
 @pytest.mark.parametrize("body", [{}, {"credits": 1}, {"organic": []}])
@@ -199,7 +207,7 @@ def test_a_service_that_keeps_refusing_is_left_alone(web):
     web.trouble["tea"] = Reply({"message": "Not enough credits"}, 400)
     serper = provider("serper")
     for _ in range(20):
-        with pytest.raises(WebError, match=r"^serper: Not enough credits$") as raised:
+        with pytest.raises(WebError, match=r"^Not enough credits$") as raised:
             search(serper, Query("tea", "en", 10))
         assert raised.value.status == Status.OUT_OF_CREDIT
     assert len(sent(web, "serper")) == service.FAILURES_IN_A_ROW
@@ -389,6 +397,37 @@ def test_exclusions(url, excluded):
     assert (url in sites_of("fact-checkers", "https://www.tea.example/")) == excluded
 
 
+@pytest.mark.parametrize(
+    "entry",
+    [
+        ".example",
+        "*.example",
+        "*.tea.example",
+        "tea.example/*",
+        "Tea.example/Café/*",
+        "tea.example/caf%C3%A9",
+    ],
+)
+def test_an_exclusion_may_be_spelled_in_several_ways(entry):
+    urls = ["https://tea.example/caf%C3%A9/menu", "https://tea.example/café", "https://tea.test/café"]
+    assert [url in sites_of(entry) for url in urls] == [True, True, False]
+
+
+@pytest.mark.parametrize(
+    "entry",
+    ["tea", "a.example;b.example", '"a.example"', "site:a.example", "*a.example", "a.example/*/b", "."],
+)
+def test_an_exclusion_that_could_match_nothing_is_refused(entry):
+    with pytest.raises(InputError, match="Cannot exclude"):
+        Plan().changed(exclude=entry)
+
+
+def test_an_address_with_no_scheme_is_explained(monkeypatch):
+    monkeypatch.setenv("CLAIMEVAL_SEARXNG_URL", "search.example:8888")
+    with pytest.raises(InputError, match=r"searxng_url.*starts with http://"):
+        service_settings("searxng")
+
+
 def test_translation_is_batched_and_sends_nothing_empty_or_twice(web, monkeypatch):
     monkeypatch.setenv("CLAIMEVAL_TRANSLATE_KEY", "k")
     web.dictionary = {f"نص {number}": f"text {number}" for number in range(25)}
@@ -397,7 +436,7 @@ def test_translation_is_batched_and_sends_nothing_empty_or_twice(web, monkeypatc
     assert translator.translate(texts, "ar", "en") == ["", *web.dictionary.values(), "text 0"]
     requests = [fields for fields in sent(web, "libretranslate") if fields]
     assert [(len(fields["q"]), fields["api_key"]) for fields in requests] == [(10, "k"), (10, "k"), (5, "k")]
-    with pytest.raises(WebError, match="not supported"):
+    with pytest.raises(WebError, match=r"^libretranslate: .*not supported"):
         translator.translate(["a"], "en", "xx")
 
 

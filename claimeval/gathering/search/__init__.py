@@ -13,9 +13,9 @@ from claimeval.gathering.settings import WebSettings
 PROVIDERS = {
     "documents": "documents:Documents",
     "searxng": "searxng:Searxng",
-    "serper": "serper:Serper",
-    "serpapi-google": "serpapi:Serpapi",
-    "serpapi-bing": "serpapi:Serpapi",
+    "serper": "google:Serper",
+    "serpapi-google": "google:Serpapi",
+    "serpapi-bing": "google:Serpapi",
     "tavily": "tavily:Tavily",
     "wikipedia": "wikipedia:Wikipedia",
     "fact-checks": "fact_checks:FactChecks",
@@ -35,13 +35,13 @@ def provider_class(name: str) -> type[Provider]:
 
 
 def listed(values: str | Iterable[str]) -> list[str]:
-    """Names, given apart or joined by commas."""
+    """Return names that were given apart, or joined by commas or spaces."""
     joined = values if isinstance(values, str) else ",".join(values)
     return joined.replace(",", " ").split()
 
 
 def provider_names(given: str | Iterable[str]) -> list[str]:
-    """The names in their one spelling."""
+    """Check providers' names, and return them in their standard spelling."""
     names = list(dict.fromkeys(_SHORT_NAMES.get(name.lower(), name.lower()) for name in listed(given)))
     if unknown := [name for name in names if name not in PROVIDERS]:
         raise InputError(f"There is no search provider {unknown[0]!r}. Choose from {', '.join(PROVIDERS)}.")
@@ -49,7 +49,7 @@ def provider_names(given: str | Iterable[str]) -> list[str]:
 
 
 def choose_providers(chosen: Iterable[str], settings: WebSettings, fact_checks: bool = True) -> list[str]:
-    """Those chosen, else those of the setting, else the default."""
+    """Return the chosen providers, or else those of the setting, or else the default. All must be set up."""
     names = provider_names(chosen) or provider_names(settings.search or "") or _default(settings, fact_checks)
     for name in names:
         provider = provider_class(name)
@@ -61,7 +61,7 @@ def choose_providers(chosen: Iterable[str], settings: WebSettings, fact_checks: 
 
 
 def _default(settings: WebSettings, fact_checks: bool) -> list[str]:
-    """The first provider that is set up. Fact checks cover few claims, so they only add to a web search."""
+    """Return the first provider that is set up. Fact checks cover few claims, so they are only an extra."""
 
     def is_set_up(name: str) -> bool:
         return not provider_class(name).missing_setting(settings)

@@ -1,4 +1,4 @@
-"""A folder of the user's own documents, searched with no network."""
+"""Searches a folder of the user's own documents, with no network."""
 
 from collections.abc import Iterator
 from itertools import chain, zip_longest
@@ -37,7 +37,7 @@ class Documents(Provider):
 
     def replies(self, query: Query) -> Iterator[list[Result]]:
         if not self._index.size and not self._index.has_walls:
-            raise WebError(f"{self.name}: no file in the folder could be read")
+            raise WebError("no file in the folder could be read")
         by_words = self._index.matching(query.text, query.language, MAX_RANKED)
         # Two by words, then one by meaning, and so on.
         turns = zip_longest(by_words[::2], by_words[1::2], self._by_meaning(query.text))

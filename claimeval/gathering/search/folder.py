@@ -4,10 +4,11 @@ import json
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import astuple
 from importlib.metadata import version
 from pathlib import Path
+from stat import S_ISDIR, S_ISREG
 from typing import Any
 
 from filelock import FileLock
@@ -40,7 +41,7 @@ _SCHEMA = """
 
 
 class Folder:
-    """The visible files under a folder, as they were when it was made. One file counts as a folder too."""
+    """A listing of the visible files under a folder. A single file counts as a folder too."""
 
     def __init__(self, path: Path) -> None:
         path = path.expanduser().absolute()
@@ -49,15 +50,13 @@ class Folder:
         self.path = path if path.is_dir() else path.parent
         self.source = path
         self.states: dict[str, str] = {}
-        """By each readable file's path within the folder: what changes when the file does."""
+        """The size and times of each file of a known type, by its path within the folder."""
         self.other_types: set[str] = set()
-        for name, file in _files(str(path), "") if path.is_dir() else [(path.name, path)]:
+        for name, state in _files(str(path), "") if path.is_dir() else [(path.name, path.stat())]:
             if name.lower().endswith(SUFFIXES):
-                with suppress(FileNotFoundError):
-                    state = file.stat()
-                    self.states[name] = f"{state.st_size} {state.st_mtime_ns} {state.st_ctime_ns}"
+                self.states[name] = f"{state.st_size} {state.st_mtime_ns} {state.st_ctime_ns}"
             else:
-                self.other_types.add(f".{name.rpartition('.')[2].lower()}" if "." in file.name else file.name)
+                self.other_types.add(Path(name).suffix.lower() or Path(name).name)
         if not self.states:
             raise InputError(f"{path} holds no {', '.join(SUFFIXES)} file.")
         self.names = sorted(self.states)
@@ -66,7 +65,8 @@ class Folder:
         """Changes when a document is added, edited or removed."""
 
 
-def _files(path: str, prefix: str) -> Iterator[tuple[str, os.DirEntry[str] | Path]]:
+def _files(path: str, prefix: str) -> Iterator[tuple[str, os.stat_result]]:
+    """Yield each visible file under a folder, by its path within it."""
     try:
         entries = list(os.scandir(path))
     except OSError as error:
@@ -76,8 +76,16 @@ def _files(path: str, prefix: str) -> Iterator[tuple[str, os.DirEntry[str] | Pat
     for entry in (entry for entry in entries if not entry.name.startswith((".", "~$"))):
         if entry.is_dir(follow_symlinks=False):
             yield from _files(entry.path, f"{prefix}{entry.name}/")
-        elif entry.is_file():
-            yield prefix + entry.name, entry
+            continue
+        try:
+            state = entry.stat()
+        except OSError as error:
+            progress.note(f"Skipped {one_line(prefix + entry.name)}: {error.strerror}.")
+            continue
+        if S_ISREG(state.st_mode):
+            yield prefix + entry.name, state
+        elif S_ISDIR(state.st_mode):
+            progress.note(f"Skipped {one_line(prefix + entry.name)}: links to folders are not followed.")
 
 
 def index_folder() -> Path:
@@ -85,7 +93,7 @@ def index_folder() -> Path:
 
 
 class FolderIndex:
-    """Making one brings it up to date, which reads only the files that have changed. Threads may share it."""
+    """A folder's index, which threads may share. Opening it reads the files that have changed."""
 
     def __init__(self, folder: Folder) -> None:
         cache = index_folder()
@@ -118,14 +126,14 @@ class FolderIndex:
             progress.note(f"Skipped {len(problems) - NAMED_PROBLEMS:,} more documents that cannot be read.")
 
     def matching(self, text: str, language: str, limit: int) -> list[int]:
-        """The ids of the documents that share a word with the text, the best first by BM25."""
+        """Return the ids of the documents that share a word with the text, the best first by BM25."""
         terms = " OR ".join(f'"{stem}"' for stem in content_stems(text, language))
         query = "SELECT rowid FROM words WHERE words MATCH ? ORDER BY rank, rowid LIMIT ?"
         with self._connect() as index:
             return [row for (row,) in index.execute(query, [terms, limit])] if terms else []
 
     def openings(self) -> dict[int, str]:
-        """Each document's title and first words, by its id."""
+        """Return each document's title and first words, by its id."""
         with self._connect() as index:
             return dict(index.execute("SELECT id, opening FROM files WHERE problem IS NULL ORDER BY name"))
 
@@ -139,7 +147,7 @@ class FolderIndex:
         return closing(sqlite3.connect(self._file, timeout=600))
 
     def _update(self) -> list[tuple[bytes, str, int]]:
-        """Returns the files that cannot be read, each with the reason and whether it is a wall."""
+        """Update the index. Return each unreadable file, the reason, and whether it is a `WallError`."""
         with self._connect() as index:
             index.executescript(_SCHEMA)
             if index.execute("SELECT stamp FROM folder").fetchall() != [(self._folder.stamp,)]:

@@ -1,4 +1,4 @@
-"""What every search provider is asked, and what it answers."""
+"""The interface of a search provider, and the loop that collects its results."""
 
 import datetime
 from abc import ABC, abstractmethod
@@ -31,9 +31,9 @@ class Query:
     excluded: Sites = NO_SITES
     snippets_only: bool = False
     remarks: list[WebError] = field(default_factory=list)
-    """A provider adds what was amiss with an answer that it still gave. It is kept in `search_detail`.
+    """A provider adds here what was wrong with an answer that it still gave. It is kept in `search_detail`.
 
-    With a status of failure, the claim is searched for again unless a passage is found.
+    If a remark's status is a failure and no passage is found, the claim is searched for again next time.
     """
 
     def too_late(self, date: str | None) -> bool:
@@ -56,7 +56,7 @@ class Provider(ABC):
     """Finds pages for a query. Threads share one. For an outside service, subclass `SearchService`."""
 
     page_size: ClassVar[int | None] = None
-    """Results in a reply, if replies cost money. One that is a little short then buys no other."""
+    """The results in a full reply, if replies cost money. A short one then leads to no extra request."""
     works_without_key: ClassVar[bool] = False
     """Whether a user may name it while its key is not set."""
 
@@ -66,11 +66,11 @@ class Provider(ABC):
     @classmethod
     @abstractmethod
     def missing_setting(cls, settings: WebSettings) -> str | None:
-        """The variable that is still to be set, if any."""
+        """Return the variable that is still to be set, if any."""
 
     @abstractmethod
     def replies(self, query: Query) -> Iterator[list[Result]]:
-        """The results of each reply in turn. It raises `WebError` for anything but an answer."""
+        """Yield the results of each reply in turn. Raise `WebError` for anything but an answer."""
 
 
 class SearchService(Service, Provider):
@@ -78,7 +78,7 @@ class SearchService(Service, Provider):
 
 
 def search(provider: Provider, query: Query) -> list[Result]:
-    """The best results that the query allows. Ranks are the engine's, so a result left out leaves a gap."""
+    """Return the best results that the query allows. Ranks are the engine's, so they may have gaps."""
     kept: list[Result] = []
     seen: dict[tuple[str, str], bool] = {}
     try:
@@ -92,7 +92,7 @@ def search(provider: Provider, query: Query) -> list[Result]:
         if not kept:
             raise
     if dropped := list(seen.values()).count(False):
-        reason = f"{provider.name}: {dropped} of {len(seen)} results had no address that can be used"
+        reason = f"{dropped} of {len(seen)} results had no address that can be used"
         if dropped == len(seen):
             raise WebError(reason)
         query.remarks.append(WebError(reason, Status.FOUND))
@@ -102,7 +102,7 @@ def search(provider: Provider, query: Query) -> list[Result]:
 def _new_results(
     reply: list[Result], seen: dict[tuple[str, str], bool], engine: str, query: Query
 ) -> Iterator[Result]:
-    """`seen` gains each result, and whether its address can be used."""
+    """Yield the allowed results that are new. `seen` records each one, and whether its address is usable."""
     for result in reply:
         usable = bool(result.url and result.read) or result.url.startswith(("http://", "https://"))
         usable = usable and len(result.url.encode()) <= MAX_URL_BYTES
@@ -119,13 +119,13 @@ def text_of(record: Json, name: str) -> str:
 
 
 def result_of(record: Json, query: Query, url: str, snippet: str, date: str = "") -> Result:
-    """A result from JSON, given the names that the service has for its fields."""
+    """Make a result from JSON, given the names that the service has for its fields."""
     title, snippet = (text_of(record, name)[:MAX_SNIPPET_CHARACTERS] for name in ("title", snippet))
     return Result(text_of(record, url), title, snippet, read_date(text_of(record, date), query.language))
 
 
 def fitted(query: Query, text: str, fits: Callable[[str], bool]) -> str:
-    """The text, if the engine takes that much. Otherwise stop words go first, and then the end."""
+    """Shorten a query until it `fits` the engine's limit: stop words go first, and then its last words."""
     if fits(text):
         return text
     words = without_stop_words(text, query.language).split()

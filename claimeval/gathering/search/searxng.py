@@ -29,9 +29,7 @@ class Searxng(SearchService):
             found = records(body, "results")
             if number == 1 and (silent := body.get("unresponsive_engines")):
                 engines = self.without_key(_named(silent))
-                query.remarks.append(
-                    WebError(f"{self.name}: engines did not answer ({engines})", Status.BLOCKED)
-                )
+                query.remarks.append(WebError(f"engines did not answer ({engines})", Status.BLOCKED))
                 if not found:
                     raise query.remarks[-1]
             yield [result_of(record, query, "url", "content", "publishedDate") for record in found]

@@ -1,12 +1,11 @@
 """Wikipedia in the claim's language, or any other MediaWiki."""
 
+import html
 import re
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
 from urllib.parse import quote
-
-from w3lib.html import remove_tags, replace_entities
 
 from claimeval.gathering.fetch import Page, fingerprint
 from claimeval.gathering.outcomes import Status, WebError
@@ -19,7 +18,7 @@ from claimeval.reading.documents.document import Block, Document, one_line
 
 MAX_QUERY_CHARACTERS = 300
 ARTICLES = 5
-"""All are one source, and each costs one of the minute's few requests."""
+"""How many are read for a claim. They count as one source, and each uses up part of the rate limit."""
 ANONYMOUS_PER_MINUTE = 10
 IDENTIFIED_PER_MINUTE = 200
 
@@ -31,6 +30,7 @@ _SEARCH_FIELDS = {
     "srqdprofile": "perfield_builder_relaxed",
 }
 _BUSY = ("ratelimited", "maxlag", "cirrussearch-too-busy-error")
+_HIGHLIGHT = re.compile(r"</?span\b[^<>]*>")
 _SEARCH_SYNTAX = re.compile(r"""(?<!\S)[-!]+|["*?~:\\]|\b(?:AND|OR|NOT)\b""")
 
 
@@ -64,14 +64,14 @@ class Wikipedia(SearchService):
         site = self.url.replace("{language}", language)
         answer = self.call("GET", f"{site}/w/api.php", params=fields).get("query")
         if not isinstance(answer, dict):
-            raise WebError(f"{self.name}: the reply is not MediaWiki's")
+            raise WebError("the reply is not MediaWiki's")
         return answer
 
     def _result(self, language: str, listed: Result) -> Result:
-        """It has no date: a hit's `timestamp` is the last edit."""
+        """Complete a search hit. It gets no date, since a hit's `timestamp` is that of the last edit."""
         site = self.public_url.replace("{language}", language)
         url = f"{site}/wiki/{quote(listed.title.replace(' ', '_'), safe='/:(),')}"
-        snippet = one_line(replace_entities(remove_tags(listed.snippet)))
+        snippet = one_line(html.unescape(_HIGHLIGHT.sub("", listed.snippet)))
         return Result(url, listed.title, snippet, read=partial(self._article, language, url, listed.title))
 
     def _article(self, language: str, url: str, title: str) -> Page:
@@ -79,7 +79,7 @@ class Wikipedia(SearchService):
         text = "".join(page.get("extract", "") for page in pages.values())
         blocks = tuple(_block(line) for line in map(one_line, text.splitlines()) if line.strip("= "))
         if not blocks:
-            raise WebError(f"{self.name}: the wiki gave no text for the article")
+            raise WebError("the wiki gave no text for the article")
         return Page(url, Document(blocks, title), fingerprint(text.encode(errors="replace")))
 
 
