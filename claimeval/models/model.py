@@ -2,9 +2,10 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, TypedDict
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from typing_extensions import TypedDict
 
 from claimeval.corpus import CLAIM, DOMAIN, Corpus, Floats, Scores
 from claimeval.models.verdicts import verdicts_by_score

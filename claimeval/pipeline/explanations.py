@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping
-from typing import Any, TypedDict, cast
+from typing import Any, cast
 
 import numpy as np
+from typing_extensions import TypedDict
 
 from claimeval.corpus import STANCES, word
 from claimeval.models.model import Breakdown, Contribution, Outcome, RulePull, SignalPull, Sum
@@ -27,9 +28,11 @@ class Passage(TypedDict):
     title: str | None
     text: str | None
     quote: str | None
+    """The words of a long passage that decided its stance."""
     stance: str
     predicted: bool
     confidence: float | None
+    """How sure the judge was, where the stance was predicted."""
     strength: float
     credibility: float | None
     copy_of: str | None
@@ -42,12 +45,17 @@ class Source(TypedDict):
     domain: str
     stance: str
     pull: float | None
+    """How far it moves the claim, toward true if positive. It is voice * share * credibility * weight."""
     voice: float | None
+    """Its vote, from -1 to 1."""
     share: float | None
+    """How much of that vote is its own, and not copied or one of a crowd."""
     weight: float | None
     copy_of: str | None
     follows: str | None
+    """A source that it seems to copy."""
     without: Outcome | None
+    """The outcome if this source were left out. Only the main sources have it."""
     credibility: float | None
     credibility_low: float | None
     credibility_high: float | None
@@ -59,12 +67,12 @@ class Source(TypedDict):
     passage_count: int
 
 
-class Side(TypedDict):
+class SideTotal(TypedDict):
     sources: int
     pull: float
 
 
-class Others(TypedDict):
+class OtherSources(TypedDict):
     count: int
     pull: float
 
@@ -73,6 +81,7 @@ class Related(TypedDict):
     id: str | None
     text: str | None
     relation: str
+    """repeats, negates or rival."""
     verdict: str | None
 
 
@@ -90,14 +99,16 @@ class Explanation(Outcome):
     classes: dict[str, float] | None
     reason: str
     decided_by: str | None
+    """In a word, what decided the verdict."""
     prior_only: bool
+    """Whether no evidence moved the claim."""
     model: str | None
     run: int | None
     stale: bool
     threshold: float | None
     sources: list[Source]
-    other_sources: Others
-    sides: dict[str, Side]
+    other_sources: OtherSources
+    sides: dict[str, SideTotal]
     related: list[Related]
     signals: list[SignalPull]
     sum: Sum | None

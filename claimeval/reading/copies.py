@@ -51,8 +51,10 @@ def copy_families(
         else:
             families[rows] = np.arange(*span)
 
+    spans = list(pairwise(np.unique([*starts, len(scope)]).tolist()))
     with ThreadPoolExecutor(2) as pool:
-        list(pool.map(number, pairwise(np.unique([*starts, len(scope)]).tolist())))
+        # Starting a thread takes as long as one claim's passages do.
+        list((pool.map if len(spans) > 1 else map)(number, spans))
     return families
 
 

@@ -1,6 +1,5 @@
 """Reasons for verdicts, verdicts that are not stored, and what to review next."""
 
-from collections.abc import Mapping
 from contextlib import nullcontext
 from typing import Any
 
@@ -11,13 +10,32 @@ from pydantic import Field, HttpUrl
 from claimeval.pipeline.browsing import page_answers
 from claimeval.pipeline.claim_review import claim_review
 from claimeval.pipeline.explain import explain
+from claimeval.pipeline.explanations import Explanation
 from claimeval.pipeline.paging import MAX_OFFSET
-from claimeval.pipeline.review import disputed_labels, label_effects, next_to_label
+from claimeval.pipeline.review import (
+    Dispute,
+    LabelEffects,
+    Suggestion,
+    disputed_labels,
+    label_effects,
+    next_to_label,
+)
 from claimeval.pipeline.weigh import weigh
-from claimeval.service.api.shapes import Body, Fraction, Omittable, Query, Reply, ScoredPage, Window, linked
+from claimeval.service.api.shapes import (
+    Body,
+    Fraction,
+    Linked,
+    Omittable,
+    Query,
+    Reply,
+    Window,
+    linked,
+    page_reply,
+    reply,
+)
 from claimeval.service.context import current_service, current_store, noting, slow_request
+from claimeval.store.browse import Answer
 from claimeval.store.rows import Side
-from claimeval.store.runs import VerdictChange
 from claimeval.store.store import Row
 
 blueprint = APIBlueprint("verdicts", __name__)
@@ -25,50 +43,7 @@ blueprint = APIBlueprint("verdicts", __name__)
 JSON_LD = "application/ld+json"
 
 
-class Quote(Reply):
-    id: str | None
-    url: str
-    title: str | None
-    text: str | None
-    quote: str | None = Field(description="The words of a long passage that decided its stance.")
-    stance: str | None
-    confidence: float | None = Field(description="How sure the judge was, where the stance was predicted.")
-
-
-class Source(Reply):
-    domain: str
-    stance: str
-    pull: float | None = Field(description="How far it moves the claim: toward true if positive.")
-    credibility: float | None
-    follows: str | None = Field(description="A source that it seems to copy.")
-    passages: list[Quote]
-
-
-class Related(Reply):
-    id: str | None
-    text: str | None
-    relation: str = Field(description="repeats, negates or rival.")
-    verdict: str | None
-
-
-class Explanation(Reply):
-    category: str
-    id: str | None
-    text: str | None
-    label: str | None
-    verdict: str | None
-    score: float | None
-    probability: float | None
-    prior_only: bool = Field(description="Whether no evidence moved the claim.")
-    stale: bool
-    reason: str
-    decided_by: str | None = Field(description="In a word, what decided the verdict.")
-    sources: list[Source]
-    related: list[Related]
-    notes: list[str]
-
-
-class Passage(Body):
+class GivenPassage(Body):
     url: str = Field(min_length=1, examples=["https://island-health.example/fruit"])
     text: str | None = None
     title: str | None = None
@@ -81,7 +56,7 @@ class Question(Body):
     id: str | None = None
     speaker: str | None = None
     group: str | None = None
-    evidence: list[Passage] = Field([], fail_fast=True)
+    evidence: list[GivenPassage] = Field([], fail_fast=True)
 
 
 class Questions(Body):
@@ -89,40 +64,11 @@ class Questions(Body):
     threshold: float | None = Field(None, ge=0.5, le=1)
 
 
-class Verdicts(Reply):
-    items: list[Explanation] = Field(description="One for each claim, in order.")
-
-
-class LabelEffects(Reply):
-    changes: list[VerdictChange]
-    complete: bool = Field(description="Whether every claim that shares a source with it was looked at.")
-
-
-class Answer(Reply):
-    object: str
-    value: str | None = Field(description="Null if every value is labelled false.")
-    probability: float | None
-
-
-class AnswerPage(ScoredPage):
-    items: list[Answer]
-
-
 class AnswerQuery(Window):
     q: Omittable[str] = Field(None, description="Part of the object's name.")
 
 
-class Suggestion(Reply):
-    id: str
-    text: str | None
-    reason: str
-
-
-class Suggestions(Reply):
-    items: list[Suggestion]
-
-
-class Disputes(Suggestions):
+class Disputes(Reply):
     notes: list[str] = Field(description="Says so if some labels could not be checked.")
 
 
@@ -146,8 +92,8 @@ class ClaimReview(Reply):
 
 
 @blueprint.get("/categories/<category>/claims/<id>/explanation")
-@blueprint.output(Explanation)
-def explain_claim(category: str, id: str) -> Mapping[str, Any]:
+@blueprint.output(reply(Explanation))
+def explain_claim(category: str, id: str) -> Explanation:
     """Explain a claim's verdict, with the quotes for and against."""
     return explain(current_store(), category, id)
 
@@ -168,8 +114,8 @@ def export_claim_review(category: str, id: str, query_data: ReviewAddress) -> Re
 
 @blueprint.post("/categories/<category>/verdicts")
 @blueprint.input(Questions)
-@blueprint.output(Verdicts)
-def weigh_claims(category: str, json_data: Questions) -> Row:
+@blueprint.output(page_reply(Explanation, Reply))
+def weigh_claims(category: str, json_data: Questions) -> dict[str, list[Explanation]]:
     """Weigh claims and their passages by the stored credibility. Nothing is stored."""
     to_judge = any(passage.stance is None for claim in json_data.claims for passage in claim.evidence)
     with slow_request() if to_judge else nullcontext():
@@ -177,31 +123,31 @@ def weigh_claims(category: str, json_data: Questions) -> Row:
 
 
 @blueprint.get("/categories/<category>/claims/<id>/label/effects")
-@blueprint.output(LabelEffects)
-def list_label_effects(category: str, id: str) -> Mapping[str, Any]:
+@blueprint.output(reply(LabelEffects))
+def list_label_effects(category: str, id: str) -> LabelEffects:
     """List the verdicts that a new label is likely to change at the next evaluation."""
     return label_effects(current_store(), category, id)
 
 
 @blueprint.get("/categories/<category>/answers")
 @blueprint.input(AnswerQuery, location="query")
-@blueprint.output(AnswerPage)
-def list_answers(category: str, query_data: AnswerQuery) -> Mapping[str, Any]:
+@blueprint.output(page_reply(Answer))
+def list_answers(category: str, query_data: AnswerQuery) -> Linked[Answer]:
     """List each object's best value. It is empty until imported assertions have been evaluated."""
     return linked(page_answers(current_store(), category, **query_data.model_dump()))
 
 
 @blueprint.get("/categories/<category>/next-to-label")
 @blueprint.input(Shortlist, location="query")
-@blueprint.output(Suggestions)
-def list_next_to_label(category: str, query_data: Shortlist) -> Row:
+@blueprint.output(page_reply(Suggestion, Reply))
+def list_next_to_label(category: str, query_data: Shortlist) -> dict[str, list[Suggestion]]:
     """List the claims to label next: close calls and spot checks, in turn."""
     return {"items": next_to_label(current_store(), category, query_data.limit)}
 
 
 @blueprint.get("/categories/<category>/disputed-labels")
 @blueprint.input(DisputeQuery, location="query")
-@blueprint.output(Disputes)
+@blueprint.output(page_reply(Dispute, Disputes))
 def list_disputed_labels(category: str, query_data: DisputeQuery) -> Row:
     """List the labels that the evidence speaks against."""
     with noting() as notes:

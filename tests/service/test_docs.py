@@ -85,6 +85,7 @@ def test_replies_fit_their_schemas(client, store, category, base):
     parts = ["", "/evaluations", "/evaluations/{number}", "/history", "/evidence/{id}"]
     parts += ["/claims", "/claims/{id}", "/claims/{id}/evidence"]
     parts += ["/domains", "/domains/{name}", "/domains/{name}/claims"]
+    parts += ["/claims/{id}/explanation", "/claims/{id}/label/effects", "/next-to-label"]
     for part in parts:
         template = path = "/api/categories/{category}" + part
         for blank, key in (keys | {"{number}": "1"}).items():
