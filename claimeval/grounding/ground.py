@@ -121,12 +121,7 @@ def _ground_all(
 ) -> list[tuple[int, Draft]]:
     budget = GroundingSettings.load().grounding_budget
     drafts: list[tuple[int, Draft]] = []
-    waiting = [
-        (position, typing)
-        for position, rule in rules.items()
-        if not _is_idle(rule, predicates, observations)
-        for typing in typings(rule, predicates)
-    ]
+    waiting = [(position, typing) for position, rule in rules.items() for typing in typings(rule, predicates)]
     spent = 0
     for may_close in (False, True):
         later = []
@@ -145,19 +140,6 @@ def _ground_all(
         # Priors go last, so that they cover what the other rules mention.
         waiting = sorted(later, key=lambda task: len(rules[task[0]].atoms) == 1)
     return drafts
-
-
-def _is_idle(rule: Rule, predicates: Predicates, observations: Observations) -> bool:
-    """Whether it needs a predicate that has no atoms, as the rules on labels do for new claims."""
-    if any(predicates[key].inferred and not predicates[key].dense for key in rule.uses):
-        return False  # even with no terms, such a rule settles which of those atoms exist
-    formula = rule.formula
-    atoms = formula.violation.holds if isinstance(formula, Logical) else formula.plain_atoms
-    return any(
-        not any(len(observations.of(predicate, kinds).values) for kinds in predicate.signatures)
-        for predicate in (predicates[atom.predicate] for atom in atoms)
-        if not predicate.inferred
-    )
 
 
 def _limit(rule: Rule, budget: int, left: int) -> Callable[[int], None]:

@@ -257,4 +257,4 @@ def _quotes(excerpt: Excerpt, rows: list[int], stance: str, breakdown: Breakdown
 
 
 def _picked(values: Mapping[str, Any], names: Collection[str]) -> dict[str, Any]:
-    return dict(zip(names, map(values.get, names), strict=True))
+    return {name: values.get(name) for name in names}

@@ -31,6 +31,7 @@ from claimeval.rules import Program
 from claimeval.store.excerpts import Excerpt
 from claimeval.store.runs import FORMAT, StoredRun
 
+SHIPPED = ("default", "with-priors")
 OUTDATED = "An earlier version made this run. Evaluate again for the default model's own figures."
 ONLY_STORED = "Some of your rules about claims apply only to stored claims."
 PARTIAL_SUMS = (
@@ -100,7 +101,7 @@ class DefaultModel(Model):
         return breakdowns
 
     def extend(self, excerpt: Excerpt, run: StoredRun, labelled: int | None = None) -> Scores | None:
-        if run.format != FORMAT or run.model not in ("default", "with-priors"):
+        if run.format != FORMAT or run.model not in SHIPPED:
             return None
         result, solved = self._as_new(excerpt.corpus, run, Repeats.find(excerpt.corpus), labelled)
         return result.scores(solved)
@@ -189,11 +190,16 @@ class DefaultModel(Model):
             threshold,
             Shifts.none(claims),
         )
-        solved = self._stages.claims(result.estimate.sums.solved, result.estimate.signals(inputs))
-        shifts = _shifts(self._stages, solved, expected_truth(result.estimate.chances), threshold)
-        return replace(result, shifts=shifts), solved.with_values(
+        solved = result.estimate.sums.solved.with_values(
             EVIDENCE, credible=np.where(corpus.present(EVIDENCE), rated, np.nan)
         )
+        tied = corpus.labelled | inputs.groups.competes | ~repeats.is_first
+        if run.model in SHIPPED and not tied.any():
+            # Step 3 would only copy each claim's chance.
+            return result, solved
+        ruled = self._stages.claims(result.estimate.sums.solved, result.estimate.signals(inputs))
+        shifts = _shifts(self._stages, ruled, expected_truth(result.estimate.chances), threshold)
+        return replace(result, shifts=shifts), solved
 
     def _weigh(
         self,
