@@ -101,6 +101,9 @@ def _documented(name: str, describe: Callable[..., Row]) -> type[BaseModel]:
         def model_json_schema(cls, *_: Any, **options: Any) -> Row:
             return describe(**options)
 
+        def model_dump(self, **_: Any) -> Any:
+            return self.root
+
     return create_model(name, __base__=Unchecked)
 
 
