@@ -40,7 +40,7 @@ class PlattScaling:
             _terms(held_out[known], spread),
             (labels[known] == 1).astype(float),
             prior=np.array([0.0, 1.0, 0.0]),
-            firmness=np.array([0.5, 0.5, 2.0]),
+            precision=np.array([0.5, 0.5, 2.0]),
             floor=np.array([-np.inf, 0.0, 0.0]),
         )
         intercept, slope, step = weights.tolist()
@@ -58,22 +58,24 @@ def logit(chance: float) -> float:
     return float(np.log(chance / (1 - chance)))
 
 
-def fit_logistic(features: Floats, targets: Floats, prior: Floats, firmness: Floats, floor: Floats) -> Floats:
+def fit_logistic(
+    features: Floats, targets: Floats, prior: Floats, precision: Floats, floor: Floats
+) -> Floats:
     """Logistic regression by projected Newton steps.
 
-    Each weight has a normal prior with mean `prior` and precision `firmness`. None goes below its `floor`.
+    Each weight has a normal prior with its mean in `prior` and its `precision`. None goes below its `floor`.
     """
 
     def loss(weights: Floats) -> float:
         log_odds = features @ weights
-        surprise = np.sum(np.logaddexp(0, log_odds) - targets * log_odds)
-        return float(surprise + firmness @ (weights - prior) ** 2 / 2)
+        log_loss = np.sum(np.logaddexp(0, log_odds) - targets * log_odds)
+        return float(log_loss + precision @ (weights - prior) ** 2 / 2)
 
     weights = np.maximum(prior, floor)
     for _ in range(_MAX_STEPS):
         chances = sigmoid(features @ weights)
-        gradient = features.T @ (chances - targets) + firmness * (weights - prior)
-        hessian = _curvature(features, weights, firmness)
+        gradient = features.T @ (chances - targets) + precision * (weights - prior)
+        hessian = _curvature(features, weights, precision)
         free = (weights > floor) | (gradient < 0)
         step = np.zeros(len(weights))
         step[free] = np.linalg.solve(hessian[np.ix_(free, free)], gradient[free])
@@ -86,14 +88,14 @@ def fit_logistic(features: Floats, targets: Floats, prior: Floats, firmness: Flo
     return weights
 
 
-def standard_errors(features: Floats, weights: Floats, firmness: Floats) -> Floats:
+def standard_errors(features: Floats, weights: Floats, precision: Floats) -> Floats:
     """Of the weights that `fit_logistic` found."""
-    return np.sqrt(np.linalg.inv(_curvature(features, weights, firmness)).diagonal())
+    return np.sqrt(np.linalg.inv(_curvature(features, weights, precision)).diagonal())
 
 
-def _curvature(features: Floats, weights: Floats, firmness: Floats) -> Floats:
+def _curvature(features: Floats, weights: Floats, precision: Floats) -> Floats:
     chances = sigmoid(features @ weights)
-    return np.asarray((features.T * (chances * (1 - chances))) @ features + np.diag(firmness))
+    return np.asarray((features.T * (chances * (1 - chances))) @ features + np.diag(precision))
 
 
 def _terms(scores: Floats, spread: float) -> Floats:

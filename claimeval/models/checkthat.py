@@ -88,10 +88,10 @@ def _class_chances(features: Features, label: Floats) -> Floats:
 def _best_power(held_out_votes: Floats, right: Ints) -> float:
     """Temperature scaling (Guo et al., 2017). It keeps the classes' order, and here only lowers certainty."""
 
-    def surprise(power: float) -> float:
+    def log_loss(power: float) -> float:
         return float(-np.log(_softened(held_out_votes, power)[np.arange(len(right)), right]).sum())
 
-    return float(minimize_scalar(surprise, bounds=(0.05, 1), method="bounded").x)
+    return float(minimize_scalar(log_loss, bounds=(0.05, 1), method="bounded").x)
 
 
 def _softened(votes: Floats, power: float) -> Floats:

@@ -142,9 +142,9 @@ def number(value: Any) -> float | None:
 
 def by_source(corpus: Corpus, claim: int, of_passages: Floats) -> dict[int, Contribution]:
     """The pulls of a claim's passages, added up for each source."""
-    heard = corpus.usable & (corpus.evidence_claim == claim)
-    domains = corpus.evidence_domain[heard]
-    totals = np.bincount(domains, of_passages[heard])
+    rows = corpus.usable & (corpus.evidence_claim == claim)
+    domains = corpus.evidence_domain[rows]
+    totals = np.bincount(domains, of_passages[rows])
     return {domain: Contribution(number(totals[domain])) for domain in np.unique(domains).tolist()}
 
 

@@ -53,8 +53,8 @@ def minimise(problem: Prepared) -> Floats:
 def _squared_costs(rows: Rows, levels: Levels) -> Iterator[cp.Expression]:
     """What both sides of a row share is a plain square, which needs no inequality."""
     shared = np.minimum(rows.below, rows.above) * (rows.low == rows.high)
-    if (springs := shared > 0).any():
-        yield shared[springs] @ cp.square(levels(rows, springs) - rows.low[springs])
+    if (two_sided := shared > 0).any():
+        yield shared[two_sided] @ cp.square(levels(rows, two_sided) - rows.low[two_sided])
     rest = replace(rows, below=rows.below - shared, above=rows.above - shared)
     yield from (weights @ cp.square(cp.pos(excess)) for weights, excess in _sides(rest, levels))
 

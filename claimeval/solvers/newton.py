@@ -85,8 +85,8 @@ class _Descent:
         raise InfeasibleError
 
     def _descend(self, rows: Rows, lower: Floats, upper: Floats, start: Floats, tolerance: float) -> Floats:
-        stiffness = squares(self._matrix) @ np.maximum(rows.below, rows.above)
-        allowed = tolerance + _ROUNDING * stiffness * np.maximum(np.abs(lower), np.abs(upper))
+        curvature = squares(self._matrix) @ np.maximum(rows.below, rows.above)
+        allowed = tolerance + _ROUNDING * curvature * np.maximum(np.abs(lower), np.abs(upper))
         point, movable = _Point(rows, self._transposed, np.clip(start, lower, upper)), lower < upper
         damping, first = 0.0, None
         for _ in range(MAX_STEPS):
@@ -98,7 +98,7 @@ class _Descent:
             size = float(np.linalg.norm(slopes))
             first = first or size
             extra, precision = (
-                max(damping, 1e-13) * stiffness + 1e-30,
+                max(damping, 1e-13) * curvature + 1e-30,
                 min(_ROUGHEST_STEP, np.sqrt(size / first)),
             )
             hessian, weights = self._hessian(point.weights)
@@ -114,10 +114,10 @@ class _Descent:
 
     def _hessian(self, weights: Floats) -> tuple[Hessian, Floats]:
         """Slack hinges have no weight. Where they are most of the rows, they are left out."""
-        taut = weights > 0
-        if np.count_nonzero(taut) >= _WORTH_SELECTING * len(taut):
+        active = weights > 0
+        if np.count_nonzero(active) >= _WORTH_SELECTING * len(active):
             return self._whole_hessian, weights
-        rows = np.flatnonzero(taut)
+        rows = np.flatnonzero(active)
         return Hessian(self._matrix[rows]), weights[rows]
 
     @cached_property

@@ -1,7 +1,7 @@
 """Takes out variables that only pass a value along, such as a passage between its page and its claim.
 
-Such a variable stands in one square that ties it to another variable, and in at most one other row. The two
-act as springs in series: like one row between their far ends, with weight ab / (a + b). This is exact as
+Such a variable stands in one square that ties it to another variable, and in at most one other row. With
+weights a and b, the two equal one row between their far ends with weight ab / (a + b). This is exact as
 long as the variable stays within its bounds, which the caller checks afterwards.
 """
 
@@ -22,11 +22,11 @@ _WORTH_A_PASS = 0.05
 
 @dataclass(frozen=True)
 class _Link:
-    """The rows that replace those in which `variables` stood, and how far each row's force moves its one."""
+    """The rows that replace those in which `variables` stood, and how far a row's slope moves each."""
 
     block: Block
     variables: Ints
-    compliance: Numbers
+    response: Numbers
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class Elimination:
         for link in self.links:
             excess, weights = link.block.excess(values)
             excess *= weights
-            excess *= link.compliance
+            excess *= link.response
             np.subtract.at(values, link.variables, excess)
 
 
@@ -99,7 +99,7 @@ def _eliminated(
     ties = blocks[position]
     own, partner = ties.entries[end], ties.entries[1 - end]
     rest, slope = ties.low / own.coefficients, -partner.coefficients / own.coefficients
-    stiffness = ties.above * own.coefficients**2
+    curvature = ties.above * own.coefficients**2
     tie_of = np.full(count, -1, dtype=np.int32)
     tie_of[own.variables] = np.where(chosen, np.arange(ties.size, dtype=np.int32), -1)
     left, links = [], []
@@ -116,15 +116,15 @@ def _eliminated(
         gone = rows.entries[hit[0]]
         tie = tie_of[gone.variables].astype(np.int64)
         instead = Entries(partner.variables[tie], gone.coefficients * at(slope, tie))
-        shift, compliance = gone.coefficients * at(rest, tie), gone.coefficients / at(stiffness, tie)
+        shift, response = gone.coefficients * at(rest, tie), gone.coefficients / at(curvature, tie)
         link = Block(
             (*rows.entries[: hit[0]], instead, *rows.entries[hit[0] + 1 :]),
             rows.size,
             rows.low - shift,
             rows.high - shift,
-            *(weight / (1 + weight * compliance * gone.coefficients) for weight in (rows.below, rows.above)),
+            *(weight / (1 + weight * response * gone.coefficients) for weight in (rows.below, rows.above)),
         )
-        links.append(_Link(link, gone.variables, compliance))
+        links.append(_Link(link, gone.variables, response))
         left += [block.take(~linked), _without_repeats(link, count)]
     out = tie_of[own.variables] >= 0
     taken: Mask | slice = slice(None) if out.all() else out

@@ -24,13 +24,14 @@ MOST_ERROR = 0.5
 """The relative error of log-odds that rest on ten labels or fewer. It falls with the root of their number."""
 MANY_LABELS = 1_000
 
-_BASE_FIRMNESS = 2.0
-_SCALE_FIRMNESS = 2.0
-_SIGNAL_FIRMNESS = 8.0
+# The precisions of the priors on the regression's weights.
+_BASE_PRECISION = 2.0
+_SCALE_PRECISION = 2.0
+_SIGNAL_PRECISION = 8.0
 _FIXED = 1e12
 
 Leans = Mapping[str, Floats]
-"""By signal, for each claim: a lean toward true, and one toward half-true."""
+"""By signal, its two regressions' outputs for each claim: one toward true, and one toward half-true."""
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,7 @@ class Calibration:
         decided, labelled = (labels == 0) | (labels == 1), ~np.isnan(labels)
         toward_true = {name: values[:, 0] for name, values in leans.items()}
         base, scale, weights = _regress(
-            labels, decided, alone, logit(base_rate), balance, _SCALE_FIRMNESS, toward_true
+            labels, decided, alone, logit(base_rate), balance, _SCALE_PRECISION, toward_true
         )
         two_classes = cls(
             base, scale, MOST_ERROR * float(np.sqrt(LEAST_LABELS / labelled.sum())), True, weights
@@ -113,25 +114,25 @@ def _ends(log_odds: Floats) -> Floats:
 
 
 def _regress(
-    targets: Floats, rows: Mask, ones: Mask, base: float, main: Floats, main_firmness: float, leans: Leans
+    targets: Floats, rows: Mask, ones: Mask, base: float, main: Floats, main_precision: float, leans: Leans
 ) -> tuple[float, float, dict[str, float]]:
     """The intercept, the weight of `main`, and the weights of the leans that help."""
     features = np.column_stack([ones, main, *leans.values()])[rows]
     squares = (features[:, 2:] ** 2).sum(axis=0) / max(len(features), 1)
-    firmness = np.array([_BASE_FIRMNESS, main_firmness, *(_SIGNAL_FIRMNESS * squares + 1e-6)])
+    precision = np.array([_BASE_PRECISION, main_precision, *(_SIGNAL_PRECISION * squares + 1e-6)])
     weights = fit_logistic(
         features,
         targets[rows],
         prior=np.array([base, 1.0, *[0.0] * len(leans)]),
-        firmness=firmness,
+        precision=precision,
         floor=np.array([-np.inf, LEAST_SCALE, *[0.0] * len(leans)]),
     )
-    merits = weights[2:] / standard_errors(features, weights, firmness)[2:]
+    merits = weights[2:] / standard_errors(features, weights, precision)[2:]
     # With few labels, one of several signals easily looks good by luck, and its weight is then large.
     needed = 1 if len(features) >= MANY_LABELS else 3
     if len(leans) and merits.min() < needed:
         weakest = list(leans)[merits.argmin()]
         others = {name: values for name, values in leans.items() if name != weakest}
-        return _regress(targets, rows, ones, base, main, main_firmness, others)
+        return _regress(targets, rows, ones, base, main, main_precision, others)
     intercept, main_weight, *signal_weights = weights.tolist()
     return intercept, main_weight, dict(zip(leans, signal_weights, strict=True))

@@ -17,11 +17,11 @@ from claimeval.models.default.votes import Votes
 
 LEAST_RATE = 1 / 3
 """A source follows another if it repeats this much of its errors, beyond chance."""
-LEAST_SURPRISE = 7.0
+LEAST_DIVERGENCE = 7.0
 """In nats: independent sources share so many errors about once in a thousand pairs."""
 LEAST_TEXTS, LEAST_TEXT_RATE = 2, 0.6
 """Or if it has the same text on so many claims, and on this share of those on which both vote."""
-LOCKSTEP = 0.6
+LEAST_AGREEMENT = 0.6
 MOST_RATE = 0.99
 MOST_LEADERS = 20
 DENSE = 20
@@ -91,7 +91,7 @@ class _Matches:
         return np.asarray((left @ sparse.csr_array((second, *self._right), self._shape[::-1])).toarray())
 
 
-class Comparison:
+class SourcePairs:
     """Compares the most active sources in pairs. Matrices have a row and a column for each of them."""
 
     def __init__(self, votes: Votes, groups: Groups, name_order: Ints) -> None:
@@ -116,11 +116,11 @@ class Comparison:
     def first_shares(self, doubt: Floats) -> Floats:
         """Each vote's share before the truth is known.
 
-        Sources that seldom part, even where the others `doubt` their answer, divide one vote among them.
+        Sources that seldom disagree, even where the others `doubt` their answer, divide one vote among them.
         """
         answer, ones = self._votes.answer, np.ones(len(self._rows))
         together = self._answers.sums(doubt[self._rows])
-        alike = together >= LOCKSTEP * (together + self._apart + 3)
+        alike = together >= LEAST_AGREEMENT * (together + self._apart + 3)
         np.fill_diagonal(alike, False)
         shares = np.ones(len(doubt))
         if alike.any():
@@ -139,11 +139,11 @@ class Comparison:
         lucky = (self._questions.sums(errors, chance[self._rows])[pairs] + 0.5) / (seen + 1)
         repeated = np.minimum(shared / np.maximum(seen, 1), 1)
         # The relative entropy of the two rates. SciPy's would add an import to every evaluation.
-        surprise = seen * sum(
+        divergence = seen * sum(
             p * np.log(np.maximum(p, 1e-300) / q) for p, q in ((repeated, lucky), (1 - repeated, 1 - lucky))
         )
         rates = (shared / (seen + 0.5) - lucky) / (1 - lucky)
-        rates = np.where((surprise >= LEAST_SURPRISE) & (rates >= LEAST_RATE), rates, 0)
+        rates = np.where((divergence >= LEAST_DIVERGENCE) & (rates >= LEAST_RATE), rates, 0)
         return self._ordered([(*pairs, rates), (*pairs[::-1], rates)], reputation, trusted)
 
     @cached_property

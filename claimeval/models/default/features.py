@@ -68,12 +68,14 @@ def _of_passages(corpus: Corpus, rows: Ints, families: Ints) -> dict[str, sparse
         part = slice(*np.searchsorted(claim, [first, last]))
         words = hash_words([f"{titles[row] or ''} {texts[row] or ''}" for row in rows[part].tolist()])
         own = claim[part] - first
-        echoed, overlap[part] = _echoes(words, own, hash_words(corpus.column(CLAIM, "text")[first:last]))
+        in_claim, overlap[part] = _claim_words(
+            words, own, hash_words(corpus.column(CLAIM, "text")[first:last])
+        )
         relevance = LEAST_RELEVANCE + (2 * overlap[part]) ** 2
         owners, grams = with_pairs(words.owners, words.hashes)
         passages.append(_counts(own[owners], grams, (share[part] * relevance)[owners], last - first))
         # With the claim's own words blanked, what is left is how people talk about it.
-        _, grams = with_pairs(words.owners, np.where(echoed, np.uint64(1), words.hashes))
+        _, grams = with_pairs(words.owners, np.where(in_claim, np.uint64(1), words.hashes))
         phrasing.append(_counts(own[owners], grams, share[part][owners], last - first))
 
     ranks = np.array([rank or UNRANKED for rank in corpus.column(DOMAIN, "rank")], dtype=float)
@@ -100,15 +102,15 @@ def _of_results(
     )
 
 
-def _echoes(words: HashedWords, claim: Ints, of_claims: HashedWords) -> tuple[Mask, Floats]:
+def _claim_words(words: HashedWords, claim: Ints, of_claims: HashedWords) -> tuple[Mask, Floats]:
     """The words that are in their passage's claim, and the share of that claim that each passage has."""
     owners = words.owners
     wanted = combine(of_claims.owners.astype(np.uint64), of_claims.hashes)
-    echoed = np.isin(combine(claim[owners].astype(np.uint64), words.hashes), wanted)
-    echoes = combine(owners[echoed].astype(np.uint64), words.hashes[echoed])
-    _, distinct = np.unique(echoes, return_index=True)
-    found = np.bincount(owners[echoed][distinct], minlength=len(claim))
-    return echoed, found / np.maximum(of_claims.counts[claim], 1)
+    in_claim = np.isin(combine(claim[owners].astype(np.uint64), words.hashes), wanted)
+    occurrences = combine(owners[in_claim].astype(np.uint64), words.hashes[in_claim])
+    _, distinct = np.unique(occurrences, return_index=True)
+    found = np.bincount(owners[in_claim][distinct], minlength=len(claim))
+    return in_claim, found / np.maximum(of_claims.counts[claim], 1)
 
 
 def _levels(claim: Ints, measures: Sequence[Floats], claims: int) -> sparse.csr_array:

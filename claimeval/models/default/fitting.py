@@ -11,7 +11,7 @@ from claimeval.models.calibration import can_calibrate, sigmoid
 from claimeval.models.default.chances import Calibration
 from claimeval.models.default.groups import Groups
 from claimeval.models.default.prediction import Estimate, calibrate, emphasis, sum_votes
-from claimeval.models.default.records import RecordKeeper, Records
+from claimeval.models.default.records import RecordLearner, Records
 from claimeval.models.default.repeats import Repeats
 from claimeval.models.default.signals import learn_signals, signals_of
 from claimeval.models.default.sources import Shared, Sources
@@ -33,17 +33,17 @@ class Fitting:
         # A claim counts once, however often it is repeated.
         self._label = self.inputs.repeats.counted_labels(corpus.label)
         self._counted = self._votes.take(self.inputs.repeats.is_first[self._votes.claim])
-        self._keeper = RecordKeeper(corpus, self._counted, self.inputs.groups)
-        self._records = self._keeper.learn(self._label)
+        self._learner = RecordLearner(corpus, self._counted, self.inputs.groups)
+        self._records = self._learner.learn(self._label)
 
         groups, claims = self.inputs.groups, corpus.count(CLAIM)
-        balance, head_start = np.zeros((2, claims))
+        balance, group_prior = np.zeros((2, claims))
         folds = stable_folds(corpus) if can_calibrate(self._label) else np.zeros(claims, dtype=np.int64)
         leans, self.fitted = learn_signals(corpus, self.inputs.families, folds, signals_of(stages.program))
         if can_calibrate(self._label):
-            balance, head_start = self._held_out(stages.quickly(), folds)
+            balance, group_prior = self._held_out(stages.quickly(), folds)
         nothing = np.zeros(claims, dtype=bool)
-        lead = groups.log_odds(balance + head_start * groups.competes, nothing)
+        lead = groups.log_odds(balance + group_prior * groups.competes, nothing)
         self.calibration = Calibration.fit(
             self._label, lead, ~groups.competes, leans, self._records.base_rate
         )
@@ -51,7 +51,7 @@ class Fitting:
         self._signals = sum(self.signal_pulls.values(), np.zeros(claims))
         self._middle = self.calibration.middle(leans, claims)
 
-        own = np.where(groups.competes, head_start, self.calibration.base) + self._signals
+        own = np.where(groups.competes, group_prior, self.calibration.base) + self._signals
         own += self.calibration.scale * balance
         chance = sigmoid(groups.log_odds(own * self.calibration.caution(own, groups), nothing))
         checked = self.inputs.repeats.spread(np.where(np.isnan(self._label), np.nan, chance))
@@ -88,8 +88,8 @@ class Fitting:
         return sources, calibrate(self.inputs, sums, sources, self.calibration, self._signals, self._middle)
 
     def _held_out(self, stages: Stages, folds: Ints) -> tuple[Floats, Floats]:
-        """The balance and head start of each claim, with the sources learned without its fold."""
-        balance, head_start = np.zeros((2, len(folds)))
+        """The balance and group prior of each claim, with the sources learned without its fold."""
+        balance, group_prior = np.zeros((2, len(folds)))
         needed = self.inputs.groups.total(~np.isnan(self._label)) > 0
         if self.inputs.corpus.count(EVIDENCE) > MANY_PASSAGES and needed.sum() >= ENOUGH_FOR_TWO_FOLDS:
             folds = folds % 2
@@ -97,12 +97,12 @@ class Fitting:
             hidden = folds == fold
             label = np.where(hidden, np.nan, self._label)
             inputs = replace(self.inputs, corpus=replace(self.inputs.corpus, label=label))
-            records = self._keeper.learn(label)
+            records = self._learner.learn(label)
             solved = stages.sources(inputs.corpus, self._observed(records, label))
             sources, votes = self._sources_and_votes(solved, records)
             sums = sum_votes(stages, inputs, votes.take((hidden & needed)[votes.claim]), sources, solved)
-            balance[hidden], head_start[hidden] = sums.balance[hidden], sums.head_start[hidden]
-        return balance, head_start
+            balance[hidden], group_prior[hidden] = sums.balance[hidden], sums.group_prior[hidden]
+        return balance, group_prior
 
     def _observed(self, records: Records, label: Floats) -> dict[str, Facts]:
         """The signals of step 1, in which For and Against have only the votes on labelled claims."""

@@ -69,7 +69,7 @@ class Groups:
         others = np.maximum(self.total(mass) - mass + np.exp(-top), 1e-15)
         return np.where(self.competes, own - top - np.log(others), own)
 
-    def head_start(self, backed: Mask, false_spread: float, class_shares: Sequence[float]) -> Floats:
+    def group_prior(self, backed: Mask, false_spread: float, class_shares: Sequence[float]) -> Floats:
         """Each competing claim's own log-odds before its votes are counted.
 
         Wrong votes spread over 1 / `false_spread` answers, any of which may be true. The claims that no

@@ -16,7 +16,7 @@ from claimeval.models.default.sources import Sources
 from claimeval.models.default.stages import Stages
 from claimeval.models.default.votes import Inputs, Votes, crowd_shares, originals
 
-FAINT = 1e-3
+NEGLIGIBLE = 1e-3
 """Less than this is a solver's rounding, and counts as nothing."""
 LOG_ODDS_PER_SUM = 2 * LOG_ODDS_PER_TRUST
 """The shipped rules make SupportSum and DenialSum half of what the votes add up to."""
@@ -39,9 +39,11 @@ class Sums:
     contribution: Floats
     """For each vote, in log-odds before calibration."""
     has_say: Mask
+    """For each vote: its source has enough trust and credibility to count."""
     balance: Floats
     """For each claim: its support less its denial, in log-odds before calibration."""
-    head_start: Floats
+    group_prior: Floats
+    """For each claim that has rivals: its log-odds before its votes."""
     signals: dict[str, Facts]
     solved: Inference
 
@@ -88,7 +90,7 @@ def sum_votes(
     factor = sources.confusion.of_votes(votes, inputs.groups) if sources.confusion else np.ones(len(domain))
     factor[_vouched(corpus, votes, sources)] /= min(scale, 1)
     weight = factor * sources.weights[denies, domain]
-    has_say = sources.credibility[domain] * weight > FAINT
+    has_say = sources.credibility[domain] * weight > NEGLIGIBLE
     force = np.abs(votes.amount) * sources.credibility[domain] * weight * has_say
 
     in_crowd = sources.in_crowd[domain]
@@ -121,7 +123,7 @@ def sum_votes(
     contribution = np.sign(votes.amount) * force * share * taken
     backed = np.bincount(votes.claim[votes.amount > 0], minlength=len(nothing)) > 0
     class_shares = sources.confusion.class_shares if sources.confusion else ()
-    head_start = inputs.groups.head_start(backed, sources.false_spread, class_shares)
+    group_prior = inputs.groups.group_prior(backed, sources.false_spread, class_shares)
     solved = solved.with_values(
         CLAIM, supportsum=sides[0] / LOG_ODDS_PER_SUM, denialsum=sides[1] / LOG_ODDS_PER_SUM
     )
@@ -134,7 +136,7 @@ def sum_votes(
         contribution,
         has_say & (taken > 0),
         balance,
-        head_start,
+        group_prior,
         signals,
         solved,
     )
@@ -143,13 +145,13 @@ def sum_votes(
 def calibrate(
     inputs: Inputs, sums: Sums, sources: Sources, calibration: Calibration, signals: Floats, middle: Floats
 ) -> Estimate:
-    """`signals` is their total in log-odds for each claim."""
+    """Turn the sums into log-odds. `signals` is the signals' total for each claim, also in log-odds."""
     corpus, groups, votes = inputs.corpus, inputs.groups, sums.votes
     # Without labels, the share of true claims is known only for the sources that it was estimated with.
     base_share = (
         1.0 if calibration.calibrated else experienced_share(votes, sources.experienced, len(signals))
     )
-    base = np.where(groups.competes, sums.head_start, calibration.base * base_share)
+    base = np.where(groups.competes, sums.group_prior, calibration.base * base_share)
     counted = sums.contribution != 0
     known = ~sources.in_crowd | (sources.credibility > sources.rates.reputation + RAISED_BY_A_RULE)
     voters, known_voters = (
@@ -167,9 +169,9 @@ def calibrate(
 def emphasis(corpus: Corpus, of_passages: Floats, of_domains: Floats) -> Floats:
     """Each passage's credibility over its source's: 1, unless a rating or a rule sets it apart."""
     of_source = of_domains[corpus.evidence_domain]
-    apart = (np.abs(of_passages - of_source) > FAINT) & (of_source > FAINT)
+    apart = (np.abs(of_passages - of_source) > NEGLIGIBLE) & (of_source > NEGLIGIBLE)
     ratio = np.divide(of_passages, of_source, out=np.ones(len(of_source)), where=apart)
-    return np.where(ratio > FAINT, ratio, 0.0)
+    return np.where(ratio > NEGLIGIBLE, ratio, 0.0)
 
 
 def copied_passages(inputs: Inputs, sums: Sums) -> tuple[Ints, Ints]:
@@ -186,7 +188,7 @@ def copied_passages(inputs: Inputs, sums: Sums) -> tuple[Ints, Ints]:
 def _vouched(corpus: Corpus, votes: Votes, sources: Sources) -> Mask:
     """The votes that calibration may not scale down. Trust in a source says nothing of a predicted stance."""
     # A source that was trusted after the run has its old credibility and weights still.
-    vouched = ((corpus.trust == 1) & (sources.credibility > 1 - FAINT))[votes.domain]
+    vouched = ((corpus.trust == 1) & (sources.credibility > 1 - NEGLIGIBLE))[votes.domain]
     if len(rows := np.flatnonzero(vouched)):
         vouched[rows] = [
             stance is not None for stance in corpus.values(EVIDENCE, "stance", votes.passage[rows])

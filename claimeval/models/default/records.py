@@ -11,7 +11,7 @@ import numpy as np
 from claimeval.corpus import DOMAIN, Corpus, Floats, Ints, Mask, Words
 from claimeval.models.calibration import LEAST_LABELS, logit, sigmoid
 from claimeval.models.default.confusion import Confusion
-from claimeval.models.default.dependence import Comparison, Follows
+from claimeval.models.default.dependence import Follows, SourcePairs
 from claimeval.models.default.groups import Groups
 from claimeval.models.default.rates import (
     LOG_ODDS_PER_TRUST,
@@ -37,7 +37,7 @@ LEAST_UNLABELLED_WEIGHT = 0.05
 UNLABELLED_FOR_NEW_SOURCES = 0.2
 CLAIMS_FOR_A_CONTEST = 10
 """Each contested claim lets this many of a source's unlabelled claims count."""
-HEAD_START = 4.0
+GROUP_PRIOR = 4.0
 """While records are learned, one of the claims that sources back in a group is taken to be true."""
 ROUNDS = (10, 5, 30)
 """Of expectation maximisation. Followers are found anew after each batch."""
@@ -63,14 +63,14 @@ class Records:
     false_spread: float
 
 
-class RecordKeeper:
+class RecordLearner:
     """Learns the records from one set of votes, under any labels."""
 
     def __init__(self, corpus: Corpus, votes: Votes, groups: Groups) -> None:
         self._votes, self._groups, self._sources = votes, groups, corpus.count(DOMAIN)
         self._trusted, self._held = corpus.trust == 1, ~np.isnan(corpus.trust)
         self._trust, self._rating = corpus.trust, np.where(self._held, corpus.trust, ratings(corpus, DOMAIN))
-        self._comparison = Comparison(votes, groups, corpus.name_order())
+        self._pairs = SourcePairs(votes, groups, corpus.name_order())
         self._picks = groups.competes[votes.claim] & (votes.amount > 0)
         # A text that many sources carry earns them one record between them.
         self._copy_shares = 1 / np.bincount(votes.family)[votes.family]
@@ -86,7 +86,7 @@ class RecordKeeper:
         )
         contests = self._by_source(self._copy_shares * self._contested)
         self._recurrence = self._recurring(contests)
-        self._seasoned = (
+        self._often_contested = (
             self._by_source(self._copy_shares * self._contested * (self._recurrence > 0.5)) >= EXPERIENCE
         )
 
@@ -106,9 +106,9 @@ class RecordKeeper:
         labelled_mass, ceiling = self._mass * on_label * ~self._held[votes.domain], _ceiling(labelled, right)
         of_labelled, base_weights = self._counter(labelled_mass), self._base_weights(label)
 
-        # The start is wary, since a ring that wins the first rounds looks accurate ever after: sources that
-        # seldom part count as one, and all without a labelled record as a crowd.
-        apart = self._comparison.first_shares(np.where(on_label, ~agrees, 1 - self._vote_share))
+        # Copiers that win the first rounds look accurate ever after. So at first, sources that seldom
+        # disagree count as one, and all without a labelled record count as a crowd.
+        apart = self._pairs.first_shares(np.where(on_label, ~agrees, 1 - self._vote_share))
         rates, experienced = Rates.starting(new_source, self._rating), np.zeros(self._sources, dtype=bool)
         own, spread = np.minimum(self._copy_shares, apart), self._false_spread(apart)
         shares, truth, base_rate = even_shares(votes, own, unproven), np.full(len(label), 0.5), 0.5
@@ -116,7 +116,7 @@ class RecordKeeper:
             base_share = experienced_share(votes, experienced, len(label)) if few_labels else 1.0
             mean_spread = 1 - (1 - spread) * self._picking
             for _ in range(rounds):
-                prior = np.where(groups.competes, HEAD_START * self._backed, base_share * logit(base_rate))
+                prior = np.where(groups.competes, GROUP_PRIOR * self._backed, base_share * logit(base_rate))
                 before, truth = truth, np.where(decided, label, self._truth(rates, shares, prior, label))
                 base_rate = float((base_weights @ truth + 1) / (base_weights.sum() + 2))
                 new_source = _new_source(of_new_sources.count(truth, 1.0), PRIOR_ACCURACY * few_labels)
@@ -125,7 +125,7 @@ class RecordKeeper:
                 rates = rates.plus(of_labelled.count(truth, spread))
                 if np.abs(truth - before).sum() <= CONVERGED * len(truth):
                     break
-            experienced = self._seasoned & (rates.worth.max(axis=0) > 0)
+            experienced = self._often_contested & (rates.worth.max(axis=0) > 0)
             follows = self._followers(truth, label, rates)
             own = self._copy_shares * follows.own_shares(votes)
             shares, spread = (
@@ -150,7 +150,7 @@ class RecordKeeper:
         votes = self._votes
         say = (LOG_ODDS_PER_TRUST * rates.reputation * rates.worth).ravel()
         say = say[votes.domain + self._sources * (votes.amount < 0)]
-        # Vague truths give vague records, and those vaguer truths, until no source has a say.
+        # Without a floor, uncertain truths and uncertain records weaken each other until no vote counts.
         say *= max(1, LEAST_MEAN_SAY * len(say) / max(say.sum(), 1e-9))
         log_odds = votes.amount * shares * say
         return sigmoid(
@@ -162,7 +162,9 @@ class RecordKeeper:
         mass = self._mass * unlabelled
         allowed = PRIOR_CLAIMS + CLAIMS_FOR_A_CONTEST * self._by_source(mass * self._contested)
         allowed[self._held] = 0
-        mass *= np.maximum(self._recurrence * self._seasoned[self._votes.domain], LEAST_UNLABELLED_WEIGHT)
+        mass *= np.maximum(
+            self._recurrence * self._often_contested[self._votes.domain], LEAST_UNLABELLED_WEIGHT
+        )
         return mass * np.minimum(1, allowed / np.maximum(self._by_source(mass), 1e-9))[self._votes.domain]
 
     def _counter(self, mass: Floats) -> VoteCounter:
@@ -184,11 +186,11 @@ class RecordKeeper:
 
         Only then does agreement tell good sources from bad. It is so in a table, and seldom so on the web.
         """
-        kind, seasoned = (
+        kind, often_contested = (
             self._groups.competes[self._votes.claim],
             (contests >= EXPERIENCE)[self._votes.domain],
         )
-        shares = np.bincount(kind, self._mass * seasoned, 2) / np.maximum(
+        shares = np.bincount(kind, self._mass * often_contested, 2) / np.maximum(
             np.bincount(kind, self._mass, 2), 1e-9
         )
         return np.interp(shares, RECURRING, (0, 1))[kind.astype(int)]
@@ -219,7 +221,7 @@ class RecordKeeper:
         wrong = ((votes.amount > 0) != true) & known & margin
         backs_false, denies_true = (rate[votes.domain] for rate in rates.error_rates)
         chance = np.where(true & ~self._picks, denies_true, backs_false)
-        return self._comparison.by_errors(wrong, chance, rates.reputation, self._trusted)
+        return self._pairs.by_errors(wrong, chance, rates.reputation, self._trusted)
 
 
 def experienced_share(votes: Votes, experienced: Mask, claims: int) -> Floats:

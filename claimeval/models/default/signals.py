@@ -184,7 +184,7 @@ def _targets(labels: Floats) -> int:
 
 
 def _serves(lexicons: Lexicons, prints: Hashes, labels: Floats) -> bool:
-    """A label that was changed or taken away must be forgotten. A few new ones can wait."""
+    """Whether a stored fit can be kept: all its labels still stand, and few have been added."""
     grown = len(prints) / len(lexicons.examples) - 1
     same_classes = all(part.weights.shape[1] == _targets(labels) for part in lexicons.by_signal.values())
     return same_classes and 0 <= grown <= REFIT_SHARE and bool(np.isin(lexicons.examples, prints).all())

@@ -12,7 +12,7 @@ from claimeval.grounding.infer import Inference
 from claimeval.grounding.pulls import pulls
 from claimeval.models.calibration import logit
 from claimeval.models.default.chances import Calibration, expected_truth, moved_to
-from claimeval.models.default.prediction import FAINT, Estimate
+from claimeval.models.default.prediction import NEGLIGIBLE, Estimate
 from claimeval.models.default.records import GOOD
 from claimeval.models.default.signals import claims_with_evidence_signals
 from claimeval.models.default.sources import Sources
@@ -51,7 +51,7 @@ class Shifts:
     def of(cls, inference: Inference, chance: Floats, threshold: float) -> Self:
         """From an inference whose last stage is step 3."""
         score, labelled = inference.score, inference.corpus.labelled
-        moved = ~labelled & (np.abs(score - chance) > FAINT / 10)
+        moved = ~labelled & (np.abs(score - chance) > NEGLIGIBLE / 10)
         rules, cause = defaultdict[int, set[int]](set), np.full(len(chance), "", dtype="U6")
         pairs = [np.zeros((2, 0), dtype=np.int64)]
         _, grounding, solution = inference.stages[-1]
@@ -75,7 +75,7 @@ class Shifts:
         """As the last run left them on the claims."""
         weighed = np.array([verdict is not None for verdict in corpus.column(CLAIM, "model_verdict")])
         amount = corpus.numbers(CLAIM, "score") - corpus.numbers(CLAIM, "score_before_rules")
-        amount = np.where(weighed & (np.abs(amount) > FAINT / 10), amount, 0.0)
+        amount = np.where(weighed & (np.abs(amount) > NEGLIGIBLE / 10), amount, 0.0)
         rules, decided_by = (
             list(corpus.column(CLAIM, "moved_by")),
             np.array(corpus.column(CLAIM, "model_decided_by")),
@@ -113,7 +113,11 @@ def decide(
     calibration: Calibration,
     threshold: float,
 ) -> Decision:
-    """A prior alone never decides, nor do short records against a long and good one, unless a rule does."""
+    """Give each claim its likeliest class as the verdict, or abstain, and name what decided.
+
+    It abstains if the class is short of the threshold, if only the prior points its way, or if sources with
+    short records outvote one with a long and good record. A rule about claims can override the last two.
+    """
     groups, sums, votes = inputs.groups, estimate.sums, estimate.sums.votes
     score = np.clip(expected_truth(estimate.chances) + shifts.amount, 0, 1)
     chances = moved_to(estimate.chances, score)
@@ -127,7 +131,7 @@ def decide(
     sure = chances[np.arange(len(chosen)), chosen] >= np.where(
         lowered, min(threshold, LINKED_THRESHOLD), threshold
     )
-    forced = (lean * shifts.amount >= LEAST_SHIFT) | (np.minimum(score, 1 - score) < FAINT / 10)
+    forced = (lean * shifts.amount >= LEAST_SHIFT) | (np.minimum(score, 1 - score) < NEGLIGIBLE / 10)
     ruled = (shifts.cause != "") & (forced | lowered)
     read = claims_with_evidence_signals(inputs.corpus, calibration.signals)
     split = has((votes.amount == 0) & sums.has_say)
@@ -139,12 +143,12 @@ def decide(
     # Without labels, nothing is known of new sources that could break their tie.
     only_new = ~has(~sources.in_crowd[votes.domain]) & ~groups.competes & (not calibration.calibrated)
     even = only_new & (lean * np.bincount(votes.claim, votes.amount * sums.share, len(lean)) < LEAST_LEAD)
-    unheard = ~has(np.ones(len(votes.claim), dtype=bool))
+    no_votes = ~has(np.ones(len(votes.claim), dtype=bool))
     reasons = {
         "threshold": ruled & (~sure | ((lean != 0) & is_tie(score))),
         "rules": ruled,
-        "rivals-only": unheard & (rival > 0),
-        "no-evidence": unheard,
+        "rivals-only": no_votes & (rival > 0),
+        "no-evidence": no_votes,
         "no-say": ~(backed | denied | split | read | (rival > 0)),
         "unsure": ~sure | ((lean != 0) & is_tie(score)) | level | even,
         "short-records": _overruled_by_short_records(inputs, sources, estimate, lean),
@@ -163,7 +167,7 @@ def decide(
 
 
 def _likeliest(chances: Floats, calibration: Calibration) -> Ints:
-    """Of three classes, rarer ones get a lift, as does half-true, which is never far wrong."""
+    """Each claim's class. Of three, rarer ones are favoured, as is half-true, which is never far wrong."""
     if calibration.class_shares is None:
         return np.asarray(chances.argmax(axis=1))
     shares = np.array(calibration.class_shares)

@@ -98,7 +98,7 @@ def even_shares(votes: Votes, shares: Floats, in_crowd: Mask) -> Floats:
 
 
 def originals(votes: Votes, force: Floats, in_crowd: Mask, name_order: Ints) -> Ints:
-    """For each vote, the one that counts for its family: the most forceful."""
+    """For each vote, the one that counts for its family: the one with the most `force`, or weight."""
     original = np.arange(len(force))
     rows = np.flatnonzero(np.bincount(votes.family)[votes.family] > 1)
     keys = (name_order[votes.domain[rows]], in_crowd[rows], -force[rows].round(9), votes.family[rows])
@@ -108,7 +108,7 @@ def originals(votes: Votes, force: Floats, in_crowd: Mask, name_order: Ints) -> 
 
 
 def crowd_shares(votes: Votes, force: Floats, in_crowd: Mask) -> Floats:
-    """The sources of a crowd count 1, 1/2, 1/3 and so on, most forceful first. Equals split their shares.
+    """The sources of a crowd count 1, 1/2, 1/3 and so on, heaviest first. Equals split their shares.
 
     So no vote lowers its side.
     """
