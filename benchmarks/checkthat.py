@@ -9,8 +9,7 @@ import numpy as np
 
 import claimeval
 from benchmarks import datasets
-from claimeval.models.checkthat import score_features
-from claimeval.models.checkthat_features import extract_features
+from claimeval.models.checkthat import extract_features, score_features
 from claimeval.models.verdicts import CLASSES
 from claimeval.validation.measures import measure
 from tests.process import run_claimeval

@@ -18,7 +18,7 @@ from claimeval.models.catalog import load_model
 from claimeval.pipeline.review import MAX_LIMIT
 from claimeval.service.cli.output import print_table
 from claimeval.store.snapshot import read_corpus
-from claimeval.validation.quality import Answers
+from claimeval.validation.measures import Answers
 
 STEP = 10
 SCORED_AT = (20, 80)

@@ -11,11 +11,11 @@ from benchmarks import datasets
 from benchmarks.accuracy import report
 from claimeval.corpus import Corpus, Scores
 from claimeval.grounding.infer import infer
-from claimeval.models.folds import FOLDS, stratified_folds
+from claimeval.models.held_out import FOLDS, stratified_folds
 from claimeval.models.rule_files import load_rules
 from claimeval.models.rule_model import RuleModel
 from claimeval.rules import Program
-from claimeval.validation.learned import Learning
+from claimeval.validation.learning import Learning
 
 ROUNDS = 25
 

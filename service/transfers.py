@@ -76,8 +76,8 @@ def send_export(category: str, what: str, file_format: str, bom: bool) -> Respon
 
 def send_plot(job_id: str, plot: str) -> Response:
     """`accuracy` or `calibration`, of a finished comparison."""
+    from claimeval.validation.measures import Compared
     from claimeval.validation.plots import accuracy_plot, calibration_plot
-    from claimeval.validation.quality import Compared
 
     job = get_job(current_store(), job_id)
     if job["kind"] != "comparison" or job["result"] is None:

@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING
 from claimeval.errors import InputError
 
 if TYPE_CHECKING:
+    from claimeval.models.default.model import DefaultModel
     from claimeval.models.model import Model
+    from claimeval.models.rule_model import RuleModel
     from claimeval.rules import Program
 
 RULE_MODELS = ("default", "with-priors", "paper")
@@ -48,7 +50,7 @@ def load_model(
     return model_of_rules(load_rules(rules) if isinstance(rules, str | Path) else rules, solver)
 
 
-def model_of_rules(program: "Program", solver: str | None = None) -> "Model":
+def model_of_rules(program: "Program", solver: str | None = None) -> "DefaultModel | RuleModel":
     """Only the default model computes signals."""
     if program.signals:
         from claimeval.models.default.model import DefaultModel

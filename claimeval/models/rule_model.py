@@ -1,13 +1,14 @@
 """A rule file as a model: `paper`, and users' own."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from claimeval.corpus import CLAIM, DOMAIN, EVIDENCE, Corpus, Scores
+from claimeval.corpus import CLAIM, DOMAIN, EVIDENCE, Corpus, Floats, Scores
 from claimeval.errors import SolveError
 from claimeval.grounding.facts import Observations
 from claimeval.grounding.ground import ground
@@ -39,6 +40,10 @@ class RuleModel(Model):
         inference = infer(self.program, corpus, solver=self.solver)
         score = partial(inference.score_with_fewer_labels, solver=self.solver)
         return with_probabilities(scores_of(inference), corpus, score)
+
+    def scorer(self, corpus: Corpus) -> Callable[[Program], Floats]:
+        """A function that scores the claims under other weights."""
+        return lambda program: infer(program, corpus, self.solver).score
 
     def predict(self, excerpt: Excerpt, run: StoredRun) -> list[Breakdown]:
         tallies = super().predict(excerpt, run)

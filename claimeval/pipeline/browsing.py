@@ -31,7 +31,7 @@ from claimeval.store.browse import (
 )
 from claimeval.store.categories import require_finished
 from claimeval.store.corrections import missing
-from claimeval.store.edges import EDGE_OF_SIDE
+from claimeval.store.queries import EDGE_OF_STANCE
 from claimeval.store.rows import Claim, Domain, Evidence, Stale
 from claimeval.store.runs import Run, read_run
 from claimeval.store.search import WordIndex, matching_claims
@@ -46,7 +46,7 @@ DOMAIN_SORTS = tuple(sign + name for name in SORTS[DOMAIN] for sign in ("", "-")
 VERDICT_FILTERS = ("true", "false", "half-true", "conflicting", "insufficient", "none")
 LABEL_FILTERS = ("true", "false", "half-true", "any", "none")
 TRUST_FILTERS = ("trust", "distrust", "ignore", "any", "none")
-SIDES = tuple(EDGE_OF_SIDE)
+SIDES = tuple(EDGE_OF_STANCE)
 MAX_QUERY_CHARACTERS = 2_000
 
 

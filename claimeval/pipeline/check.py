@@ -9,8 +9,7 @@ from claimeval.corpus import CLAIM, Scores
 from claimeval.errors import InputError, LimitError
 from claimeval.files.identity import claim_id, plain
 from claimeval.models.catalog import model_of_run
-from claimeval.pipeline.explain import STALE, explain
-from claimeval.pipeline.explanations import Explanation
+from claimeval.pipeline.explain import STALE, Explanation, explain
 from claimeval.pipeline.gather import gather_claims, plan_search
 from claimeval.pipeline.importing import import_rows
 from claimeval.pipeline.similar import Match, close_matches

@@ -12,7 +12,7 @@ from claimeval.corpus import LABEL_NAMES, Floats
 from claimeval.errors import InputError, NotFoundError, StateError
 from claimeval.files.clef import read_labels, read_results, result_lines
 from claimeval.files.lines import text_file
-from claimeval.models.folds import FOLDS, stratified_folds
+from claimeval.models.held_out import FOLDS, stratified_folds
 from claimeval.models.verdicts import CLASSES
 from claimeval.pipeline.exporting import export_rows
 from claimeval.store.locking import category_lock
@@ -37,8 +37,7 @@ def analyse_checkthat(store: Store, category: str, *, plot: str | Path | None = 
 
     `plot` names a picture file for the gains, the paper's Figure 1.
     """
-    from claimeval.models.checkthat import score_features
-    from claimeval.models.checkthat_features import extract_features
+    from claimeval.models.checkthat import extract_features, score_features
 
     with category_lock(store, category):
         corpus = read_corpus(store, category)

@@ -12,7 +12,7 @@ from claimeval.models.rule_files import packed, unpacked
 from claimeval.rules import Program
 from claimeval.rules.predicates import Property
 from claimeval.store.snapshot import Snapshot
-from claimeval.validation.learned import Weights
+from claimeval.validation.learning import Weights
 
 REMEMBERED_RULES, REMEMBERED_WEIGHTS = "rules", "weights"
 _OUR_PROPERTIES = {"category", "stance", "predicted_stance", "strength", "trust", "rating", "rank", "group"}

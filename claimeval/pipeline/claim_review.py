@@ -2,8 +2,7 @@
 
 from claimeval.errors import StateError
 from claimeval.pipeline.browsing import get_claim, get_run
-from claimeval.pipeline.explain import explain
-from claimeval.pipeline.explanations import Explanation
+from claimeval.pipeline.explain import Explanation, explain
 from claimeval.pipeline.history import MAX_HISTORY, history
 from claimeval.store.rows import Claim
 from claimeval.store.store import Row, Store

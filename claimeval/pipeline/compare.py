@@ -11,7 +11,7 @@ from claimeval import progress
 from claimeval.corpus import EVIDENCE, LABEL_VALUES, Corpus
 from claimeval.errors import InputError
 from claimeval.models.catalog import BASELINES, load_model
-from claimeval.models.folds import FOLDS, stratified_folds
+from claimeval.models.held_out import FOLDS, stratified_folds
 from claimeval.models.model import Model
 from claimeval.pipeline.stance import stance_method
 from claimeval.rules import Program
@@ -26,8 +26,8 @@ from claimeval.validation.cross_validation import (
     refuse_leaks,
     with_evidence_limited,
 )
-from claimeval.validation.learned import Learning
-from claimeval.validation.quality import Accuracy, CategoryResults, Compared, ModelResult, mean_interval
+from claimeval.validation.learning import Learning
+from claimeval.validation.measures import Accuracy, CategoryResults, Compared, ModelResult, mean_interval
 
 MAX_FOLDS = 20
 FEW_LABELS = 50

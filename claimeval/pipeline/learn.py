@@ -13,8 +13,14 @@ from claimeval.solvers.solver import check_solver
 from claimeval.store.locking import category_lock
 from claimeval.store.snapshot import Snapshot
 from claimeval.store.store import Store
-from claimeval.validation.learned import Weights, fit_weights
-from claimeval.validation.learning import LEAST_LABELS, LEAST_OF_A_CLASS, Fit, can_learn
+from claimeval.validation.learning import (
+    LEAST_LABELS,
+    LEAST_OF_A_CLASS,
+    Fit,
+    Weights,
+    can_learn,
+    learn_weights,
+)
 
 _NEEDED = f"{LEAST_LABELS} labels, with {LEAST_OF_A_CLASS} true and {LEAST_OF_A_CLASS} not"
 
@@ -62,7 +68,7 @@ def learn(
             )
         corpus = judge_stances(store, corpus, choice.model, stance, write=False)
         assert choice.given is not None
-        given, learned = fit_weights(choice.given, corpus, solver)
+        given, learned = learn_weights(choice.given, corpus, solver)
     _report(choice.given, learned.program)
     weights = [rule.weight for rule in learned.program.rules]
     heading = f"// {choice.name}, with weights learned from {labels:,} labels of {category}.\n\n"

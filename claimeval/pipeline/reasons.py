@@ -12,7 +12,7 @@ from claimeval.reading.checkable import uncheckable
 from claimeval.store.store import Row
 
 if TYPE_CHECKING:
-    from claimeval.pipeline.explanations import Related, Source
+    from claimeval.pipeline.explain import Related, Source
 
 Sides = Mapping[str, "list[Source]"]
 """By stance, hardest pull first."""

@@ -11,7 +11,7 @@ from claimeval.models.catalog import load_model, model_of_run
 from claimeval.models.default.model import run_without_labels
 from claimeval.models.model import Model
 from claimeval.models.verdicts import checked_threshold
-from claimeval.pipeline.explanations import Explanation, explanation
+from claimeval.pipeline.explain import Explanation, explanation
 from claimeval.pipeline.stance import predict_in
 from claimeval.reading.judges.judge import Passage
 from claimeval.sources import locate

@@ -19,8 +19,8 @@ from claimeval.corpus import CLAIM, DOMAIN
 from claimeval.errors import NotFoundError
 from claimeval.store.categories import missing_category
 from claimeval.store.corrections import missing
-from claimeval.store.edges import EDGE_OF_SIDE
 from claimeval.store.locking import whole_read
+from claimeval.store.queries import EDGE_OF_STANCE
 from claimeval.store.rows import Claim, Domain, Evidence, claim_row, domain_row, evidence_row
 from claimeval.store.statements import statement
 from claimeval.store.store import Row, Store
@@ -51,7 +51,7 @@ CACHED_VALUES = 1_000_000
 LIFE_PER_COST = 500
 LONGEST_LIFE_SECONDS = 60
 _ENTRY_OVERHEAD = 100
-_SIDE_OF_EDGE = {edge: side for side, edge in EDGE_OF_SIDE.items()}
+_STANCE_OF_EDGE = {edge: stance for stance, edge in EDGE_OF_STANCE.items()}
 _last_states: dict[tuple[str, str], "State"] = {}
 
 
@@ -209,7 +209,7 @@ class View:
         self, claim_id: str, side: str | None, domain: str | None, offset: int, limit: int
     ) -> tuple[list[Evidence], int]:
         """Some of a claim's passages, by id, and how many it has that pass the filters."""
-        filters = {"claim": claim_id, "type": EDGE_OF_SIDE[side] if side else None, "domain": domain}
+        filters = {"claim": claim_id, "type": EDGE_OF_STANCE[side] if side else None, "domain": domain}
         found = self._find("browse/claim_evidence", offset=offset, limit=limit, **filters)
         if not found:
             raise missing(self.category, CLAIM, claim_id)
@@ -247,7 +247,7 @@ class View:
         # An evaluation stores the credibility of passages in batches, so none is shown until all is there.
         credibility = None if self.state["writing"] else properties.get("credibility")
         return evidence_row(
-            properties | {"side": _SIDE_OF_EDGE[properties["side"]], "credibility": credibility}
+            properties | {"side": _STANCE_OF_EDGE[properties["side"]], "credibility": credibility}
         )
 
 

@@ -13,8 +13,8 @@ from claimeval.files.identity import is_negation, is_rewording
 from claimeval.files.records import Record
 from claimeval.store.claim_writes import reworded
 from claimeval.store.corrections import importable
-from claimeval.store.edges import edge_type
 from claimeval.store.history import Action, recording
+from claimeval.store.queries import edge_type
 from claimeval.store.report import Report
 from claimeval.store.sources import PageMaker, note_look_alikes, prune
 from claimeval.store.statements import quoted, statement

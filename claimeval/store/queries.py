@@ -3,12 +3,18 @@
 import re
 from collections.abc import Sequence
 
-from claimeval.corpus import CLAIM, DOMAIN, EVIDENCE, KEY_OF_KIND, WEBPAGE, Column, Query
+from claimeval.corpus import CLAIM, DOMAIN, EVIDENCE, KEY_OF_KIND, STANCES, WEBPAGE, Column, Query
 from claimeval.store.statements import quoted
 
 SIDE_OF_EDGE = {"SUPPORTS_CLAIM": 1, "DOES_NOT_SUPPORT_CLAIM": -1, "MENTIONS_CLAIM": 0}
+EDGE_OF_STANCE = {STANCES[side]: edge for edge, side in SIDE_OF_EDGE.items()}
 EDGES_TO_CLAIMS = "|".join(SIDE_OF_EDGE)
 NOUNS = {CLAIM: "claim", DOMAIN: "source", WEBPAGE: "page", EVIDENCE: "passage"}
+
+
+def edge_type(stance: str | None) -> str:
+    """The type of a passage's edge to its claim. One that has not been judged counts as neutral."""
+    return EDGE_OF_STANCE.get(stance or "", EDGE_OF_STANCE["neutral"])
 
 
 def node(kind: str) -> Column:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from claimeval import progress
-from claimeval.store.edges import edge_type
+from claimeval.store.queries import edge_type
 from claimeval.store.statements import statement
 from claimeval.store.store import Store
 from claimeval.store.writer import batched

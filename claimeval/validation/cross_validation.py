@@ -16,7 +16,7 @@ from claimeval.reading.judging import rejudge
 from claimeval.rules import Program
 from claimeval.rules.pattern import Pattern
 from claimeval.rules.predicates import Predicate, Property, Relationship
-from claimeval.validation.quality import Answers
+from claimeval.validation.measures import Answers
 
 Split = tuple[Mask, Mask]
 """The claims whose labels a model may see, and those on which it is scored."""

@@ -4,17 +4,23 @@ The likelihood is that of each label given the scores of a solve that did not se
 It is raised one weight at a time. That needs no gradient, so any program that can be solved can be learned.
 """
 
+import json
+import math
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from hashlib import sha256
+from typing import Self
 
 import numpy as np
 
 from claimeval import progress
-from claimeval.corpus import Corpus, Floats, Mask
+from claimeval.corpus import CLAIM, Corpus, Floats, Mask, Scores
 from claimeval.errors import SolveError
+from claimeval.grounding.infer import quick_solver
 from claimeval.models.calibration import PlattScaling
-from claimeval.models.folds import stratified_folds
-from claimeval.models.held_out import as_if_new
+from claimeval.models.catalog import model_of_rules
+from claimeval.models.held_out import as_if_new, stratified_folds
+from claimeval.models.model import Model
 from claimeval.models.verdicts import is_tie
 from claimeval.rules import Program
 from claimeval.rules.syntax import Logical, Rule
@@ -28,6 +34,9 @@ STANDARD_ERRORS = 3.0
 """A pass tries some twenty moves. At two standard errors one of them would often win by luck."""
 LEAST_GAIN = 5e-4
 """In log loss for each claim. A smaller gain is not worth a change to the user's weights."""
+RELEARN_SHARE = 0.1
+"""Weights are learned again once more than this share of the labels have been added, changed or removed."""
+
 
 Scorer = Callable[[Program], Floats]
 """Scores every claim of one corpus by the rules that it is given."""
@@ -47,17 +56,69 @@ class Fit:
         return bool(gains.mean() > max(LEAST_GAIN, STANDARD_ERRORS * gains.std(ddof=1) / np.sqrt(len(gains))))
 
 
+@dataclass(frozen=True)
+class Weights:
+    values: list[float | None]
+    """For each rule; None for a hard one."""
+    rules: str
+    """A digest of the rules as given."""
+    labels: dict[str, float]
+    """Those that they were learned from, by claim id. Empty if they were too few."""
+
+    @classmethod
+    def learn(cls, program: Program, corpus: Corpus, solver: str | None) -> Self:
+        """The given weights, if the labels are too few."""
+        if not can_learn(corpus.label):
+            return cls([rule.weight for rule in program.rules], _digest(program), {})
+        _, learned = learn_weights(program, corpus, solver)
+        return cls([rule.weight for rule in learned.program.rules], _digest(program), _labels(corpus))
+
+    def belong_to(self, program: Program) -> bool:
+        return self.rules == _digest(program)
+
+    def are_current(self, corpus: Corpus) -> bool:
+        changed = {key for key, _ in self.labels.items() ^ _labels(corpus).items()}
+        return len(changed) <= RELEARN_SHARE * len(self.labels)
+
+    def to_bytes(self) -> bytes:
+        return json.dumps(asdict(self)).encode()
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> Self:
+        return cls(**json.loads(data))
+
+
+@dataclass(frozen=True)
+class Learning(Model):
+    """Learns anew on every corpus that it scores, as cross-validation needs."""
+
+    program: Program
+    solver: str | None = None
+
+    @property
+    def rules(self) -> Program:
+        return self.program
+
+    @property
+    def reads_passages(self) -> bool:  # type: ignore[override]
+        return model_of_rules(self.program).reads_passages
+
+    def fit(self, corpus: Corpus) -> Scores:
+        learned = self.program.with_weights(Weights.learn(self.program, corpus, self.solver).values)
+        return model_of_rules(learned, self.solver).fit(corpus)
+
+
 def can_learn(labels: Floats) -> bool:
     true, others = (labels == 1).sum(), (labels < 1).sum()
     return bool(true + others >= LEAST_LABELS and min(true, others) >= LEAST_OF_A_CLASS)
 
 
-def learn_weights(program: Program, corpus: Corpus, scorer: Callable[[Corpus], Scorer]) -> tuple[Fit, Fit]:
+def learn_weights(program: Program, corpus: Corpus, solver: str | None) -> tuple[Fit, Fit]:
     """The fit of the given weights, and that of the learned ones. The labels must pass `can_learn`.
 
     A weight moves only if that lowers the loss beyond chance, and leaves no fewer claims right than at first.
     """
-    fit = _held_out_fit(corpus, scorer)
+    fit = _held_out_fit(corpus, model_of_rules(program, quick_solver(program.rules, solver)).scorer)
     given = best = fit(program)
 
     def climb(start: Fit, twins: list[int], factor: float) -> Fit:
@@ -128,3 +189,12 @@ def _moved(program: Program, given: Program, twins: list[int], factor: float) ->
     ]
     in_all = (weights[twins[0]] or 0) / (given.rules[twins[0]].weight or 1)
     return program.with_weights(weights) if 1 / GREATEST_FACTOR <= in_all <= GREATEST_FACTOR else None
+
+
+def _digest(program: Program) -> str:
+    return sha256(json.dumps([rule.text for rule in program.rules]).encode()).hexdigest()
+
+
+def _labels(corpus: Corpus) -> dict[str, float]:
+    pairs = zip(corpus.keys(CLAIM), corpus.label.tolist(), strict=True)
+    return {key: label for key, label in pairs if not math.isnan(label)}

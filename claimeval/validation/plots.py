@@ -15,7 +15,7 @@ from matplotlib.lines import Line2D
 
 from claimeval.corpus import Floats
 from claimeval.errors import InputError
-from claimeval.validation.quality import Bin, CategoryResults, Compared
+from claimeval.validation.measures import Bin, CategoryResults, Compared
 
 PANELS_IN_A_ROW = 3
 LEAST_CLAIMS_IN_A_POINT = 20

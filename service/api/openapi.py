@@ -7,7 +7,6 @@ from importlib.resources import files
 from apiflask import APIFlask
 from flask import Blueprint, render_template
 
-from claimeval.service.api.shapes import Reply
 from claimeval.service.problems import MEDIA_TYPE
 from claimeval.store.store import Row
 
@@ -28,15 +27,6 @@ _NESTED_NAME = re.compile(r"(#/components/schemas/)\w+\.")
 docs = Blueprint(
     "docs", __name__, static_folder=str(files("flask_swagger_ui") / "dist"), static_url_path="/docs/assets"
 )
-
-
-class Problem(Reply):
-    """An RFC 9457 problem document. One for a refused body also lists its `errors`."""
-
-    type: str
-    title: str
-    status: int
-    detail: str
 
 
 @docs.get("/docs")

@@ -9,8 +9,7 @@ from pydantic import Field, HttpUrl
 
 from claimeval.pipeline.browsing import page_answers
 from claimeval.pipeline.claim_review import claim_review
-from claimeval.pipeline.explain import explain
-from claimeval.pipeline.explanations import Explanation
+from claimeval.pipeline.explain import Explanation, explain
 from claimeval.pipeline.paging import MAX_OFFSET
 from claimeval.pipeline.review import (
     Dispute,

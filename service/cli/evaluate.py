@@ -15,8 +15,7 @@ from claimeval.service.cli.output import print_json, print_table, printable
 if TYPE_CHECKING:
     from claimeval.pipeline.requests import Comparison, Evaluation, Learning
     from claimeval.store.runs import Run
-    from claimeval.validation.measures import Measures
-    from claimeval.validation.quality import Accuracy, CategoryResults, Compared
+    from claimeval.validation.measures import Accuracy, CategoryResults, Compared, Measures
 
 SHOWN_CHANGES = 20
 COMPARED_MEASURES = {

@@ -1,19 +1,25 @@
 """Prints why a claim has its verdict."""
 
+from __future__ import annotations
+
 import textwrap
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 import click
 
 from claimeval.service.cli.output import printable
 from claimeval.service.cli.similar import match_lines
 
-Row = Mapping[str, Any]
+if TYPE_CHECKING:
+    from claimeval.models.model import Outcome, Sum
+    from claimeval.pipeline.explain import Explanation, Source
+    from claimeval.pipeline.similar import Match
 
 SHOWN_SOURCES = 8
 SHOWN_QUOTES = 2
 QUOTE_CHARACTERS = 400
+PRODUCT = "= voice {voice:.3f} * share {share:.3f} * credibility {credibility:.3f} * weight {weight:.3f}"
 HEADINGS = {"supports": "For", "refutes": "Against", "neutral": "Neither"}
 OTHER_SIDE = {
     "supports": "This passage is for the claim:",
@@ -22,12 +28,14 @@ OTHER_SIDE = {
 }
 
 
-def print_explanation(explanation: Row, arithmetic: bool = False) -> None:
+def print_explanation(
+    explanation: Explanation, arithmetic: bool = False, similar: Sequence[Match] = ()
+) -> None:
     """The verdict, its reason and the quotes. `arithmetic` adds every number behind the score."""
-    click.echo(printable("\n".join(_lines(explanation, arithmetic))))
+    click.echo(printable("\n".join(_lines(explanation, arithmetic, similar))))
 
 
-def _lines(claim: Row, arithmetic: bool) -> Iterator[str]:
+def _lines(claim: Explanation, arithmetic: bool, similar: Sequence[Match]) -> Iterator[str]:
     yield _one_line(claim["text"])
     prior = ", no more than a prior" if claim["prior_only"] else ""
     yield f"Verdict: {_outcome(claim, prior)}. {claim['reason']}"
@@ -52,8 +60,8 @@ def _lines(claim: Row, arithmetic: bool) -> Iterator[str]:
     yield from _section(
         "Not read", [_one_line(f"{page['url']}: {page['reason']}") for page in claim["unread"]]
     )
-    if claim.get("similar"):
-        yield from ["", *match_lines(claim["similar"])]
+    if similar:
+        yield from ["", *match_lines(similar)]
     yield from _section(
         "Notes", [note for note in claim["notes"] if arithmetic or not note.startswith("A pull is")]
     )
@@ -63,7 +71,7 @@ def _section(heading: str, lines: list[str]) -> list[str]:
     return ["", heading, *(f"  {line}" for line in lines)] if lines else []
 
 
-def _side(claim: Row, stance: str, arithmetic: bool) -> Iterator[str]:
+def _side(claim: Explanation, stance: str, arithmetic: bool) -> Iterator[str]:
     def heading(pull: float | None, text: str) -> str:
         return f"{_pull(pull)}  {text}" if arithmetic else text
 
@@ -76,10 +84,9 @@ def _side(claim: Row, stance: str, arithmetic: bool) -> Iterator[str]:
         yield heading(side["pull"] - sum(source["pull"] or 0 for source in shown), f"{others:,} more")
 
 
-def _about(source: Row, claim_id: str | None, arithmetic: bool) -> Iterator[str]:
+def _about(source: Source, claim_id: str | None, arithmetic: bool) -> Iterator[str]:
     if arithmetic and source["voice"] is not None:
-        factors = ("voice", "share", "credibility", "weight")
-        yield "= " + " * ".join(f"{name} {source[name]:.3f}" for name in factors)
+        yield PRODUCT.format_map(source)
     if source["note"]:
         yield source["note"]
     for passage in source["passages"][:SHOWN_QUOTES]:
@@ -93,7 +100,7 @@ def _about(source: Row, claim_id: str | None, arithmetic: bool) -> Iterator[str]
         yield f"Without it: {_outcome(source['without'])}."
 
 
-def _credibility(source: Row) -> str:
+def _credibility(source: Source) -> str:
     if source["credibility"] is None:
         return ""
     text = f", credibility {source['credibility']:.2f}"
@@ -103,13 +110,13 @@ def _credibility(source: Row) -> str:
     return f"{text} ({interval}; labelled claims: {source['labelled_claims']:,})"
 
 
-def _sum(terms: Row) -> Iterator[str]:
+def _sum(terms: Sum) -> Iterator[str]:
     parts = ", ".join(f"{name} {terms[name]:+.3f}" for name in ("base", "sources", "signals"))
     yield f"{parts}: log-odds {terms['log_odds']:+.3f}"
     yield f"chance {terms['chance']:.3f}, rules {terms['rules']:+.3f}: score {terms['result']:.3f}"
 
 
-def _outcome(outcome: Row, prior: str = "") -> str:
+def _outcome(outcome: Outcome, prior: str = "") -> str:
     if outcome["probability"] is not None:
         return f"{outcome['verdict']} (probability {outcome['probability']:.3f}{prior})"
     if outcome["score"] is not None:

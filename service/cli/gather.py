@@ -3,7 +3,7 @@
 import os
 import sys
 from collections import Counter
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 import click
 
@@ -15,6 +15,7 @@ from claimeval.service.cli.output import print_json, print_table, printable
 
 if TYPE_CHECKING:
     from claimeval.pipeline import requests
+    from claimeval.pipeline.check import Checked
     from claimeval.pipeline.gather import Gathering
 
 SHOWN_PROBLEMS = 20
@@ -74,9 +75,12 @@ def check(category: str, request: "requests.Check", documents: str | None, as_js
 
     With - for TEXT, the claim is read from standard input.
     """
-    explanation = request.run(open_store(), category, documents=documents)
-    (print_json if as_json else print_explanation)(explanation)
-    if cause := request.failure(explanation):
+    checked = cast("Checked", request.run(open_store(), category, documents=documents))
+    if as_json:
+        print_json(checked)
+    else:
+        print_explanation(checked, similar=checked["similar"])
+    if cause := request.failure(dict(checked)):
         raise click.ClickException(printable(cause))
 
 

@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 import claimeval
 from claimeval.errors import InputError
 from claimeval.models.catalog import BASELINES, MODELS, RULE_MODELS
-from claimeval.models.folds import FOLDS
+from claimeval.models.held_out import FOLDS
 from claimeval.pipeline.browsing import get_category, get_run, page_runs
 from claimeval.pipeline.requests import Comparison, Evaluation, Learning
 from claimeval.pipeline.rules import supplied_rules

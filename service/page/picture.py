@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Any
 
-from claimeval.pipeline.explanations import Passage, Source
+from claimeval.pipeline.explain import Passage, Source
 
 SOURCES = 10
 QUOTES_PER_SOURCE = 3

@@ -10,7 +10,7 @@ from claimeval.errors import InputError, LimitError, NotFoundError, StateError
 from claimeval.models import held_out
 from claimeval.models.catalog import load_model
 from claimeval.models.default.model import PARTIAL_SUMS
-from claimeval.pipeline.explanations import explanation
+from claimeval.pipeline.explain import explanation
 from claimeval.pipeline.weigh import weigh_unstored
 from claimeval.reading.checkable import uncheckable
 from claimeval.rules import parse

@@ -9,7 +9,7 @@ from claimeval.corpus import CLAIM
 from claimeval.models.calibration import PlattScaling
 from claimeval.models.catalog import load_model
 from claimeval.models.default.signals import FITTED
-from claimeval.models.folds import stable_folds, stratified_folds
+from claimeval.models.held_out import stable_folds, stratified_folds
 from claimeval.store.excerpts import Excerpt
 from tests.models.worlds import World, random_world, talked_about, with_records
 

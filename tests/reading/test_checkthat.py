@@ -9,8 +9,7 @@ import pytest
 import claimeval
 from claimeval.corpus import CLAIM, DOMAIN
 from claimeval.errors import StateError
-from claimeval.models.checkthat import score_features
-from claimeval.models.checkthat_features import Features, extract_features
+from claimeval.models.checkthat import Features, extract_features, score_features
 from claimeval.store.snapshot import read_corpus
 from tests.corpora import random_corpus
 from tests.loopback import Web

@@ -3,7 +3,7 @@
 import numpy as np
 
 from claimeval.corpus import Floats, Mask
-from claimeval.validation.quality import Answers
+from claimeval.validation.measures import Answers
 
 
 def group_accuracy(answers: Answers, groups: np.ndarray) -> float:

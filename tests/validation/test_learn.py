@@ -11,9 +11,8 @@ from claimeval.errors import InputError
 from claimeval.models.rule_model import RuleModel
 from claimeval.rules import parse
 from claimeval.store.categories import read_fitted
-from claimeval.validation import learned
-from claimeval.validation.learned import Learning, Weights
-from claimeval.validation.learning import GREATEST_FACTOR
+from claimeval.validation import learning
+from claimeval.validation.learning import GREATEST_FACTOR, Learning, Weights
 from tests.validation import graphs
 from tests.validation.graphs import corpus_of
 
@@ -98,7 +97,9 @@ def test_an_evaluation_keeps_learned_weights_until_told_otherwise(store, categor
     assert first["learned"] and first["weights"] != GIVEN
     assert json.loads(read_fitted(store, category, "weights"))["values"] == first["weights"]
 
-    monkeypatch.setattr(learned, "fit_weights", lambda *_: pytest.fail("One label must not force a refit."))
+    monkeypatch.setattr(
+        learning, "learn_weights", lambda *_: pytest.fail("One label must not force a refit.")
+    )
     claimeval.label_claim(store, category, "c80", "true")
     assert claimeval.evaluate(store, category)["weights"] == first["weights"]
     assert claimeval.evaluate(store, category, learn=False)["weights"] == GIVEN

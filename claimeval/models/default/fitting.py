@@ -17,8 +17,7 @@ from claimeval.models.default.signals import learn_signals, signals_of
 from claimeval.models.default.sources import Shared, Sources
 from claimeval.models.default.stages import Stages
 from claimeval.models.default.votes import Inputs, Votes
-from claimeval.models.folds import stable_folds
-from claimeval.models.held_out import MANY_PASSAGES
+from claimeval.models.held_out import MANY_PASSAGES, stable_folds
 
 ENOUGH_FOR_TWO_FOLDS = 2_000
 """With so many labels on a large category, two folds calibrate it, in less than half the time of five."""

@@ -14,7 +14,7 @@ from claimeval.reading.judges.judge import Passage, Prediction
 from claimeval.reading.language import tokens
 
 if TYPE_CHECKING:
-    from claimeval.pipeline.explanations import Explanation
+    from claimeval.pipeline.explain import Explanation
 
 VERDICTS = ("false", "half-true", "conflicting", "insufficient", "true")
 """From the worst to the best. A claim is half-true only by a label in a category."""
