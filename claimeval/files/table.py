@@ -1,6 +1,7 @@
 """The `Table`, which every format is read into, and the tables whose rows are objects: dicts and JSON."""
 
 import json
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -17,6 +18,8 @@ Line = tuple[int, tuple[Any, ...], Cells]
 
 CODE_FENCE = "```"
 """Markdown's mark around text that was copied from a chat or a README."""
+_COMMENTS = ("//", "#", CODE_FENCE)
+_AROUND_ARRAY = re.compile(rf"\A(?:\s|(?:{'|'.join(_COMMENTS)}).*)++|{CODE_FENCE}\s*\Z")
 
 
 @dataclass(frozen=True)
@@ -75,7 +78,9 @@ def json_array_table(file: TextFile) -> Table:
         )
     problems = Problems(file.name, "line")
     with file.open() as text:
-        values = [value for _, value in _parsed([(1, text.read())], problems)]
+        # Line ends stay, so that a fault has the right line number.
+        array = _AROUND_ARRAY.sub(lambda skipped: "\n" * skipped[0].count("\n"), text.read())
+    values = [value for _, value in _parsed([(1, array)], problems)]
     problems.check()
     if not isinstance(values[0], list):
         raise InputError(
@@ -94,7 +99,7 @@ def json_lines_table(file: TextFile) -> Table:
 
 def has_data(line: str) -> bool:
     """Return False for an empty line, a comment and a code fence."""
-    return bool(line.strip()) and not line.startswith(("//", "#", CODE_FENCE))
+    return bool(line.strip()) and not line.startswith(_COMMENTS)
 
 
 def _object_lines(objects: Iterable[tuple[int, Any]], problems: Problems) -> Iterator[Line]:

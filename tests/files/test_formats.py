@@ -66,6 +66,7 @@ SAVED = {
     "json lines": JSON_LINES,
     "json lines with remarks": f"```json\n// exported\n\n{JSON_LINES}```\n",
     "json array": json.dumps(RECORDS, indent=2),
+    "json array in a code fence": f"```json\n// exported\n{json.dumps(RECORDS, indent=2)}\n```\n",
     "json types": JSON_LINES.replace('"true"', "true").replace('"1"', "1").replace('"2"', "2.0"),
 }
 
@@ -153,6 +154,7 @@ def test_unknown_columns_are_kept_whatever_their_names(read):
         ("id,text\n1,A\n1,B\n", "rows 2, 3: share the id '1' but differ in text"),
         ("text,label\n,true\n", "row 2: text is empty"),
         ('{"text": "A"}\n{"text": "B",}\n', "line 2: is not valid JSON"),
+        ('```json\n[\n{"text": "A",}\n]\n```', "line 3: is not valid JSON"),
         ('{"text": "A", "text": "B"}\n', "line 1: repeats a key: text"),
         ('{"text": "A"}\nnull\n', "line 2: is not an object"),
         ('{"text": ["A"]}\n', "line 1: text holds a list"),
