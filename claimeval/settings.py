@@ -38,7 +38,7 @@ class Section(BaseSettings):
         try:
             if given := {name: value for name, value in options.items() if value is not None}:
                 return cls(**given)
-            text = config_file().read_bytes() if config_file().is_file() else None
+            text = file.read_bytes() if (file := config_file()).is_file() else None
             return cls._as_set(frozenset(os.environ.items()), text)
         except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
             raise InputError(f"{config_file()} is not valid TOML in UTF-8: {error}") from error

@@ -217,6 +217,8 @@ def _choice(spellings: Mapping[str, list[str]]) -> Reader:
     meanings = {spelling: value for value, others in spellings.items() for spelling in [value, *others]}
 
     def read(cell: Any) -> str | None:
+        if type(cell) is str and cell in spellings:
+            return cell
         if (text := word(cell)) is None:
             return None
         if meaning := meanings.get(re.sub(r"[ _‐–-]|[.!]$", "", text)):

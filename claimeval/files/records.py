@@ -200,11 +200,11 @@ def differences(stored: Mapping[str, Any], record: Record) -> Record:
 
 def read_fields(fields: Mapping[str, Any]) -> Record:
     """Read single values as a file's cells are read. An empty one becomes None."""
-    readers: dict[str, Reader] = {**READERS, "date": DateReader(list)}
     record = {}
     for name, value in fields.items():
+        read = DateReader(list) if name == "date" else READERS.get(name, cells.exact_text)
         try:
-            record[name] = readers.get(name, cells.exact_text)(value)
+            record[name] = read(value)
         except ValueError as error:
             raise InputError(f"{name} {error}.") from None
     return record

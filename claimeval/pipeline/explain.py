@@ -290,4 +290,4 @@ def _quotes(excerpt: Excerpt, rows: list[int], stance: str, breakdown: Breakdown
 
 
 def _picked(values: Mapping[str, Any], names: Collection[str]) -> dict[str, Any]:
-    return {name: values.get(name) for name in names}
+    return dict(zip(names, map(values.get, names), strict=True))

@@ -74,9 +74,10 @@ def _families(words: HashedWords, scope: Ints, quoted: Callable[[int], str | Non
     alike = shared >= np.maximum(LEAST_OVERLAP * (sizes[first] + sizes[second]) / 2, LEAST_WORDS - 0.5)
     pairs = np.concatenate([[first[alike], second[alike]], _sharing_a_run(words, scope, quoted)], axis=1)
     pairs = pairs[:, scope[pairs[0]] == scope[pairs[1]]]
-    _, family = connected_components(
-        coo_array((np.ones(pairs.shape[1], bool), pairs), (count, count)), directed=False
-    )
+    family = np.arange(count)
+    if pairs.size:
+        links = coo_array((np.ones(pairs.shape[1], bool), pairs), (count, count))
+        _, family = connected_components(links, directed=False)
     first_place = np.full(count, count)
     np.minimum.at(first_place, family[order], np.arange(count))
     return np.asarray(first_place[family])
@@ -89,6 +90,8 @@ def _sharing_a_run(words: HashedWords, scope: Ints, quoted: Callable[[int], str 
     """
     owners, runs = _runs(words, scope)
     repeated = np.unique(_neighbours(runs))
+    if not len(repeated):
+        return np.empty((2, 0), np.intp)
     owners, runs = owners[repeated], runs[repeated]
     scopes = np.unique(scope[owners])
     kept = ~np.isin(runs, _runs(hash_words([quoted(number) for number in scopes.tolist()]), scopes)[1])
