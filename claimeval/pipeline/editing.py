@@ -25,7 +25,7 @@ from claimeval.store.report import Report, Tally
 from claimeval.store.sources import PageMaker, prune
 from claimeval.store.statements import statement
 from claimeval.store.store import Row, Store
-from claimeval.store.writer import AtomicWriter, Writer, atomically
+from claimeval.store.writer import AtomicWriter, Writer, in_transaction
 
 T = TypeVar("T")
 
@@ -155,7 +155,7 @@ def change(store: Store, category: str, work: Callable[[Writer, Action], T], wai
     """
     with category_lock(store, category) if wait else nullcontext():
         read_category(store, category)
-        return atomically(store, category, lambda writer: work(writer, Action()))
+        return in_transaction(store, category, lambda writer: work(writer, Action()))
 
 
 def read_passage(writer: Writer, evidence_id: str, expect: Expected = None) -> Row:

@@ -26,7 +26,7 @@ from claimeval.store.corrections import missing
 from claimeval.store.gathering import FinishedSearch, SearchedClaim, read_claims, store_searches
 from claimeval.store.locking import category_lock
 from claimeval.store.store import Row, Store
-from claimeval.store.writer import Writer, atomically, indivisibly
+from claimeval.store.writer import Writer, in_isolated_transaction, in_transaction
 
 CLAIMS_UNDER_WAY = 48
 WRITE_SECONDS = 1
@@ -198,7 +198,7 @@ def _begin(store: Store, category: str, search: Search, refresh: bool) -> None:
         with category_lock(store, category):
             for ids in Writer(store, category).keys(CLAIM):
                 rows = [{"id": key, "searched_with": None, "refreshing": True} for key in ids]
-                atomically(store, category, methodcaller("set_properties", CLAIM, rows))
+                in_transaction(store, category, methodcaller("set_properties", CLAIM, rows))
         remember(store, category, refreshing=True)
     remember(store, category, query=plan.query, gather_options=json.dumps(asdict(plan)))
 
@@ -224,7 +224,9 @@ def _finished(finder: Finder, due: list[DueSearch], search: Search) -> Iterator[
 def _store(store: Store, gathering: Gathering, searches: list[FinishedSearch]) -> None:
     with category_lock(store, gathering.category):
         require_finished(read_category(store, gathering.category))
-        report = indivisibly(store, gathering.category, lambda writer: store_searches(writer, searches))
+        report = in_isolated_transaction(
+            store, gathering.category, lambda writer: store_searches(writer, searches)
+        )
     gathering.added += report.evidence.added
     gathering.removed += report.evidence.removed
     for search in searches:

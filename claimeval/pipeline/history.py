@@ -3,7 +3,7 @@
 from typing import Any
 
 from claimeval.corpus import CLAIM, DOMAIN, EVIDENCE
-from claimeval.errors import ConflictError, LimitError, NotFoundError, StateError
+from claimeval.errors import ConflictError, InputError, LimitError, NotFoundError, StateError
 from claimeval.files.cells import as_text
 from claimeval.files.problems import shown
 from claimeval.pipeline import editing, sources
@@ -49,6 +49,8 @@ def history(
     """
     if not 1 <= limit <= MAX_HISTORY:
         raise LimitError(f"limit must be from 1 to {MAX_HISTORY:,}.")
+    if claim_id is not None and domain is not None:
+        raise InputError("A change is to a claim or to a source, so give only one of them.")
     read_category(store, category)
     writer = Writer(store, category)
     keys = None if claim_id is None else [claim_id]
@@ -150,7 +152,9 @@ def _reverse_merge(writer: Writer, action: Action, entry: Change, old: Any) -> N
 
 def _reverse_trust(writer: Writer, action: Action, entry: Change, old: Any) -> None:
     name = entry["key"]
-    if old and SourceNames(writer).of([name])[name] == name:  # one with no pages went when its setting did
+    if (now := SourceNames(writer).of([name])[name]) != name and writer.absent(DOMAIN, [name]):
+        raise ConflictError(f"{shown(name)} now counts as {shown(now)}. Change that source's setting.")
+    if old:  # one with no pages went when its setting did
         PageMaker(writer, Report()).ensure_sources([name])
     source = hold(writer, DOMAIN, name)
     _check_unchanged(writer, source | {"trust": own_trust(source)}, "trust", entry)

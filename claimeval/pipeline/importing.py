@@ -31,7 +31,7 @@ from claimeval.store.locking import category_lock, close_commit, open_commit
 from claimeval.store.removal import prune_all
 from claimeval.store.report import Report
 from claimeval.store.store import Row, Store
-from claimeval.store.writer import BatchWriter, Writer, indivisibly
+from claimeval.store.writer import BatchWriter, Writer, in_isolated_transaction
 
 File = str | Path | None
 Rows = Iterable[Mapping[str, Any]] | Any
@@ -217,7 +217,7 @@ def _write(
         create_category(store, category)
     interrupted = properties.get("unfinished_files", [])
     if load.is_small() and not load.finishes(interrupted):
-        return indivisibly(store, category, load.write)
+        return in_isolated_transaction(store, category, load.write)
     return _write_in_batches(store, category, load, interrupted, check_lock)
 
 

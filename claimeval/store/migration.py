@@ -19,7 +19,7 @@ from claimeval.store.report import Report
 from claimeval.store.sources import INHERITED, PageMaker, SourceNames, count_accounts, prune, prune_sources
 from claimeval.store.statements import statement
 from claimeval.store.store import Row, Store
-from claimeval.store.writer import BatchWriter, Writer, atomically, indivisibly
+from claimeval.store.writer import BatchWriter, Writer, in_isolated_transaction, in_transaction
 
 CAUTION = (None, "trust", "ignore", "distrust")
 """Where sources with different settings become one, the later of these wins."""
@@ -42,13 +42,15 @@ def migrate_category(store: Store, category: str) -> None:
         spellings = SourceNames(bookkeeper)
         spellings.of(names)
         spellings.save()
-    atomically(store, category, _rename_listed)
+    in_transaction(store, category, _rename_listed)
     settings = {row["name"]: row["trust"] for row in bookkeeper.read(statement("migration/settings"))}
     carried: set[str] = set()
     for pages in bookkeeper.nodes(WEBPAGE):
         sources = {page["url"]: page["domain"] for page in pages if page["domain"]}
-        carried |= indivisibly(store, category, partial(_move_pages, sources=sources, settings=settings))
-    indivisibly(store, category, partial(_move_settings, settings=settings))
+        carried |= in_isolated_transaction(
+            store, category, partial(_move_pages, sources=sources, settings=settings)
+        )
+    in_isolated_transaction(store, category, partial(_move_settings, settings=settings))
     if carried:
         progress.note(
             f"In {category}, accounts and links are now sources of their own. Those under "

@@ -139,7 +139,7 @@ class BatchWriter(Writer):
         return {"category": self.category, **parameters}
 
 
-def atomically(store: Store, category: str, work: Callable[[Writer], T]) -> T:
+def in_transaction(store: Store, category: str, work: Callable[[Writer], T]) -> T:
     """Do `work` in one transaction, which makes the scores stale if it writes. A deadlock repeats it."""
 
     def attempt(transaction: Transaction) -> T:
@@ -152,8 +152,8 @@ def atomically(store: Store, category: str, work: Callable[[Writer], T]) -> T:
     return store.transact(attempt)
 
 
-def indivisibly(store: Store, category: str, work: Callable[[Writer], T]) -> T:
-    """As `atomically`, and `whole_read` never gives a part of the commit. Call it under the lock."""
+def in_isolated_transaction(store: Store, category: str, work: Callable[[Writer], T]) -> T:
+    """As `in_transaction`, and `whole_read` never gives a part of the commit. Call it under the lock."""
 
     def announced(writer: Writer) -> T:
         result = work(writer)
@@ -161,7 +161,7 @@ def indivisibly(store: Store, category: str, work: Callable[[Writer], T]) -> T:
             open_commit(store, category)
         return result
 
-    result = atomically(store, category, announced)
+    result = in_transaction(store, category, announced)
     close_commit(store, category)
     return result
 

@@ -13,7 +13,7 @@ from claimeval.store.categories import create_category, read_category, require_f
 from claimeval.store.documents import ENGINE, StoredPassage, read_passages, write_document
 from claimeval.store.locking import category_lock
 from claimeval.store.store import Row, Store
-from claimeval.store.writer import Writer, indivisibly
+from claimeval.store.writer import Writer, in_isolated_transaction
 
 
 def verify_in_category(
@@ -33,7 +33,9 @@ def verify_in_category(
     read = {(key, page_of(source.address)) for key, case in pairs for source in case.read}
     with category_lock(store, category):
         require_finished(read_category(store, category))
-        indivisibly(store, category, lambda writer: write_document(writer, document, claims, passages, read))
+        in_isolated_transaction(
+            store, category, lambda writer: write_document(writer, document, claims, passages, read)
+        )
     if not cases:
         return document["id"], []
     explanations = decide(store, category, ids, stance)

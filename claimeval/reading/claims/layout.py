@@ -256,6 +256,7 @@ def _with_speakers(text: str, paragraphs: list[Paragraph]) -> list[Paragraph]:
     texts = [text[paragraph.start : paragraph.end].replace(BLANK, "") for paragraph in paragraphs]
     turns = [_TURN.match(own[:LONGEST_TURN_MARK]) for own in texts]
     speakers = _speakers(turns, texts)
+    is_timed = sum(bool(turn and (turn[1] or turn[3])) for turn in turns) > 1
     spoken, speaker = [], None
     for paragraph, turn in zip(paragraphs, turns, strict=True):
         if paragraph.kind != "paragraph" or paragraph.speaker or not turn:
@@ -263,6 +264,10 @@ def _with_speakers(text: str, paragraphs: list[Paragraph]) -> list[Paragraph]:
             continue
         name, time = turn[2], turn[1] or turn[3]
         speaker = name if name in speakers else speaker
+        if not (is_timed or name in speakers) and turn[0][:1].isdigit():
+            # One bare time is part of its sentence, as in "10:30 is the latest kick-off".
+            spoken.append(replace(paragraph, speaker=speaker))
+            continue
         length = turn.start(2) if name and name not in speakers else turn.end()
         kept = (at for at in range(paragraph.start, paragraph.end) if text[at] != BLANK)
         start = next(islice(kept, length, None), paragraph.end)

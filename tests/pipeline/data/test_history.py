@@ -6,7 +6,7 @@ import random
 import pytest
 
 import claimeval
-from claimeval.errors import ConflictError, NotFoundError, StateError
+from claimeval.errors import ConflictError, InputError, NotFoundError, StateError
 from claimeval.pipeline.editing import confirm_label
 from claimeval.pipeline.history import undo
 from claimeval.pipeline.importing import add_evidence
@@ -107,6 +107,19 @@ def test_undo_does_not_overwrite_a_later_change(graph):
     with pytest.raises(ConflictError, match="is now 'Cy'"):
         undo(*graph, first["id"].partition(".")[0])
     assert graph.nodes("Claim")["fair"]["date"] == "2024"
+
+
+def test_undoing_a_setting_of_a_merged_source_names_the_source_that_holds_it(graph):
+    claimeval.set_source(*graph, "Parish notes", "distrust")
+    (entry,) = claimeval.history(*graph, domain="Parish notes")
+    merge_sources(*graph, "Parish notes", "news.example")
+    with pytest.raises(ConflictError, match=r"now counts as 'news\.example'"):
+        undo(*graph, entry["id"])
+
+
+def test_the_history_is_of_a_claim_or_of_a_source(graph):
+    with pytest.raises(InputError, match="only one"):
+        claimeval.history(*graph, claim_id="owls", domain="news.example")
 
 
 def test_a_threshold_has_an_author_and_can_be_undone(graph):

@@ -258,3 +258,13 @@ def test_a_language_model_may_split_but_not_add_or_lose(monkeypatch, answer, acc
         assert texts(text) == [text]
         assert server.requests == []
         assert texts(text, splitter="llm") == (answer if accepted else [text])
+
+
+def test_a_time_that_opens_a_sentence_is_kept_unless_the_text_is_timed():
+    sentence = "10:30 is the latest kick-off in the league."
+    assert [claim["text"] for claim in find_claims(sentence)] == [sentence]
+    timed = find_claims("10:30 Crime fell by 20 percent.\n10:45 Taxes rose by 3 percent.")
+    assert [(claim["text"], claim["place"]) for claim in timed] == [
+        ("Crime fell by 20 percent.", "10:30"),
+        ("Taxes rose by 3 percent.", "10:45"),
+    ]
