@@ -19,9 +19,9 @@ import numpy as np
 import claimeval
 from benchmarks import datasets
 from claimeval.corpus import Corpus
-from claimeval.models import fact_finders
+from claimeval.models import baselines
+from claimeval.models.baselines import Assertions
 from claimeval.models.catalog import load_model
-from claimeval.models.fact_finders import Assertions
 from claimeval.service.cli.output import print_table
 
 TOLERANCE = 1e-9
@@ -59,7 +59,7 @@ def plain_assertions(corpus: Corpus) -> Assertions:
 def run_package(python: str, graph: Assertions) -> dict[str, dict]:
     sources, facts = (rows.tolist() for rows in graph.weights.nonzero())
     triples = [(source, *divmod(fact, 2)) for source, fact in zip(sources, facts, strict=True)]
-    task = json.dumps({"triples": triples, "rounds": fact_finders.ROUNDS})
+    task = json.dumps({"triples": triples, "rounds": baselines.ROUNDS})
     command = [python, "-I", Path(__file__).with_name("truthdiscovery_run.py")]
     return json.loads(
         subprocess.run(command, input=task, text=True, stdout=subprocess.PIPE, check=True).stdout
@@ -70,7 +70,7 @@ def differences(finder: str, graph: Assertions, theirs: dict) -> tuple[float, fl
     rounds = [theirs["iterations"]] if theirs["iterations"] else []
     trust, belief = load_model(finder).find(graph, *rounds)
     if finder == "truthfinder":
-        belief = fact_finders.confidence(graph, belief)
+        belief = baselines.confidence(graph, belief)
     elif finder == "vote":
         # The package trusts every voter alike; ours reports each one's agreement.
         trust, belief = np.ones(len(trust)), belief / belief.max()

@@ -1,9 +1,9 @@
 from .errors import ClaimEvalError as ClaimEvalError
 from .pipeline.aggregate import aggregate as aggregate
-from .pipeline.browser import browser_address as browser_address
-from .pipeline.browser import claim_link as claim_link
-from .pipeline.browser import guide_link as guide_link
-from .pipeline.browser import source_link as source_link
+from .pipeline.browser_links import browser_address as browser_address
+from .pipeline.browser_links import claim_link as claim_link
+from .pipeline.browser_links import guide_link as guide_link
+from .pipeline.browser_links import source_link as source_link
 from .pipeline.browsing import list_categories as list_categories
 from .pipeline.check import check as check
 from .pipeline.checkthat import analyse_checkthat as analyse_checkthat

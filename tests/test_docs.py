@@ -20,6 +20,7 @@ from claimeval.store.snapshot import read_corpus
 from tests.models.worlds import with_records
 
 ROOT = Path(__file__).parents[1]
+SOURCE_FOLDERS = ("claimeval", "service", "tests", "benchmarks", "scripts")
 PAGES = {path.name: path for path in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]}
 MANUAL = "\n".join(path.read_text(encoding="utf-8") for path in PAGES.values())
 
@@ -58,7 +59,7 @@ def test_the_example_of_a_baseline():
     exec(blocks("architecture.md", "python")[0], names := {})
     world = with_records().say("good.example", "supports", "open")
     world.sites["bad.example"]["trust"] = "ignore"
-    scores = names["BALANCE"].fit(world.corpus())
+    scores = names["AGREEMENT"].fit(world.corpus())
     assert scores.verdict[-1] == "true"
     assert np.isnan(scores.credibility["Domain"]).tolist() == [False, True, False]
 
@@ -74,6 +75,12 @@ def test_links_lead_somewhere(page):
         path = PAGES[page].parent / (target or page)
         assert path.exists(), target
         assert not anchor or anchor in anchors(path), f"{target}#{anchor}"
+
+
+def test_the_named_source_files_exist():
+    files = [path.as_posix() for folder in SOURCE_FOLDERS for path in (ROOT / folder).rglob("*.py")]
+    named = set(re.findall(r"`(\w+/[\w/]+\.py)`", MANUAL))
+    assert named and [name for name in named if not any(file.endswith(f"/{name}") for file in files)] == []
 
 
 def test_every_setting_is_documented():
@@ -113,4 +120,4 @@ def test_the_examples_of_a_model_and_a_judge(store, category):
     assert predict([Passage("Owls nest here", "Owls nest here.")], names["QuotingJudge"]())[0].side == 1
     evidence = [{"claim_id": "owls", "url": "a.example", "stance": "refutes"}]
     claimeval.import_rows(store, category, [{"id": "owls", "text": "Owls nest here"}], evidence)
-    assert names["BALANCE"].fit(read_corpus(store, category)).verdict.tolist() == ["false"]
+    assert names["AGREEMENT"].fit(read_corpus(store, category)).verdict.tolist() == ["false"]

@@ -11,7 +11,7 @@ from claimeval.gathering.fetch import Fetcher, Page, now
 from claimeval.gathering.outcomes import ANSWERED, ExcludedError, Status, WebError
 from claimeval.gathering.plan import PLACEHOLDER, Plan, Search
 from claimeval.gathering.search import provider_class
-from claimeval.gathering.search.provider import MAX_SNIPPET_CHARACTERS, Query, Result, search
+from claimeval.gathering.search.provider import MAX_SNIPPET_CHARACTERS, Query, Result, UnfinishedError, search
 from claimeval.gathering.session import Session
 from claimeval.gathering.sites import sites_of
 from claimeval.gathering.translate import Translator
@@ -166,6 +166,7 @@ class Finder:
                 results += search(self._providers[name], own)
             except Exception as error:  # One provider never stops the rest.
                 findings.failures.append(_explained(error).named(name))
+                results += error.results if isinstance(error, UnfinishedError) else []
                 continue
             findings.answered.append(name)
             remarks = [remark.named(name) for remark in own.remarks]

@@ -4,8 +4,8 @@ import textwrap
 from collections.abc import Sequence
 from functools import cached_property
 
+from claimeval.gathering.client import Json, Service, records
 from claimeval.gathering.outcomes import WebError
-from claimeval.gathering.service import Json, Service, records
 from claimeval.gathering.session import Session
 from claimeval.reading.documents.document import one_line
 from claimeval.reading.sentences import sentences

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 MAIN_SOURCES = 5
 """So many of a claim's sources get a verdict without them."""
-TALLY = "A pull is stance * strength * credibility, summed over a source's passages."
+TALLY = "A pull is stance * strength * credibility, averaged over a source's passages."
 
 
 class Outcome(TypedDict):
@@ -150,7 +150,10 @@ def by_source(corpus: Corpus, claim: int, of_passages: Floats) -> dict[int, Cont
 
 def _tally(corpus: Corpus, credibility: Floats, claim: int, note: str) -> Breakdown:
     pulls = corpus.side * corpus.strength * np.nan_to_num(credibility, nan=0.5)[corpus.evidence_domain]
-    ours = pulls[corpus.usable & (corpus.evidence_claim == claim)]
+    rows = corpus.usable & (corpus.evidence_claim == claim)
+    # A source has one vote, however many passages it has.
+    pulls = pulls / np.bincount(corpus.evidence_domain, rows)[corpus.evidence_domain].clip(min=1)
+    ours = pulls[rows]
     score = np.full(corpus.count(CLAIM), 0.5 + ours.sum() / max(2 * np.abs(ours).sum(), 1e-12))
     found = outcome(verdicts_by_score(corpus, score)[claim], score[claim])
     return Breakdown(found, sources=by_source(corpus, claim, pulls), notes=[TALLY, note])

@@ -58,7 +58,7 @@ def check(
         with progress.listening(progress.Listener()):
             _evaluate(store, category)
     if gather_claims(store, category, search, [key], refresh).skipped:
-        progress.note("This claim was searched for earlier. Ask for a refresh to search again.")
+        progress.note("This claim was searched for earlier. Give --refresh to search again.")
     similar = close_matches(store, category, text, without=key)
     (explanation,) = decide(store, category, [key], stance, [match["id"] for match in similar])
     return {**explanation, "similar": similar}

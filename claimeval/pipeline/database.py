@@ -12,7 +12,7 @@ from claimeval.localdb.backup import restore_backup, write_backup
 from claimeval.localdb.home import Home, running_server
 from claimeval.localdb.java import server_processes
 from claimeval.localdb.server import Control, take_control
-from claimeval.pipeline.browser import browser_address
+from claimeval.pipeline.browser_links import browser_address
 from claimeval.pipeline.connect import connect, database_problem, store_at
 from claimeval.settings import Settings
 from claimeval.store.locking import category_lock

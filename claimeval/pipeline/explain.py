@@ -286,7 +286,14 @@ def _quotes(excerpt: Excerpt, rows: list[int], stance: str, breakdown: Breakdown
         }
         return cast(Passage, _picked(passage, Passage.__annotations__) | derived)
 
-    return list(map(quote, sorted(rows, key=merit)[:SHOWN_PASSAGES]))
+    ordered = sorted(rows, key=merit)
+    # The best passage on the other side comes second, so that no list of quotes hides it.
+    first, sides = ordered[0], excerpt.corpus.side
+    same_claim = (
+        row for row in ordered if excerpt.passages[row]["claim"] == excerpt.passages[first]["claim"]
+    )
+    opposed = next((row for row in same_claim if sides[row] * sides[first] < 0), first)
+    return list(map(quote, list(dict.fromkeys([first, opposed, *ordered]))[:SHOWN_PASSAGES]))
 
 
 def _picked(values: Mapping[str, Any], names: Collection[str]) -> dict[str, Any]:

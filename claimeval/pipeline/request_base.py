@@ -32,6 +32,9 @@ class Flag:
     choices: str | None = None
     """The library's table of names to list in the help, where the field also takes other spellings."""
 
+    def __get_pydantic_json_schema__(self, schema: CoreSchema, handler: Any) -> dict[str, Any]:
+        return handler(schema) | ({"examples": list(resolve_name(self.choices))} if self.choices else {})
+
 
 @dataclass(frozen=True)
 class OneOf:

@@ -96,6 +96,8 @@ def _about(source: Source, claim_id: str | None, arithmetic: bool) -> Iterator[s
             yield f'"{textwrap.shorten(words, QUOTE_CHARACTERS, placeholder=" ...")}"'
         if passage["url"] != source["domain"]:
             yield passage["url"]
+    if (more := source["passage_count"] - SHOWN_QUOTES) > 0:
+        yield f"It has {more:,} more passage{'s' * (more > 1)}."
     if arithmetic and source["without"]:
         yield f"Without it: {_outcome(source['without'])}."
 

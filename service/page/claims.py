@@ -9,7 +9,7 @@ from flask import flash, request
 from flask.typing import ResponseReturnValue
 
 import claimeval
-from claimeval.pipeline.browser import browser_address, claim_link, guide_link
+from claimeval.pipeline.browser_links import browser_address, claim_link, guide_link
 from claimeval.pipeline.browsing import get_category, get_claim, get_evidence, page_claims, page_evidence
 from claimeval.pipeline.editing import CLAIM_FIELDS
 from claimeval.pipeline.importing import add_evidence

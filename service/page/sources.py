@@ -5,7 +5,7 @@ from flask.typing import ResponseReturnValue
 
 import claimeval
 from claimeval.errors import InputError, NotFoundError
-from claimeval.pipeline.browser import browser_address, source_link
+from claimeval.pipeline.browser_links import browser_address, source_link
 from claimeval.pipeline.browsing import get_domain, page_domain_claims, page_domains
 from claimeval.pipeline.sources import source_name
 from claimeval.service.context import current_store, noting, slow_request

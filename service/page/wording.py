@@ -27,7 +27,7 @@ WORDS = {
 CONTROLS = {
     r"give --dates day-first or --dates month-first": "choose under “01/02/2024 means”",
     r"give --encoding": "name it under “Encoding”",
-    r"Ask for a refresh": "Press “Search for evidence”",
+    r"Give --refresh": "Press “Search for evidence”",
     r"give --rules again": "paste it again on Evaluate",
     r"--(stance|solver|model) ([\w-]+)": r"the \1 “\2”",
     r"--(stance|solver|model)\b": r"\1",

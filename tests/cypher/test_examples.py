@@ -11,7 +11,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from claimeval.localdb.browser import examples
-from claimeval.pipeline.browser import browser_address, claim_link, source_link
+from claimeval.pipeline.browser_links import browser_address, claim_link, source_link
 from claimeval.pipeline.browsing import get_domain
 from claimeval.store.statements import statement
 from tests.conftest import fresh_category

@@ -12,7 +12,7 @@ import pytest
 import claimeval
 from claimeval import progress
 from claimeval.errors import InputError, NotFoundError
-from claimeval.gathering import fetch, service
+from claimeval.gathering import client, fetch
 from claimeval.gathering.finder import find_documents
 from claimeval.pipeline import gather as workflow
 from claimeval.store.categories import read_category, remember
@@ -147,7 +147,7 @@ def test_what_was_left_out_for_one_claim_stays_out(web, store, category):
 
 
 def test_a_failing_service_is_told_of_and_leaves_the_verdicts_current(web, store, category, cli, monkeypatch):
-    monkeypatch.setattr(service, "PATIENCE_SECONDS", 0.01)
+    monkeypatch.setattr(client, "PATIENCE_SECONDS", 0.01)
     add_claims(store, category, BRIDGE)
     before = read_category(store, category)["version"]
     told, note = threading.Event(), progress.note

@@ -10,13 +10,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from claimeval.errors import InputError
-from claimeval.gathering import service
+from claimeval.gathering import client
 from claimeval.gathering.finder import find_documents
 from claimeval.gathering.outcomes import Status, WebError
 from claimeval.gathering.plan import Plan
 from claimeval.gathering.search import choose_providers, provider_class
 from claimeval.gathering.search.google import Serper
-from claimeval.gathering.search.provider import Query, search
+from claimeval.gathering.search.provider import Query, result_of, search
 from claimeval.gathering.session import Session
 from claimeval.gathering.settings import WebSettings, service_settings
 from claimeval.gathering.sites import sites_of
@@ -92,7 +92,7 @@ def test_serper_may_leave_its_results_out_of_an_empty_reply(web, body):
 def test_a_damaged_reply_gives_results_or_a_reason(web, monkeypatch, name):
     """Each value of a sound reply is replaced in turn by values of the other JSON types."""
     monkeypatch.setenv("CLAIMEVAL_FACT_CHECKS_KEY", KEY)
-    monkeypatch.setattr(service, "TRIES", 1)
+    monkeypatch.setattr(client, "TRIES", 1)
     web.list("tea", "https://a.example/", snippet="Tea", date="2020-01-01", claim="Tea is wet", rating="True")
     web.wiki["tea"] = "Tea is wet."
     assert len(find(name, count=1)) == 1
@@ -130,12 +130,26 @@ def test_a_short_reply_buys_no_second_one_but_an_exclusion_does(web):
     assert [result.rank for result in find("serper", exclude=["site-2.example"])] == [1, *range(3, 12)]
 
 
-def test_paging_stops_when_results_repeat_and_keeps_them_when_it_fails(web):
+def test_paging_stops_when_results_repeat_or_end_in_an_error(web):
     first = Reply({"results": [{"url": "https://a.example/"}, {"title": "no URL"}, None]})
-    for second in first, Reply("", 403):
+    for second in first, Reply("", 404):
         web.services["searxng"].add("/search", [first, second])
         assert [result.url for result in find("searxng")] == ["https://a.example/"]
     assert len(sent(web, "searxng")) == 4
+
+
+@pytest.mark.parametrize(("code", "status"), [(500, Status.FAILED), (429, Status.THROTTLED)])
+def test_a_later_page_that_fails_leaves_the_search_unfinished_and_keeps_the_first(web, code, status):
+    first = Reply({"results": [{"url": "https://a.example/", "content": "Tea is a drink."}]})
+    web.services["searxng"].add("/search", [first, *[Reply("", code)] * client.TRIES])
+    (found,) = find_documents(["tea"], search="searxng", snippets=True)
+    assert [passage.url for passage in found.passages] == ["https://a.example/"]
+    assert (found.answered, [failure.status for failure in found.failures]) == ([], [status])
+
+
+@pytest.mark.parametrize("date", [1751371200, 1751371200000, 1751371200.0, "1751371200", 20250701])
+def test_a_date_may_be_a_number(date):
+    assert result_of({"at": date}, Query("tea", "en", 1), "url", "text", "at").date == "2025-07-01"
 
 
 @pytest.mark.parametrize(
@@ -210,7 +224,7 @@ def test_a_service_that_keeps_refusing_is_left_alone(web):
         with pytest.raises(WebError, match=r"^Not enough credits$") as raised:
             search(serper, Query("tea", "en", 10))
         assert raised.value.status == Status.OUT_OF_CREDIT
-    assert len(sent(web, "serper")) == service.FAILURES_IN_A_ROW
+    assert len(sent(web, "serper")) == client.FAILURES_IN_A_ROW
 
 
 @pytest.mark.parametrize("reply", [None, Reply([], None)], ids=["quoted back", "connection lost"])
@@ -462,22 +476,22 @@ def test_a_result_just_past_a_limit_is_left_out_or_cut(web):
 
 
 def test_a_reply_just_past_the_limit_is_a_failure(web):
-    web.trouble["tea"] = Reply('{"organic": []}'.ljust(service.REPLY_BYTES))
+    web.trouble["tea"] = Reply('{"organic": []}'.ljust(client.REPLY_BYTES))
     assert find("serper") == []
-    web.trouble["tea"] = Reply('{"organic": []}'.ljust(service.REPLY_BYTES + 1))
+    web.trouble["tea"] = Reply('{"organic": []}'.ljust(client.REPLY_BYTES + 1))
     with pytest.raises(WebError, match="larger than"):
         find("serper")
 
 
 def test_a_service_that_never_answers_is_given_up(web, monkeypatch):
-    monkeypatch.setattr(service, "REPLY_SECONDS", 0.02)
-    monkeypatch.setattr(service, "FAILURES_IN_A_ROW", 1)
+    monkeypatch.setattr(client, "REPLY_SECONDS", 0.02)
+    monkeypatch.setattr(client, "FAILURES_IN_A_ROW", 1)
     web.stall("tea")
     serper = provider("serper")
     for _ in range(5):
         with pytest.raises(WebError, match="in time"):
             search(serper, Query("tea", "en", 10))
-    assert len(sent(web, "serper")) <= service.TRIES
+    assert len(sent(web, "serper")) <= client.TRIES
 
 
 def test_a_service_with_no_address_of_its_own_asks_for_one(monkeypatch):

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 import claimeval
 from claimeval.localdb.browser import examples
-from claimeval.pipeline.browser import claim_link, guide_link
+from claimeval.pipeline.browser_links import claim_link, guide_link
 from tests.chromium import PATIENCE_MILLISECONDS, launched_chromium
 from tests.cypher.known_graph import create_known_graph
 

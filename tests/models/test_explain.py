@@ -311,8 +311,11 @@ def test_a_confirmed_label_is_no_longer_disputed(store, imported):
     assert claimeval.disputed_labels(store, imported) == []
 
 
-def test_a_source_on_both_sides_is_said_to_be(cli, store, category):
-    world = World().say("torn.example", "supports", "open", "It opened.")
+@pytest.mark.parametrize("supporting", [1, 7])
+def test_a_source_on_both_sides_is_said_to_be(cli, store, category, supporting):
+    world = World()
+    for number in range(supporting):
+        world.say("torn.example", "supports", "open", f"Gate {number} opened.")
     world.say("torn.example", "refutes", "open", "It did not.", strength=0.8).import_into(store, category)
     claimeval.evaluate(store, category)
     printed = cli("explain", category, "open").stdout

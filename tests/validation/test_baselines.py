@@ -10,9 +10,9 @@ from numpy.testing import assert_allclose
 
 import claimeval
 from claimeval.corpus import CLAIM, DOMAIN, WEBPAGE
-from claimeval.models import fact_finders
+from claimeval.models import baselines
+from claimeval.models.baselines import Assertions
 from claimeval.models.catalog import load_model
-from claimeval.models.fact_finders import Assertions
 from tests.corpora import random_corpus
 from tests.validation import graphs
 from tests.validation.graphs import corpus_of
@@ -25,35 +25,35 @@ THREE = Assertions.of(corpus_of([(0, 0, 1), (0, 1, 1), (1, 0, 1), (2, 0, -1), (2
 
 def test_sums_reaches_the_principal_singular_vectors():
     graph = Assertions.of(random_corpus(3, passages=80, labelled=0))
-    trust, belief = fact_finders.sums(graph, rounds=200)
+    trust, belief = baselines.sums(graph, rounds=200)
     left, _, right = np.linalg.svd(graph.weights.toarray())
     assert_allclose(trust, abs(left[:, 0]) / abs(left[:, 0]).max(), atol=1e-9)
     assert_allclose(belief, abs(right[0]) / abs(right[0]).max(), atol=1e-9)
 
 
 def test_average_log_gives_no_trust_to_a_source_of_one_fact():
-    trust, belief = fact_finders.average_log(THREE, rounds=1)
+    trust, belief = baselines.average_log(THREE, rounds=1)
     assert_allclose(trust, [1, 0, 1])
     assert_allclose(belief, [0.5, 0.5, 1, 0])
 
 
 def test_a_round_of_investment():
     # Stakes of 1/2, 1 and 1/2 in facts that are believed at 2/3, 1/3 and 1 return 13/18, 8/18 and 15/18.
-    trust, belief = fact_finders.investment(THREE, rounds=1)
+    trust, belief = baselines.investment(THREE, rounds=1)
     assert_allclose(trust, np.array([13, 8, 15]) / 15)
     assert_allclose(belief, (np.array([14.5, 7.5, 14, 0]) / 14.5) ** 1.2)
 
 
 def test_a_round_of_pooled_investment():
     # From beliefs of 1/2, 1/2 and 1 the returns are 2/3, 1/3 and 1, so 2/3, 1/2 and 5/6 are invested.
-    trust, belief = fact_finders.pooled_investment(THREE, rounds=1)
+    trust, belief = baselines.pooled_investment(THREE, rounds=1)
     assert_allclose(trust, [2 / 3, 1 / 3, 1])
     share = 1 / (1 + 0.75**1.4)
     assert_allclose(belief, np.array([2 / 3 * share, (1 - share) / 2, 5 / 6, 0]) * 6 / 5)
 
 
 def test_a_round_of_truthfinder():
-    trust, sigma = fact_finders.truthfinder(THREE, rounds=1)
+    trust, sigma = baselines.truthfinder(THREE, rounds=1)
     assert_allclose(sigma, np.log(10) * np.array([2, 1, 2, 0]))
     backed, denied, second = (1 / (1 + 10 ** (-0.3 * net)) for net in (2 - 0.5, 1 - 1, 2))
     assert_allclose(trust, [(backed + second) / 2, backed, (denied + second) / 2])

@@ -61,7 +61,7 @@ def test_a_model_that_learns_whom_to_trust_wins_and_nothing_is_stored(store, out
 def test_the_command_prints_the_papers_table(cli, store, outnumbered, category):
     claimeval.import_rows(store, category, **graphs.rows_of(*graphs.testimony(12, [1, 1])))
     result = cli("compare", outnumbered, category, "--folds", 2)
-    header, *lines = (line.split() for line in result.stdout.splitlines()[2:11])
+    header, *lines = (line.split() for line in result.stdout.splitlines()[2 : 5 + len(BASELINES)])
     assert header == ["model", outnumbered, category, "(average)"]
     assert [line[0] for line in lines] == ["default", "paper", *BASELINES]
     for line in lines:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
+from claimeval.gathering.client import Json, error_text, records
 from claimeval.gathering.fetch import Page, fingerprint
 from claimeval.gathering.outcomes import WebError
 from claimeval.gathering.search.provider import (
@@ -14,7 +15,6 @@ from claimeval.gathering.search.provider import (
     result_of,
     text_of,
 )
-from claimeval.gathering.service import Json, error_text, records
 from claimeval.gathering.transport import Reply
 from claimeval.reading.documents.document import Document, Review
 

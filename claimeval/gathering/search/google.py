@@ -8,9 +8,9 @@ from itertools import count
 from typing import NoReturn
 from urllib.parse import parse_qs
 
+from claimeval.gathering.client import Json, error_text, records
 from claimeval.gathering.outcomes import Status, WebError
-from claimeval.gathering.search.provider import Query, Result, SearchService, fitted, result_of, text_of
-from claimeval.gathering.service import Json, error_text, records
+from claimeval.gathering.search.provider import Query, Result, SearchService, result_of, shortened, text_of
 from claimeval.gathering.transport import Reply
 from claimeval.sources import locate
 
@@ -91,7 +91,7 @@ class Serpapi(SearchService):
 
 def _google_fields(query: Query) -> Json:
     fields = {
-        "q": fitted(query, query.text, lambda text: len(text.split()) <= MAX_WORDS),
+        "q": shortened(query, query.text, lambda text: len(text.split()) <= MAX_WORDS),
         "hl": query.language,
     }
     if query.before:

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import ClassVar
 
+from claimeval.gathering.client import Json, Service
 from claimeval.gathering.fetch import MAX_URL_BYTES, Page
 from claimeval.gathering.outcomes import Status, WebError
-from claimeval.gathering.service import Json, Service
 from claimeval.gathering.session import Session
 from claimeval.gathering.settings import WebSettings
 from claimeval.gathering.sites import NO_SITES, Sites
@@ -52,6 +52,14 @@ class Result:
     rank: int = 0
 
 
+class UnfinishedError(WebError):
+    """A later reply failed in a way that may pass. The search has failed, but its first results count."""
+
+    def __init__(self, cause: WebError, results: list[Result]) -> None:
+        super().__init__(f"only the first results came: {cause}", cause.status)
+        self.results = results
+
+
 class Provider(ABC):
     """Finds pages for a query. Threads share one. For an outside service, subclass `SearchService`."""
 
@@ -88,9 +96,13 @@ def search(provider: Provider, query: Query) -> list[Result]:
             asked_for = (provider.page_size or 0) * number - (len(seen) - len(kept))
             if len(seen) == known or max(len(kept), asked_for) >= query.count:
                 break
-    except WebError:
+    except WebError as error:
         if not kept:
             raise
+        if error.temporary or error.status != Status.FAILED:
+            raise UnfinishedError(error, kept) from None
+        # Some services answer with an error where their results end.
+        query.remarks.append(WebError(f"only the first results came: {error}", Status.FOUND))
     if dropped := list(seen.values()).count(False):
         reason = f"{dropped} of {len(seen)} results had no address that can be used"
         if dropped == len(seen):
@@ -121,10 +133,12 @@ def text_of(record: Json, name: str) -> str:
 def result_of(record: Json, query: Query, url: str, snippet: str, date: str = "") -> Result:
     """Make a result from JSON, given the names that the service has for its fields."""
     title, snippet = (text_of(record, name)[:MAX_SNIPPET_CHARACTERS] for name in ("title", snippet))
-    return Result(text_of(record, url), title, snippet, read_date(text_of(record, date), query.language))
+    # A date may be a number, as a Unix time is.
+    day = read_date(str(record.get(date) or "").removesuffix(".0"), query.language)
+    return Result(text_of(record, url), title, snippet, day)
 
 
-def fitted(query: Query, text: str, fits: Callable[[str], bool]) -> str:
+def shortened(query: Query, text: str, fits: Callable[[str], bool]) -> str:
     """Shorten a query until it `fits` the engine's limit: stop words go first, and then its last words."""
     if fits(text):
         return text

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from itertools import count
 from typing import Any
 
+from claimeval.gathering.client import Json, records
 from claimeval.gathering.outcomes import Status, WebError
 from claimeval.gathering.search.provider import Query, Result, SearchService, result_of
-from claimeval.gathering.service import Json, records
 from claimeval.gathering.transport import Reply
 from claimeval.reading.documents.document import one_line
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from datetime import timedelta
 
+from claimeval.gathering.client import Json, error_text, records
 from claimeval.gathering.outcomes import Status, WebError
-from claimeval.gathering.search.provider import Query, Result, SearchService, fitted, result_of
-from claimeval.gathering.service import Json, error_text, records
+from claimeval.gathering.search.provider import Query, Result, SearchService, result_of, shortened
 from claimeval.gathering.transport import Reply
 
 MAX_QUERY_CHARACTERS = 400
@@ -22,7 +22,7 @@ class Tavily(SearchService):
 
     def replies(self, query: Query) -> Iterator[list[Result]]:
         fields = {
-            "query": fitted(query, query.text, lambda text: len(text) < MAX_QUERY_CHARACTERS),
+            "query": shortened(query, query.text, lambda text: len(text) < MAX_QUERY_CHARACTERS),
             "max_results": min(query.count, MAX_RESULTS),
             # It costs as much as `basic`, which gives a summary in place of the page's own words.
             "search_depth": "fast",

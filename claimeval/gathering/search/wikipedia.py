@@ -7,10 +7,10 @@ from functools import partial
 from typing import Any
 from urllib.parse import quote
 
+from claimeval.gathering.client import Json, records
 from claimeval.gathering.fetch import Page, fingerprint
 from claimeval.gathering.outcomes import Status, WebError
-from claimeval.gathering.search.provider import Query, Result, SearchService, fitted, result_of
-from claimeval.gathering.service import Json, records
+from claimeval.gathering.search.provider import Query, Result, SearchService, result_of, shortened
 from claimeval.gathering.session import Session
 from claimeval.gathering.settings import service_settings
 from claimeval.gathering.transport import Reply
@@ -46,7 +46,7 @@ class Wikipedia(SearchService):
 
     def replies(self, query: Query) -> Iterator[list[Result]]:
         words = one_line(_SEARCH_SYNTAX.sub(" ", query.text))
-        words = fitted(query, words, lambda text: len(text) <= MAX_QUERY_CHARACTERS)[:MAX_QUERY_CHARACTERS]
+        words = shortened(query, words, lambda text: len(text) <= MAX_QUERY_CHARACTERS)[:MAX_QUERY_CHARACTERS]
         found = records(self._query(query.language, srsearch=words, **_SEARCH_FIELDS), "search")
         yield [self._result(query.language, result_of(record, query, "", "snippet")) for record in found]
 

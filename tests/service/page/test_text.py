@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 import claimeval
-from claimeval.pipeline.browser import claim_link, guide_link, source_link
+from claimeval.pipeline.browser_links import claim_link, guide_link, source_link
 from tests.conftest import fresh_category
 from tests.service.page.conftest import BROWSER_URL, follow, press, region
 

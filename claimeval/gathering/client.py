@@ -78,7 +78,7 @@ class Service:
         except WebError as error:
             if error.temporary or error.status != Status.FAILED:
                 self._failures.append(error)
-            raise WebError(self.without_key(str(error)), error.status) from None
+            raise WebError(self.without_key(str(error)), error.status, temporary=error.temporary) from None
         self._failures = []
         return body
 
