@@ -11,7 +11,6 @@ import numpy as np
 from claimeval import progress
 from claimeval.errors import UnavailableError
 from claimeval.reading.assertions import cues
-from claimeval.reading.assertions.examples import Examples
 from claimeval.reading.assertions.outline import Outline, Role, Sentence
 from claimeval.reading.language import ENGLISH, content_stems, language_of, tidy
 from claimeval.reading.settings import TextSettings
@@ -56,11 +55,6 @@ class Claim:
         """How much of the claim these stems cover."""
         covered = sum(self.weights[stem] for stem in self.weights.keys() & found)
         return covered / max(1, sum(self.weights.values()))
-
-    @cached_property
-    def settings(self) -> TextSettings:
-        """Loaded once for all the claim's pages."""
-        return TextSettings.load()
 
 
 class Match:
@@ -144,7 +138,7 @@ class Match:
         asserted = cues.REPORTED.search(self.claim.text) or self._reports_only_aside(sentence)
         return Role.ASSERTED if asserted else Role.REPORTED
 
-    def likeness(self, texts: Sequence[str], examples: Examples) -> float:
+    def likeness(self, texts: Sequence[str], examples: cues.Examples) -> float:
         """The highest cosine of one of the texts with the examples."""
         return max((texts and self._cosines(texts, examples)) or [0])
 
@@ -209,11 +203,11 @@ class Match:
     def _names(self, words: Sequence[str]) -> set[str]:
         return set(content_stems(" ".join(word for word in words if word[0].isupper()), self.claim.language))
 
-    def _cosines(self, texts: Sequence[str], examples: Examples) -> list[float] | None:
+    def _cosines(self, texts: Sequence[str], examples: cues.Examples) -> list[float] | None:
         """Each text's cosine with the mean of the examples. None if the embedding model cannot be had."""
         from claimeval.reading.embeddings import embed
 
-        settings = self.claim.settings
+        settings = TextSettings.load()
         model = settings.embedding_model if self.english else settings.multilingual_embedding_model
         if monotonic() < _retry_at.get(model, 0):
             return None

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import pairwise
 
-from claimeval.reading.assertions import cues, examples
+from claimeval.reading.assertions import cues
 from claimeval.reading.assertions.outline import LABEL_WORDS, Role, Sentence
 from claimeval.reading.assertions.relevance import Match
 from claimeval.reading.language import ENGLISH, content_stems, word_count
@@ -75,7 +75,11 @@ def _foreign_verdict(match: Match, statement: Sentence, sentence: Sentence) -> t
     short = word_count(sentence.text) <= LABEL_WORDS and not cues.QUESTION.search(sentence.text)
     if not (near and short) or sentence.language == ENGLISH:
         return None
-    return (-1, _Form.STATEMENT) if match.likeness([sentence.text], examples.UNTRUE) > SAME_MEANING else None
+    return (
+        (-1, _Form.STATEMENT)
+        if match.likeness([sentence.text], cues.UNTRUE_EXAMPLES) > SAME_MEANING
+        else None
+    )
 
 
 def _points_to(

@@ -51,7 +51,7 @@ class EntailmentJudge:
         ]
 
     def read(self, claim: Claim, document: Document) -> Reading:
-        return Reading(claim, document, self._models.is_name)
+        return Reading(claim, document, self._models)
 
     def signs(self, readings: Sequence[Reading]) -> list[Signs]:
         """Each page's signs, with the models' log-odds of entailment and of contradiction on its texts."""
@@ -74,11 +74,11 @@ class EntailmentJudge:
         return signs
 
     def _judge_all(self, readings: Sequence[Reading]) -> list[Judgement]:
-        judgements = {reading: override(reading, self._models) for reading in readings}
+        judgements = {reading: override(reading) for reading in readings}
         undecided = [reading for reading in readings if not judgements[reading] and reading.is_worth_reading]
         for reading, signs in zip(undecided, self.signs(undecided), strict=True):
             found = decide(reading, signs, self._weights)
-            judgements[reading] = (found.supports > DOUBTFUL and taken_back(reading, self._models)) or found
+            judgements[reading] = (found.supports > DOUBTFUL and taken_back(reading)) or found
         return [judgements[reading] or Judgement() for reading in readings]
 
     def _add_odds(self, asked: Sequence[tuple[Signs, str, Question]]) -> None:

@@ -45,9 +45,6 @@ class Models:
             answers.update(zip(rows, map(Answer._make, np.exp(logs, dtype=float).tolist()), strict=True))
         return [answers[row] for row in range(len(questions))]
 
-    def answer(self, statement: str, text: str, english: bool, larger: bool) -> Answer:
-        return self.answer_all([Question(statement, text, english, larger)])[0]
-
     def is_name(self, word: str) -> bool:
         return _is_name(self._english, word)
 

@@ -2,11 +2,10 @@
 
 import re
 
-from claimeval.reading.assertions import cues, examples
+from claimeval.reading.assertions import cues
 from claimeval.reading.assertions.outline import Role
 from claimeval.reading.assertions.rulings import Ruling, rulings
 from claimeval.reading.judges.judge import Judgement
-from claimeval.reading.judges.nli.models import Models
 from claimeval.reading.judges.nli.quantities import unstated
 from claimeval.reading.judges.nli.reading import DOUBT_CHARACTERS, Reading
 from claimeval.reading.language import content_stems
@@ -28,72 +27,72 @@ _LABEL = re.compile(
 )
 
 
-def override(reading: Reading, models: Models) -> Judgement | None:
+def override(reading: Reading) -> Judgement | None:
     if reading.match.outline.notice:
         return Judgement()
     if reading.details.lacks_subject or reading.details.is_on_other_subject:
         return None
-    ruled = (_by_ruling(reading, ruling, models) for ruling in rulings(reading.match)[:MOST_RULINGS])
-    return _by_correction(reading, models) or next(filter(None, ruled), None)
+    ruled = (_by_ruling(reading, ruling) for ruling in rulings(reading.match)[:MOST_RULINGS])
+    return _by_correction(reading) or next(filter(None, ruled), None)
 
 
-def taken_back(reading: Reading, models: Models) -> Judgement | None:
+def taken_back(reading: Reading) -> Judgement | None:
     """What is left of a support if the page goes on to take it back, which models miss in a digest."""
-    return _contradicted(reading, models) or _rebutted(reading, models)
+    return _contradicted(reading) or _rebutted(reading)
 
 
-def _rebutted(reading: Reading, models: Models) -> Judgement | None:
+def _rebutted(reading: Reading) -> Judgement | None:
     """A rebuttal in words that no cue has. Embeddings pick the few pages that are worth the question."""
     match, sequel = reading.match, [sentence.text for sentence in reading.match.sequel]
     if (
         not match.statement
         or reading.claim.denies
-        or match.likeness(sequel, examples.REBUTTAL) < REBUTTAL_COSINE
+        or match.likeness(sequel, cues.REBUTTAL_EXAMPLES) < REBUTTAL_COSINE
     ):
         return None
     told = " ".join([match.statement.text, *sequel])[:DOUBT_CHARACTERS]
     fault = "is false or was retracted" if cues.WITHDRAWAL.search(told) else "is not true"
-    answer = models.answer(f"The story {fault}.", told, reading.english, larger=True)
+    answer = reading.ask(f"The story {fault}.", told)
     return Judgement() if answer.entails > LIKELY else None
 
 
-def _contradicted(reading: Reading, models: Models) -> Judgement | None:
+def _contradicted(reading: Reading) -> Judgement | None:
     """A long claim has so many parts that some other sentence often seems to contradict one."""
     if reading.is_long or not reading.turns:
         return None
-    asked = reading.claim.text, reading.turns, reading.english
-    first = models.answer(*asked, larger=False).contradicts > SURELY
+    asked = reading.claim.text, reading.turns
+    first = reading.ask(*asked, larger=False).contradicts > SURELY
     # Both models must think so, unless the page admits an error.
     if not (first or reading.admits_error):
         return None
-    if models.answer(*asked, larger=True).contradicts <= (POSSIBLY if first else LIKELY):
+    if reading.ask(*asked).contradicts <= (POSSIBLY if first else LIKELY):
         return None
     quotes = tuple(s.quote for s in reading.match.turns if s in reading.details.corrections)
     return Judgement(0, RULED, quotes) if quotes else Judgement()
 
 
-def _by_correction(reading: Reading, models: Models) -> Judgement | None:
+def _by_correction(reading: Reading) -> Judgement | None:
     match, corrections = reading.match, reading.match.outline.corrections
     admits = any(cue.search(s.text) for s in corrections for cue in (cues.ERROR, cues.UNTRUE, cues.DENIAL))
     least = CORRECTION_COSINE if admits else UPDATE_COSINE
     for sentence in corrections:
         if sentence.role == Role.ASSERTED and match.cosines.get(sentence, 0) >= least:
             # Not the larger model, which calls a sentence neutral whenever it leaves the claim's names out.
-            answer = models.answer(reading.claim.text, sentence.text, reading.english, larger=False)
+            answer = reading.ask(reading.claim.text, sentence.text, larger=False)
             if answer.contradicts > LIKELY:
                 on_claim = sentence in reading.details.corrections
                 return Judgement(0, RULED, (sentence.quote,)) if on_claim else Judgement()
     return None
 
 
-def _by_ruling(reading: Reading, ruling: Ruling, models: Models) -> Judgement | None:
+def _by_ruling(reading: Reading, ruling: Ruling) -> Judgement | None:
     """A verdict counts only if its statement says what the claim says, or denies just that."""
     claim, statement = reading.claim, _LABEL.sub("", ruling.statement.text).replace("?", ".")
     if ruling.statement.role == Role.DISOWNED:
         statement = _PUT_RIGHT.split(statement)[0]
     if unstated(claim.text, statement, claim.language):
         return None
-    answer = models.answer(claim.text, statement, reading.english, larger=True)
+    answer = reading.ask(claim.text, statement)
     same_sign = bool(cues.NEGATION.search(statement)) == bool(cues.NEGATION.search(claim.text))
     # Models doubt that a question entails anything, so there its words decide.
     retold = reading.details.share_of_predicate(ruling.statement) >= (1 if ruling.side > 0 else 0.6)
@@ -106,7 +105,7 @@ def _by_ruling(reading: Reading, ruling: Ruling, models: Models) -> Judgement | 
     added = len(set(content_stems(statement, claim.language)) - claim.weights.keys())
     says_more = not retold or (ruling.statement.role != Role.REPORTED and added > MOST_ADDED_WORDS)
     if ruling.side < 0 and says_more:
-        follows = models.answer(statement, claim.text, reading.english, larger=True).entails > POSSIBLY
+        follows = reading.ask(statement, claim.text).entails > POSSIBLY
         return _ruled(-1, ruling) if follows else Judgement()
     return _ruled(ruling.side, ruling)
 

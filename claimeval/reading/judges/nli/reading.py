@@ -2,16 +2,16 @@
 
 import math
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import takewhile
 
-from claimeval.reading.assertions import cues, examples
+from claimeval.reading.assertions import cues
 from claimeval.reading.assertions.outline import Role, Sentence, outline_of
 from claimeval.reading.assertions.relevance import Claim, Match
 from claimeval.reading.documents.document import Document
 from claimeval.reading.judges.nli.details import Details
 from claimeval.reading.judges.nli.digest import digest_of
-from claimeval.reading.judges.nli.models import Question
+from claimeval.reading.judges.nli.models import Answer, Models, Question
 from claimeval.reading.judges.nli.quantities import quantities
 from claimeval.reading.language import ENGLISH, content_stems
 
@@ -35,11 +35,11 @@ _ORDERED = re.compile(r" (by|minus|than) (?!.* (?:by|minus|than) )")
 
 
 class Reading:
-    def __init__(self, claim: Claim, document: Document, is_name: Callable[[str], bool]) -> None:
+    def __init__(self, claim: Claim, document: Document, models: Models) -> None:
         self.match = match = Match(claim, outline_of(document))
-        self.claim, self.english = claim, match.english
+        self.claim, self.english, self._models = claim, match.english, models
         self.digest = digest_of(match, document.date)
-        self.details = Details(match, self.digest, document.date, is_name)
+        self.details = Details(match, self.digest, document.date, models.is_name)
         self.closeness = max(match.closeness.values(), default=0)
         self.is_long = len(self.claim.weights) > SHORT_CLAIM_WORDS
         self.kind = "passage" if match.outline.characters <= PASSAGE_CHARACTERS else "page"
@@ -47,6 +47,10 @@ class Reading:
     @property
     def is_worth_reading(self) -> bool:
         return bool(self.digest.sentences) and max(self.match.cosines.values()) >= LEAST_COSINE
+
+    def ask(self, statement: str, text: str, larger: bool = True) -> Answer:
+        """Ask the model for this page's language whether the text entails the statement."""
+        return self._models.answer_all([Question(statement, text, self.english, larger)])[0]
 
     def questions(self) -> dict[str, Question]:
         """By name, the short texts that the entailment model reads before the digest."""
@@ -127,7 +131,7 @@ class Reading:
 
     def _says_no_effect(self) -> float:
         texts = [sentence.text for sentence in self.match.ranked] if self.kind == "passage" else []
-        return COSINE_SCALE * self.match.likeness(texts, examples.NO_EFFECT)
+        return COSINE_SCALE * self.match.likeness(texts, cues.NO_EFFECT_EXAMPLES)
 
     def _is_only_reported(self) -> bool:
         """Whether much of the claim stands only in sentences that report it."""
@@ -148,8 +152,8 @@ class Reading:
         words = self.digest.sentences[0].text.split()
         opening = list(takewhile(lambda word: not self.claim.share(content_stems(word, language)), words))
         texts = [" ".join(opening)] if len(opening) > 1 else []
-        least = max(HEARSAY_COSINE, match.likeness(texts, examples.ATTRIBUTION) + HEARSAY_LEAD)
-        return match.likeness(texts, examples.HEARSAY) > least
+        least = max(HEARSAY_COSINE, match.likeness(texts, cues.ATTRIBUTION_EXAMPLES) + HEARSAY_LEAD)
+        return match.likeness(texts, cues.HEARSAY_EXAMPLES) > least
 
     def _is_swapped(self) -> bool:
         """Whether the two sides of "divided by", "than" and the like have changed places."""
