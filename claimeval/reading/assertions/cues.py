@@ -85,7 +85,9 @@ ANSWER = _cue(
     r"^\W*(?:in (?:a word|short)\W+)?(?:no|nope|yes|not at all|not really|nein|non|ja|oui|s[ií])\b|\banswer\b"
 )
 """The rating is an answer, and so needs a question."""
-SUPPOSES = _cue(r"\b(?:if|whether|unless|may|might|could|possibl\w+|thought|assumed|feared|hoped|at first)\b")
+SUPPOSES = _cue(
+    r"\b(?:if|whether|unless|(?-i:may)|might|could|possibl\w+|thought|assumed|feared|hoped|at first)\b"
+)
 BARE_NO = _cue(
     r"^\W*(?:but |except |only |sadly, )?(?:it|he|she|they) (?:is|was|did|does|do|are|were|has|have|wo|will) ?(?:not|n.t)\W*$"
 )
@@ -143,11 +145,8 @@ REPORTED = _cue(
     r"|^\W*(?:if|suppose|imagine|assume|pretend|let(?: us|.s) (?:say|suppose|imagine|assume)|what if|should (?:the|a|an|it|they)|unless|in the event)\b|[\"”] (?:it|the \w+|one \w+) (?:reads|read)\b|\b(?:post|message|caption|headline|meme|text)s? (?:\S+ ){0,3}read(?:s|ing)?\W"
 )
 """The sentence passes on what someone else holds, or only supposes it."""
-WAS_HEARSAY = _cue(
-    r"\W*(?:that|this|so|such|at least,? that)\b.{0,12}\b(?:is|was|goes|went|runs|ran|.s) (?:the|one) (?:\w+ )?"
-    r"(?:story|tale|rumou?r|claim|legend|theory|scare|gossip|allegation)\b(?! of)"
-)
-"""The sentence before this one was only hearsay: "That, at least, is the story."."""
+IRONY = _cue(r"^\W*(?:(?:oh|wow|yeah|sure|naturally)(?: \w+)?,|of course (?!not\b))| /s$")
+"""The sentence opens as a sarcastic one does. Entailment models cannot tell whether it is meant."""
 ASIDE = _cue(
     r"^(?:after|despite|following|ending) [^,]+,|, who [^,]+,"
     r"|, (?:as [^,]*\bhad|ending|confirming|despite) [^,]+$"
@@ -167,21 +166,25 @@ ABOUT_STORY = _cue(
 )
 """In a claim: it is about a work or its cast, which a plot can bear out."""
 HEDGE = _cue(
-    r"\b(?:report(?:s|ed)?|according to|sources?|apparently|may|might|could|possibl\w+|likely|appears?|seems?|suggest\w*"
+    r"\b(?:report(?:s|ed)?|according to|sources?|apparently|(?-i:may)|might|could|possibl\w+|likely|appears?|seems?|suggest\w*"
     r"|believed?|citing|not (?:yet )?(?:been )?(?:confirm|verif)\w+|unclear)\b"
 )
 MODAL = _cue(
-    r"\b(?:could|may|might|would|expect\w*|predict\w*|forecast\w*|project(?:s|ed)|plan(?:s|ned|ning)? to|propos\w+|aims? to|hopes? to|wants? to|consider\w+|will)\b"
+    r"\b(?:could|(?-i:may)|might|would|expect\w*|predict\w*|forecast\w*|project(?:s|ed)|plan(?:s|ned|ning)? to|propos\w+|aims? to|hopes? to|wants? to|consider\w+|will)\b"
 )
 """The sentence is about what may yet happen."""
 ONE_ANSWER = _cue(
     r"\b(?:(?:born|died|killed|to death|buried|founded|headquartered) (?:in|at)|capital|birthplace|headquarters)\b"
 )
 """In a claim: another name in that place denies it. Who visited Rome may have visited Paris too."""
+ONE_DATE = _cue(r"\b(?:took place|happened|occurred|signed|published|released|sank|destroyed)\b")
+"""In a claim: another date denies it, though the entailment model thinks that it may happen twice."""
 TURN = _cue(
     r"\b(?:but|however|except\w*|exclud\w+|instead|in fact|turn(?:s|ed) out|other than|apart from|collapsed?|broke (?:up|down)|alive|cleared|acquit\w+|cancel\w+|lifted|revers\w+|overturn\w+|dropped|scrapped|called off|withdr[ae]wn?)\b"
 )
 """With negations and doubts, the words by which a page may take back what it has just said."""
+POINTS_BACK = _cue(r"\b(?:it|this|that|these|those|they|he|she|such|so|any ?more|longer)\b")
+"""The sentence may be about what the one before it said."""
 SCALE_NOTE = _cue(
     r"\b(?:amounts|figures|values|numbers|sums|table)\b.*\bin (?:thousands|millions|billions)\b|^(?:\S+ ){0,6}\W?in (?:thousands|millions|billions)(?: of \w+(?: \w+)?)?\W*$"
 )

@@ -125,6 +125,16 @@ class Match:
         )
         return list(dict.fromkeys(others))[:TURNING_SENTENCES]
 
+    @cached_property
+    def is_about_work(self) -> bool:
+        """Whether the claim is about a film, a book or the like: it says so, or has the page's title."""
+        opening = self.outline.sentences[: OPENING_SENTENCES + 1]
+        title = opening[0].text.split(" (")[0] if opening[0].block.kind == "heading" else ""
+        words = set(content_stems(title, self.claim.language))
+        of_work = any(cues.ABOUT_STORY.search(s.text) or cues.PLOT_HEADING.fullmatch(s.text) for s in opening)
+        named = of_work and words and words <= self.claim.weights.keys()
+        return bool(named or cues.ABOUT_STORY.search(self.claim.text))
+
     def words_of(self, sentence: Sentence) -> frozenset[str]:
         """Its stems, with those of the heading and the lead-in that it is read with."""
         return sentence.stems.union(*(governor.stems for governor in sentence.governors[-2:]))

@@ -11,6 +11,7 @@ import numpy as np
 from scipy.special import expit
 
 from claimeval.reading.judges.judge import Judgement
+from claimeval.reading.judges.nli.doubts import is_support_doubtful, reconsidered
 from claimeval.reading.judges.nli.overrides import RULED
 from claimeval.reading.judges.nli.reading import Reading, Signs
 
@@ -47,8 +48,10 @@ def decide(reading: Reading, signs: Signs, weights: Weights) -> Judgement:
     if taken is None or reading.details.rules_out(taken.side):
         return Judgement()
     if taken.side > 0:
-        return Judgement(_chance_of_support(reading, signs, taken), 0, reading.quotes(denying=False))
-    return Judgement(0, _chance_of_denial(reading, signs, taken), reading.quotes(denying=True))
+        found = Judgement(_chance_of_support(reading, signs, taken), 0, reading.quotes(denying=False))
+    else:
+        found = Judgement(0, _chance_of_denial(reading, signs, taken), reading.quotes(denying=True))
+    return reconsidered(found, reading, signs) if found.chance > DOUBTFUL else found
 
 
 def _side(reading: Reading, signs: Signs, weights: Mapping[str, Sequence[float]]) -> _Side | None:
@@ -70,7 +73,7 @@ def _side(reading: Reading, signs: Signs, weights: Mapping[str, Sequence[float]]
 def _chance_of_support(reading: Reading, signs: Signs, taken: _Side) -> float:
     """A page spreads its support of a long claim over sentences, and the model underrates that."""
     weak = reading.details.lacks_name or reading.is_foretold or (taken.margin < 0 and not reading.is_long)
-    if reading.is_support_doubtful or (weak and not taken.sure):
+    if is_support_doubtful(reading) or (weak and not taken.sure):
         return DOUBTFUL
     base = 2 - 5 * (signs["doubted"] + signs["reported"]) if reading.kind == "page" else -0.7
     return float(np.clip(expit(base + 1.5 * taken.lean + 0.3 * taken.margin + taken.sure), DOUBTFUL, 0.99))

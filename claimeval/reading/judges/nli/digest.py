@@ -14,6 +14,7 @@ from claimeval.reading.assertions.relevance import Match
 from claimeval.reading.judges.nli.quantities import SCALES, quantities, rounded_as
 
 DIGEST_CHARACTERS = 800
+CONTEXT_CHARACTERS = 500
 LEAST_CLOSENESS = 0.2
 
 _SITE_NAME = re.compile(r" [|·•] .*")
@@ -43,11 +44,24 @@ class Digest(NamedTuple):
     near: str
     """The same with those of the sentences that stand beside it or doubt it."""
 
+    @property
+    def statement(self) -> Sentence | None:
+        """The best sentence that is no heading."""
+        return next((sentence for sentence in self.sentences if sentence.block.kind != "heading"), None)
+
 
 def digest_of(match: Match, date: str | None) -> Digest:
     sentences = _asserted(match)
     near = [s for s in sentences if abs(s.number - sentences[0].number) <= 1 or s in match.doubting]
     return Digest(sentences, *(_written_out(match, part, date) for part in (sentences, sentences[:1], near)))
+
+
+def in_context(match: Match, statement: Sentence, date: str | None) -> str:
+    """The statement with the page's opening and the sentences around it, whether or not they are asserted."""
+    sentences, at = match.outline.sentences, statement.number
+    around = (*sentences[at + 1 : at + 2], *sentences[max(0, at - 1) : at], *sentences[at + 2 : at + 3])
+    wanted = _distinct((statement, sentences[0], *around))
+    return _written_out(match, _within(wanted, CONTEXT_CHARACTERS), date)
 
 
 def _asserted(match: Match) -> list[Sentence]:
@@ -62,9 +76,15 @@ def _asserted(match: Match) -> list[Sentence]:
     beside = [
         s for s in usable if abs(s.number - match.ranked[0].number) <= 2 and s.block.kind == "paragraph"
     ]
-    chosen, room = covering[:1], DIGEST_CHARACTERS - sum(len(sentence.text) for sentence in covering[:1])
-    for sentence in (*covering[1:2], *opening, *doubts, *covering, *beside):
-        if sentence in usable and sentence not in chosen and len(sentence.text) <= room:
+    wanted = dict.fromkeys((*covering[:2], *opening, *doubts, *covering, *beside))
+    return _within([sentence for sentence in wanted if sentence in usable], DIGEST_CHARACTERS)
+
+
+def _within(sentences: Sequence[Sentence], room: int) -> list[Sentence]:
+    """The first sentence, and each of the others that still fits into so many characters."""
+    chosen: list[Sentence] = []
+    for sentence in sentences:
+        if not chosen or len(sentence.text) <= room:
             chosen.append(sentence)
             room -= len(sentence.text)
     return chosen

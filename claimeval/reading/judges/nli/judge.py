@@ -11,15 +11,15 @@ from importlib.resources import files
 from claimeval.reading.assertions.relevance import Claim
 from claimeval.reading.documents.document import Document
 from claimeval.reading.judges.judge import Judgement
-from claimeval.reading.judges.nli.decision import DOUBTFUL, Weights, decide
+from claimeval.reading.judges.nli.decision import Weights, decide
 from claimeval.reading.judges.nli.models import Models, Question
-from claimeval.reading.judges.nli.overrides import override, taken_back
+from claimeval.reading.judges.nli.overrides import override
 from claimeval.reading.judges.nli.reading import Reading, Signs
 from claimeval.reading.language import language_of
 from claimeval.reading.networks.cache import digest, reported
 from claimeval.reading.sentences import sentences
 
-VERSION = 3
+VERSION = 5
 """Raised when the way of reading changes, so that stored predictions are judged again."""
 PAGES_AT_ONCE = 16
 CLAIM_BYTES = 800
@@ -77,8 +77,7 @@ class EntailmentJudge:
         judgements = {reading: override(reading) for reading in readings}
         undecided = [reading for reading in readings if not judgements[reading] and reading.is_worth_reading]
         for reading, signs in zip(undecided, self.signs(undecided), strict=True):
-            found = decide(reading, signs, self._weights)
-            judgements[reading] = (found.supports > DOUBTFUL and taken_back(reading)) or found
+            judgements[reading] = decide(reading, signs, self._weights)
         return [judgements[reading] or Judgement() for reading in readings]
 
     def _add_odds(self, asked: Sequence[tuple[Signs, str, Question]]) -> None:

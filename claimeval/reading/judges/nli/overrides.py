@@ -7,15 +7,14 @@ from claimeval.reading.assertions.outline import Role
 from claimeval.reading.assertions.rulings import Ruling, rulings
 from claimeval.reading.judges.judge import Judgement
 from claimeval.reading.judges.nli.quantities import unstated
-from claimeval.reading.judges.nli.reading import DOUBT_CHARACTERS, Reading
+from claimeval.reading.judges.nli.reading import Reading
 from claimeval.reading.language import content_stems
 
 RULED = 0.95
 """The chance that a page's own verdict has been read rightly."""
-SURELY, LIKELY, POSSIBLY = 0.9, 0.8, 0.3
+LIKELY, POSSIBLY = 0.8, 0.3
 CORRECTION_COSINE, UPDATE_COSINE = 0.25, 0.65
 """How close to the claim a correction must be, and an update that admits no error."""
-REBUTTAL_COSINE = 0.22
 MOST_RULINGS = 3
 MOST_ADDED_WORDS = 3
 
@@ -34,41 +33,6 @@ def override(reading: Reading) -> Judgement | None:
         return None
     ruled = (_by_ruling(reading, ruling) for ruling in rulings(reading.match)[:MOST_RULINGS])
     return _by_correction(reading) or next(filter(None, ruled), None)
-
-
-def taken_back(reading: Reading) -> Judgement | None:
-    """What is left of a support if the page goes on to take it back, which models miss in a digest."""
-    return _contradicted(reading) or _rebutted(reading)
-
-
-def _rebutted(reading: Reading) -> Judgement | None:
-    """A rebuttal in words that no cue has. Embeddings pick the few pages that are worth the question."""
-    match, sequel = reading.match, [sentence.text for sentence in reading.match.sequel]
-    if (
-        not match.statement
-        or reading.claim.denies
-        or match.likeness(sequel, cues.REBUTTAL_EXAMPLES) < REBUTTAL_COSINE
-    ):
-        return None
-    told = " ".join([match.statement.text, *sequel])[:DOUBT_CHARACTERS]
-    fault = "is false or was retracted" if cues.WITHDRAWAL.search(told) else "is not true"
-    answer = reading.ask(f"The story {fault}.", told)
-    return Judgement() if answer.entails > LIKELY else None
-
-
-def _contradicted(reading: Reading) -> Judgement | None:
-    """A long claim has so many parts that some other sentence often seems to contradict one."""
-    if reading.is_long or not reading.turns:
-        return None
-    asked = reading.claim.text, reading.turns
-    first = reading.ask(*asked, larger=False).contradicts > SURELY
-    # Both models must think so, unless the page admits an error.
-    if not (first or reading.admits_error):
-        return None
-    if reading.ask(*asked).contradicts <= (POSSIBLY if first else LIKELY):
-        return None
-    quotes = tuple(s.quote for s in reading.match.turns if s in reading.details.corrections)
-    return Judgement(0, RULED, quotes) if quotes else Judgement()
 
 
 def _by_correction(reading: Reading) -> Judgement | None:
