@@ -2,8 +2,6 @@
 
 import time
 from dataclasses import replace
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import click
 import numpy as np
@@ -15,7 +13,6 @@ from benchmarks.reading import SIDES, rows_of, stance_figures
 from claimeval.models.catalog import load_model
 from claimeval.reading.assertions.cues import QUESTION
 from claimeval.reading.judging import rejudge
-from claimeval.reading.networks.cache import remembered
 from claimeval.reading.networks.checkpoints import Checkpoint
 from claimeval.reading.networks.runtime import Network, load_network, onnx_forward
 from claimeval.reading.settings import TextSettings
@@ -83,29 +80,6 @@ def runtime(sample):
         vectors.append(normalize(network.run([row["text"] for row in texts[:sample]])))
         rate, cosine = sample / (time.process_time() - started), (vectors[0] * vectors[-1]).sum(axis=1).mean()
         click.echo(f"{name}: {rate:.0f} texts a second, mean cosine with 32 bits {cosine:.4f}")
-
-
-@main.command()
-def cache():
-    """Our cache of models' results against diskcache, which must be installed: 25 embeddings at a time."""
-    import diskcache
-
-    batches = [[f"Sentence {page} {number}." for number in range(25)] for page in range(400)]
-    vector = np.ones(384, np.float32)
-    with TemporaryDirectory() as folder, diskcache.Cache(folder) as theirs:
-
-        def by_diskcache(texts):
-            with theirs.transact():
-                return [theirs.get(text) is not None or theirs.set(text, vector) for text in texts]
-
-        def by_ours(texts):
-            return remembered(Path(folder, "ours"), texts, lambda new: np.tile(vector, (len(new), 1)), "")
-
-        for run in (by_diskcache, by_ours):
-            for stage in ("new", "known"):
-                started = time.perf_counter()
-                list(map(run, batches))
-                click.echo(f"{run.__name__}, {stage}: {time.perf_counter() - started:.2f} s")
 
 
 if __name__ == "__main__":

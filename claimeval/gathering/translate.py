@@ -8,7 +8,7 @@ from claimeval.gathering.client import Json, Service, records
 from claimeval.gathering.outcomes import WebError
 from claimeval.gathering.session import Session
 from claimeval.reading.documents.document import one_line
-from claimeval.reading.sentences import sentences
+from claimeval.reading.language import sentences
 
 BATCH_TEXTS = 10
 LONGEST_TEXT = 5_000

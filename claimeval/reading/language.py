@@ -1,4 +1,4 @@
-"""Spelling, words, stop words and the language of a text."""
+"""Spelling, words, stop words, sentences and the language of a text."""
 
 import re
 import unicodedata
@@ -8,6 +8,7 @@ from functools import cache
 from typing import Any
 
 import regex
+import sentencex
 import Stemmer
 import stopwordsiso
 
@@ -36,6 +37,8 @@ _EXPONENT = re.compile(r"(?<=[0-9])(?=[⁻⁺⁰¹²³⁴⁵⁶⁷⁸⁹])")
 _FRACTION = re.compile(r"(?<=[0-9])(?=[¼-¾⅐-⅞])")
 _FOREIGN_LETTER = regex.compile(r"[\p{L}--\p{Latin}]", regex.V1)
 _ARABIC_ARTICLE = re.compile(r"^(?:[وف]?[بك]?ال|[وف]?لل)(?=\w{2})")
+# sentencex takes these English words for abbreviations.
+_MISSED_END = re.compile(r"(?<= )(?:May|may|no|me|ill|con|OK)\.( +)(?=[\"“]?[A-Z])")
 
 _ONLY_ENGLISH = frozenset(["the", "and", "that", "with", "this", "from", "have", "been", "were", "says"])
 # The library's English list has 1,300 words, "world" and "million" among them.
@@ -117,6 +120,22 @@ def without_stop_words(text: str, language: str | None = None) -> str:
     """The text less its stop words, the rest spelled as written, for a model to read."""
     dropped = stop_words(language or language_of(text))
     return " ".join(word for word in tidy(text).split() if not dropped.issuperset(tokens(word)))
+
+
+def sentence_spans(text: str, language: str) -> list[tuple[int, int]]:
+    """Where each sentence starts and ends, without the space around it."""
+    spans = []
+    for found in sentencex.get_sentence_boundaries(language, text.encode(errors="replace").decode()):
+        if sentence := found["text"].strip():
+            start = found["start_index"] + found["text"].index(sentence)
+            gaps = _MISSED_END.finditer(sentence) if language == "en" else ()
+            edges = [0, *(edge for gap in gaps for edge in gap.span(1)), len(sentence)]
+            spans += [(start + a, start + b) for a, b in zip(edges[::2], edges[1::2], strict=True)]
+    return spans
+
+
+def sentences(text: str, language: str) -> list[str]:
+    return [text[start:end] for start, end in sentence_spans(text, language)]
 
 
 def language_of(text: str) -> str:

@@ -1,7 +1,6 @@
 import pytest
 
-from claimeval.reading.language import language_of, normalise, tidy, tokens, without_stop_words
-from claimeval.reading.sentences import sentences
+from claimeval.reading.language import language_of, normalise, sentences, tidy, tokens, without_stop_words
 
 
 @pytest.mark.parametrize(

@@ -21,7 +21,7 @@ from claimeval.reading.documents.document import Block, Document, Review, Unread
 from claimeval.reading.language import content_stems, language_of, stems, tokens
 from claimeval.settings import Settings
 
-FORMAT = 1
+FORMAT = 2
 """Raise it when files are read or split into words differently, so that indexes are built again."""
 OPENING_CHARACTERS = 600
 FILES_PER_COMMIT = 200

@@ -8,8 +8,7 @@ from functools import cached_property, lru_cache
 
 from claimeval.reading.assertions import cues
 from claimeval.reading.documents.document import TITLE_PARTS, Block, Document
-from claimeval.reading.language import language_of, stems, tidy, tokens
-from claimeval.reading.sentences import sentence_spans
+from claimeval.reading.language import language_of, sentence_spans, stems, tidy, tokens
 
 SENTENCE_CHARACTERS = 700
 """A longer sentence is cut between words."""

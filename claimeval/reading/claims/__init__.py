@@ -11,8 +11,7 @@ from claimeval.reading.claims.layout import BLANK, Citation, Layout, Paragraph
 from claimeval.reading.claims.standalone import Antecedents, without_connective
 from claimeval.reading.claims.worth import is_personal, worth_checking
 from claimeval.reading.documents.document import SENTENCE_END
-from claimeval.reading.language import ENGLISH, word_count
-from claimeval.reading.sentences import sentence_spans
+from claimeval.reading.language import ENGLISH, sentence_spans, word_count
 
 LONGEST_HEADING = 12
 NEIGHBOURS = 3

@@ -1,6 +1,6 @@
 """Keeps a model's results on disk, so that nothing is worked out twice and interrupted work resumes.
 
-It stores results 1.7 times as fast as diskcache, and reads them as fast (`benchmarks.stance cache`).
+diskcache would be as fast, but it may unpickle what it reads (CVE-2025-69872) and has no fix.
 """
 
 import hashlib

@@ -15,9 +15,8 @@ from claimeval.reading.judges.nli.decision import Weights, decide
 from claimeval.reading.judges.nli.models import Models, Question
 from claimeval.reading.judges.nli.overrides import override
 from claimeval.reading.judges.nli.reading import Reading, Signs
-from claimeval.reading.language import language_of
+from claimeval.reading.language import language_of, sentences
 from claimeval.reading.networks.cache import digest, reported
-from claimeval.reading.sentences import sentences
 
 VERSION = 5
 """Raised when the way of reading changes, so that stored predictions are judged again."""
