@@ -89,11 +89,15 @@ def stances(write):
 def verdict_figures(names, show):
     """Verdicts of the default model.
 
-    NAMES: cases, own-cases, held-out-cases, pages, cited-pages, averitec and llm-answers. The cases are
-    fictional and model-labelled. Change nothing on account of the held-out ones, or they no longer are.
+    NAMES: cases, own-cases, held-out-cases, held-out-frames, pages, cited-pages, averitec and llm-answers.
+    The first four are fictional and model-labelled.
+    Change nothing on account of the held-out ones, or they no longer are.
     """
     sets = {"cases": shared_cases, "own-cases": own_cases, "pages": real_pages, "cited-pages": cited_pages}
-    sets["held-out-cases"] = partial(shared_cases, path=Path(__file__).with_name("held_out_cases.json"))
+    for name in ("cases", "frames"):
+        sets[f"held-out-{name}"] = partial(
+            shared_cases, path=Path(__file__).with_name(f"held_out_{name}.json")
+        )
     for name in names or (*sets, "averitec", "llm-answers"):
         with TemporaryDirectory() as folder:
             results = sets[name](Path(folder)) if name in sets else balanced(name)

@@ -13,9 +13,9 @@ def models(model_cache, hub_models, monkeypatch):
     monkeypatch.setenv("CLAIMEVAL_MODEL_RUNTIME", "onnx")
     read, run = [], Network.run
 
-    def recorded(network, inputs):
+    def recorded(network, inputs, hidden=False):
         read.extend(inputs)
-        return run(network, inputs)
+        return run(network, inputs, hidden)
 
     monkeypatch.setattr(Network, "run", recorded)
     return read

@@ -10,6 +10,7 @@ import pytest
 
 from claimeval.errors import InputError, UnavailableError
 from claimeval.reading.embeddings import embed
+from claimeval.reading.judges.nli.framing import shipped_weights
 from claimeval.reading.networks import runtime as networks
 from claimeval.reading.networks.checkpoints import Checkpoint
 from claimeval.reading.networks.entailment import entailment
@@ -43,6 +44,16 @@ def network(name, runtime="onnx"):
 
 def test_deberta_gives_the_logits_of_transformers():
     assert network(SMALL_NLI_MODEL).run(list(LOGITS)) == pytest.approx(np.array([*LOGITS.values()]), abs=0.5)
+
+
+def test_deberta_gives_the_hidden_state_of_transformers():
+    states = network(SMALL_NLI_MODEL).run(list(LOGITS), hidden=True)
+    assert states[0, :6] == pytest.approx([-0.01, 1.0, 0.11, 0.14, -0.46, 0.18], abs=0.1)
+
+
+def test_the_default_english_models_have_weights_for_frames():
+    defaults = {TextSettings.model_fields[name].default for name in ("nli_model", "second_nli_model")}
+    assert shipped_weights().keys() == defaults
 
 
 def test_bert_gives_the_cosines_of_transformers():
@@ -108,5 +119,6 @@ def test_each_architecture_agrees_with_pytorch(folder, kind):
         config = transformers.AutoConfig.for_model(kind, **options)
     torch.manual_seed(0)
     transformers.AutoModelForSequenceClassification.from_config(config).save_pretrained(folder)
-    exact = network(folder, "torch").run(list(LOGITS))
-    assert np.abs(network(folder).run(list(LOGITS)) - exact).max() < 0.05 * np.abs(exact).max()
+    for hidden in (False, True):
+        exact, ours = (network(folder, runtime).run(list(LOGITS), hidden) for runtime in ("torch", "onnx"))
+        assert np.abs(ours - exact).max() < 0.05 * np.abs(exact).max()

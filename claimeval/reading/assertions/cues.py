@@ -145,8 +145,6 @@ REPORTED = _cue(
     r"|^\W*(?:if|suppose|imagine|assume|pretend|let(?: us|.s) (?:say|suppose|imagine|assume)|what if|should (?:the|a|an|it|they)|unless|in the event)\b|[\"”] (?:it|the \w+|one \w+) (?:reads|read)\b|\b(?:post|message|caption|headline|meme|text)s? (?:\S+ ){0,3}read(?:s|ing)?\W"
 )
 """The sentence passes on what someone else holds, or only supposes it."""
-IRONY = _cue(r"^\W*(?:(?:oh|wow|yeah|sure|naturally)(?: \w+)?,|of course (?!not\b))| /s$")
-"""The sentence opens as a sarcastic one does. Entailment models cannot tell whether it is meant."""
 ASIDE = _cue(
     r"^(?:after|despite|following|ending) [^,]+,|, who [^,]+,"
     r"|, (?:as [^,]*\bhad|ending|confirming|despite) [^,]+$"

@@ -25,7 +25,7 @@ _CELL = re.compile(r"[^\s;].*?(?=; \w[\w ]*: |$)")
 class Role(Enum):
     ASSERTED = auto()
     REPORTED = auto()
-    """Passed on as a rumour, an allegation or a supposition, or said in irony."""
+    """Passed on as a rumour, an allegation or a supposition."""
     RAISED = auto()
     """Put up to be judged: a question, or the claim in a fact check."""
     DISOWNED = auto()
@@ -103,8 +103,7 @@ class Sentence:
         if cues.QUESTION.search(text) or cues.CLAIM_LABEL.match(text):
             return Role.RAISED
         quoted = self.block.kind == "paragraph" and self.block.level
-        passed_on = quoted or cues.REPORTED.search(text) or cues.IRONY.search(text)
-        return Role.REPORTED if passed_on else Role.ASSERTED
+        return Role.REPORTED if quoted or cues.REPORTED.search(text) else Role.ASSERTED
 
 
 @dataclass(frozen=True, eq=False)

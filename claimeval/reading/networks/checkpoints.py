@@ -10,7 +10,7 @@ from typing import Any, Self
 from claimeval.errors import InputError, UnavailableError
 from claimeval.settings import Settings
 
-RECIPE = 3
+RECIPE = 4
 """Raised when conversion or scoring changes, so that older cached results are left unused."""
 
 

@@ -1,6 +1,7 @@
 """Turns a BERT, RoBERTa or DeBERTa-v3 checkpoint into an 8-bit ONNX model, with no need for PyTorch.
 
-The model takes a tokenizer's three arrays. A classifier gives logits; any other gives each token's vector.
+The model takes a tokenizer's three arrays. It gives each token's vector; a classifier gives its logits
+first, and then the vectors that enter its last layer.
 It runs twice as fast as a published 32-bit file. A published 8-bit file is a fifth faster still, but has
 three times the error (`python -m benchmarks.stance runtime`).
 """
@@ -59,13 +60,13 @@ class _Bert:
         self.apply = self.graph.apply
         self.length = self.apply("Shape", IDS, start=1)
 
-    def build(self) -> str:
+    def build(self) -> list[str]:
         classifies = any(name.startswith("classifier.") for name in self.tensors)
         layers = self.config["num_hidden_layers"]
         mask = self.apply("Cast", MASK, to=TensorProto.INT32)
         states = self.normalise("embeddings.LayerNorm", self.embed())
         for number in range(layers):
-            layer = f"encoder.layer.{number}"
+            layer, entering = f"encoder.layer.{number}", states
             context = self.attend(f"{layer}.attention.self", states, mask)
             if classifies and number == layers - 1:
                 # Only the first token is read from here on.
@@ -73,7 +74,7 @@ class _Bert:
             states = self.add_residual(f"{layer}.attention.output", context, states)
             inner = self.dense(f"{layer}.intermediate.dense", self.graph.quantise(states))
             states = self.add_residual(f"{layer}.output", self.apply("Gelu", inner, domain=RUNTIME), states)
-        return self.classify(self.apply("Squeeze", states, [1])) if classifies else states
+        return [self.classify(self.apply("Squeeze", states, [1])), entering] if classifies else [states]
 
     def embed(self) -> str:
         first = 0 if self.config["model_type"] == "bert" else self.config["pad_token_id"] + 1

@@ -32,6 +32,15 @@ def entailment(pairs: Sequence[Pair], model: str) -> NDArray[np.float32]:
     return np.asarray(log_softmax(logits, axis=1))
 
 
+def hidden_states(pairs: Sequence[Pair], model: str) -> NDArray[np.float32]:
+    """For each claim and text, a vector from inside the model, which tells more than its three chances."""
+
+    def compute(new: list[Pair]) -> NDArray[np.float32]:
+        return network(model).run([(text, claim) for claim, text in new], hidden=True)
+
+    return remembered(Checkpoint.named(model).cache / "hidden.sqlite", pairs, compute, "Judging stance")
+
+
 def network(model: str) -> Network:
     return load_network(Checkpoint.named(model), MOST_TOKENS, TextSettings.load())
 

@@ -56,17 +56,17 @@ class Graph:
         operands = value, integers, 1 / LEVELS, steps, np.uint8(128), np.zeros(len(steps), np.int8)
         return self.apply("Mul", self.apply("MatMulIntegerToFloat", *operands, domain=RUNTIME), scale)
 
-    def model(self, output: str) -> onnx.ModelProto:
+    def model(self, *outputs: str) -> onnx.ModelProto:
         graph = helper.make_graph(
             self._nodes,
             "encoder",
             [helper.make_tensor_value_info(n, TensorProto.INT64, ["texts", "tokens"]) for n in self._inputs],
-            [helper.make_tensor_value_info(output, TensorProto.FLOAT, None)],
+            [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in outputs],
             self._constants,
         )
         operators = [helper.make_opsetid("", 20), helper.make_opsetid(RUNTIME, 1)]
         return helper.make_model(graph, opset_imports=operators, ir_version=10)
 
-    def save(self, output: str, path: Path) -> None:
+    def save(self, outputs: list[str], path: Path) -> None:
         # Weights in a file of their own are mapped into memory, not read.
-        onnx.save(self.model(output), path, save_as_external_data=True, location="weights.bin")
+        onnx.save(self.model(*outputs), path, save_as_external_data=True, location="weights.bin")

@@ -22,7 +22,8 @@ from claimeval.reading.settings import TextSettings
 
 Batch = dict[str, NDArray[np.int64]]
 Outputs = NDArray[np.float32]
-Forward = Callable[[Batch], Outputs]
+Forward = Callable[[Batch, bool], Outputs]
+"""Takes a batch, and whether to give the vectors that enter a classifier's last layer."""
 
 CPU_BATCH_TOKENS = 384
 GPU_BATCH_TOKENS = 16_384
@@ -36,12 +37,14 @@ class Network:
     def __init__(self, tokenizer: Tokenizer, forward: Forward, batch_tokens: int) -> None:
         self.tokenizer, self._forward, self._batch_tokens = tokenizer, forward, batch_tokens
 
-    def run(self, inputs: Sequence[str] | Sequence[tuple[str, str]]) -> Outputs:
+    def run(self, inputs: Sequence[str] | Sequence[tuple[str, str]], hidden: bool = False) -> Outputs:
+        """With `hidden`, a classifier gives vectors too. For a pair, the means of its two texts are added."""
         encodings = self.tokenizer.encode_batch(list(inputs))
         lengths = np.array([len(encoding.ids) for encoding in encodings])
         order = np.argsort(-lengths, kind="stable")
         results = [
-            self._run_batch([encodings[row] for row in rows]) for rows in self._batches(order, lengths)
+            self._run_batch([encodings[row] for row in rows], hidden)
+            for rows in self._batches(order, lengths)
         ]
         return np.concatenate(results)[np.argsort(order)]
 
@@ -53,15 +56,16 @@ class Network:
             yield longest_first[:size]
             longest_first = longest_first[size:]
 
-    def _run_batch(self, encodings: Sequence[Any]) -> Outputs:
+    def _run_batch(self, encodings: Sequence[Any], hidden: bool) -> Outputs:
         ids, mask, types = np.zeros((3, len(encodings), len(encodings[0].ids)), dtype=np.int64)
         for row, encoding in enumerate(encodings):
             end = len(encoding.ids)
             ids[row, :end], mask[row, :end], types[row, :end] = encoding.ids, 1, encoding.type_ids
-        output = self._forward({"input_ids": ids, "attention_mask": mask, "token_type_ids": types})
+        output = self._forward({"input_ids": ids, "attention_mask": mask, "token_type_ids": types}, hidden)
         if output.ndim == 2:
             return output
-        shares = (mask / mask.sum(axis=1, keepdims=True)).astype(np.float32)
+        texts = np.array([mask - types, types])
+        shares = (texts / texts.sum(axis=2, keepdims=True).clip(min=1)).sum(axis=0, dtype=np.float32)
         return np.asarray(np.einsum("btd,bt->bd", output, shares))
 
 
@@ -118,7 +122,7 @@ def onnx_forward(path: Path, settings: TextSettings) -> Forward:
     # The fused normalisation is eight times slower than its parts.
     session = onnxruntime.InferenceSession(path, options, CPU, disabled_optimizers=["SkipLayerNormFusion"])
     names = [entry.name for entry in session.get_inputs()]
-    return lambda batch: session.run(None, {name: batch[name] for name in names})[0]
+    return lambda batch, hidden: session.run(None, {name: batch[name] for name in names})[int(hidden)]
 
 
 @cache
@@ -164,9 +168,10 @@ def _torch(checkpoint: Checkpoint, device: str, settings: TextSettings) -> Forwa
     if config.get("type_vocab_size", 0) > 1:
         names.append("token_type_ids")
 
-    def forward(batch: Batch) -> Outputs:
+    def forward(batch: Batch, hidden: bool) -> Outputs:
+        arrays = {name: torch.from_numpy(batch[name]).to(device) for name in names}
         with torch.inference_mode():
-            output = model(**{name: torch.from_numpy(batch[name]).to(device) for name in names})
-        return np.asarray(output[0].cpu().numpy())
+            output = model(**arrays, output_hidden_states=hidden)
+        return np.asarray((output.hidden_states[-2] if hidden else output[0]).cpu().numpy())
 
     return forward

@@ -83,10 +83,13 @@ class Details:
     def agrees_on_other_subject(self) -> bool:
         """Whether the closest sentence says the same of another library, or of the subject's brother."""
         lacking = self.match.claim.weights.keys() - self.digest.sentences[0].stems
-        in_subject = lacking <= set(content_stems(self._subject, ENGLISH)) - self.match.outline.stems
+        names = _names_in(self._subject, ENGLISH, self.is_name)
+        # "West Brindle" is another town, though the page also mentions "East Brindle".
+        in_name = any(lacking < set(content_stems(" ".join(name), ENGLISH)) for name in names)
+        unmentioned = lacking <= set(content_stems(self._subject, ENGLISH)) - self.match.outline.stems
         differs = self.missing_numbers or cues.NEGATION.search(self.digest.closest)
         owns = self._subject and re.search(rf"{re.escape(self._subject)}['’]s ", self.digest.closest)
-        return bool(lacking or owns) and in_subject and not differs
+        return bool(lacking or owns) and (in_name or unmentioned) and not differs
 
     @property
     def needs_arithmetic(self) -> bool:

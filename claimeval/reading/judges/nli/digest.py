@@ -14,7 +14,8 @@ from claimeval.reading.assertions.relevance import Match
 from claimeval.reading.judges.nli.quantities import SCALES, quantities, rounded_as
 
 DIGEST_CHARACTERS = 800
-CONTEXT_CHARACTERS = 500
+CONTEXT_CHARACTERS = 900
+CONTEXT_SENTENCES = 8
 LEAST_CLOSENESS = 0.2
 
 _SITE_NAME = re.compile(r" [|·•] .*")
@@ -56,11 +57,13 @@ def digest_of(match: Match, date: str | None) -> Digest:
     return Digest(sentences, *(_written_out(match, part, date) for part in (sentences, sentences[:1], near)))
 
 
-def in_context(match: Match, statement: Sentence, date: str | None) -> str:
+def in_context(match: Match, statement: Sentence, date: str | None = None) -> str:
     """The statement with the page's opening and the sentences around it, whether or not they are asserted."""
     sentences, at = match.outline.sentences, statement.number
-    around = (*sentences[at + 1 : at + 2], *sentences[max(0, at - 1) : at], *sentences[at + 2 : at + 3])
-    wanted = _distinct((statement, sentences[0], *around))
+    around = sentences[max(0, at - CONTEXT_SENTENCES) : at + CONTEXT_SENTENCES + 1]
+    # Of two that are as near, the later one is likelier to comment on it.
+    near = sorted(around, key=lambda sentence: (abs(sentence.number - at), -sentence.number))
+    wanted = _distinct((*near[:3], sentences[0], *statement.governors, *sentences[1:2], *near[3:]))
     return _written_out(match, _within(wanted, CONTEXT_CHARACTERS), date)
 
 

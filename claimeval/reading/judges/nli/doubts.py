@@ -6,22 +6,20 @@ from itertools import takewhile
 from claimeval.reading.assertions import cues
 from claimeval.reading.assertions.outline import Role
 from claimeval.reading.judges.judge import Judgement
-from claimeval.reading.judges.nli.digest import in_context
-from claimeval.reading.judges.nli.models import Answer
+from claimeval.reading.judges.nli.framing import in_real_life
 from claimeval.reading.judges.nli.overrides import LIKELY, POSSIBLY, RULED
 from claimeval.reading.judges.nli.quantities import quantities
 from claimeval.reading.judges.nli.reading import DOUBT_CHARACTERS, Reading, Signs, joined
 from claimeval.reading.language import CALENDAR, ENGLISH, content_stems
 
-CERTAINLY, SURELY, EVEN, UNLIKELY, HARDLY = 0.95, 0.9, 0.6, 0.25, 0.05
-STATED_ODDS, STATED_SHARE, DENIED_ODDS = 0.5, 0.7, 2
-"""From these log-odds and this share of the claim's words on, one sentence states the claim or denies it."""
+CERTAINLY, SURELY, HARDLY = 0.95, 0.9, 0.05
+STATED_ODDS = 0.5
+"""From these log-odds on, one sentence states the claim or denies it."""
 MUCH_OF_CLAIM = 0.25
 REBUTTAL_COSINE = 0.22
 HEARSAY_COSINE, HEARSAY_LEAD = 0.6, 0.05
 """How like hearsay an opening must be, and how much more than it is like a plain attribution."""
 
-_ARTICLE = re.compile(r"^(?:The|An?) ")
 _WHEN = re.compile(rf" in (?:(?:{CALENDAR}) )?(?:1\d{{3}}|20\d\d|{CALENDAR})\b")
 _ORDERED = re.compile(r" (by|minus|than) ")
 
@@ -29,11 +27,11 @@ _ORDERED = re.compile(r" (by|minus|than) ")
 def reconsidered(found: Judgement, reading: Reading, signs: Signs) -> Judgement:
     """What is left of a judgement once the text around the deciding sentence has been read too."""
     if found.side < 0:
-        return Judgement() if _is_other_occasion(reading) or _is_denial_unreal(reading, signs) else found
+        return Judgement() if _is_other_occasion(reading) or _is_denial_framed(reading, signs) else found
     if _is_contradicted(reading):
         quotes = tuple(s.quote for s in reading.match.turns if s in reading.details.corrections)
         return Judgement(0, RULED, quotes) if quotes else Judgement()
-    return Judgement() if _is_rebutted(reading) or _is_support_unreal(reading, signs) else found
+    return Judgement() if _is_rebutted(reading) or _is_support_framed(reading, signs) else found
 
 
 def is_support_doubtful(reading: Reading) -> bool:
@@ -41,26 +39,17 @@ def is_support_doubtful(reading: Reading) -> bool:
     return any(check(reading) for check in checks)
 
 
-def _is_support_unreal(reading: Reading, signs: Signs) -> bool:
-    """Whether one sentence states the claim, but as part of a plot, a proposal, a rumour or the like."""
-    stated = signs["closest_entail"] > STATED_ODDS and signs["coverage_of_closest"] >= STATED_SHARE
-    context = _context(reading) if stated else None
-    if not context:
-        return False
-    answer = _in_real_life(reading, reading.claim.text, context)
-    return answer.entails < UNLIKELY or answer.contradicts > UNLIKELY
+def _is_support_framed(reading: Reading, signs: Signs) -> bool:
+    """Asked only where one sentence states the claim. Support that is spread out often looks framed."""
+    return signs["closest_entail"] > STATED_ODDS and reading.is_framed(reading.claim.text)
 
 
-def _is_denial_unreal(reading: Reading, signs: Signs) -> bool:
-    """The same for a denial. The model is less reliable here, so it is asked about the sentence too."""
-    context = _context(reading) if signs["closest_contradict"] > DENIED_ODDS else None
-    statement = reading.digest.statement
-    if not (context and statement) or statement.block.kind != "paragraph":
+def _is_denial_framed(reading: Reading, signs: Signs) -> bool:
+    """A sentence that calls something untrue stands beside a rumour, and would be taken for one."""
+    sentence = reading.digest.statement
+    if not sentence or signs["closest_contradict"] <= STATED_ODDS or signs["doubted"]:
         return False
-    return (
-        _in_real_life(reading, reading.claim.text, context).contradicts < EVEN
-        and _in_real_life(reading, statement.text, context).entails < HARDLY
-    )
+    return not reading.match.is_about_work and reading.is_framed(sentence.text)
 
 
 def _is_other_occasion(reading: Reading) -> bool:
@@ -74,20 +63,6 @@ def _is_other_occasion(reading: Reading) -> bool:
         and reading.ask(f"{claim[: when.end()]} too{claim[when.end() :].rstrip('.')}.", closest).contradicts
         < HARDLY
     )
-
-
-def _context(reading: Reading) -> str | None:
-    """The text around the page's statement. None where it is no use to ask whether that is real."""
-    statement = reading.digest.statement
-    if not (reading.english and statement) or statement.block.kind == "row" or reading.match.is_about_work:
-        return None
-    return in_context(reading.match, statement, reading.date)
-
-
-def _in_real_life(reading: Reading, statement: str, text: str) -> Answer:
-    """Asked plainly, a model finds any statement that the text holds. Asked so, it minds the frame."""
-    clause = _ARTICLE.sub(lambda article: article[0].lower(), statement).rstrip(".")
-    return reading.ask(f"In real life, {clause}.", text)
 
 
 def _is_contradicted(reading: Reading) -> bool:
@@ -110,7 +85,9 @@ def _negates_other_thing(reading: Reading, turns: str) -> bool:
     signs = cues.POINTS_BACK, cues.TURN, cues.ERROR, *cues.DOUBTS
     if not cues.NEGATION.search(turns) or any(cue.search(turns) for cue in signs):
         return False
-    return _in_real_life(reading, reading.claim.text, f"{reading.digest.closest} {turns}").entails > CERTAINLY
+    return (
+        reading.ask(in_real_life(reading.claim.text), f"{reading.digest.closest} {turns}").entails > CERTAINLY
+    )
 
 
 def _is_rebutted(reading: Reading) -> bool:

@@ -12,6 +12,7 @@ from claimeval.reading.assertions.relevance import Claim
 from claimeval.reading.documents.document import Document
 from claimeval.reading.judges.judge import Judgement
 from claimeval.reading.judges.nli.decision import Weights, decide
+from claimeval.reading.judges.nli.framing import shipped_weights
 from claimeval.reading.judges.nli.models import Models, Question
 from claimeval.reading.judges.nli.overrides import override
 from claimeval.reading.judges.nli.reading import Reading, Signs
@@ -33,7 +34,7 @@ class EntailmentJudge:
     def __init__(self, weights: Weights | None = None) -> None:
         self._weights = weights or json.loads(files(__package__).joinpath("weights.json").read_bytes())
         self._models = Models()
-        self.version = digest(f"{VERSION} {self._models.names} {self._weights}").hex()[:8]
+        self.version = digest(f"{VERSION} {self._models.names} {self._weights} {shipped_weights()}").hex()[:8]
 
     def judge(self, pairs: Sequence[tuple[str, Document]]) -> list[Judgement]:
         of_parts, parts_of = defaultdict(list), cache(_parts)

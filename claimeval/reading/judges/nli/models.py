@@ -8,6 +8,7 @@ import numpy as np
 
 from claimeval import progress
 from claimeval.errors import UnavailableError
+from claimeval.reading.judges.nli.framing import PLAINLY_ASSERTED, framed_odds
 from claimeval.reading.networks.entailment import entailment, network
 from claimeval.reading.settings import TextSettings
 
@@ -44,6 +45,14 @@ class Models:
             logs = entailment([questions[row][:2] for row in rows], model)
             answers.update(zip(rows, map(Answer._make, np.exp(logs, dtype=float).tolist()), strict=True))
         return [answers[row] for row in range(len(questions))]
+
+    def is_framed(self, statement: str, text: str) -> bool:
+        """For English. On real pages in other languages, a third of plain statements looked framed."""
+        odds = framed_odds(statement, text, self._english)
+        if odds is None or odds < PLAINLY_ASSERTED:
+            return False
+        larger = self._model_for(Question(statement, text, english=True, larger=True))
+        return odds + (framed_odds(statement, text, larger) or odds) > 0
 
     def is_name(self, word: str) -> bool:
         return _is_name(self._english, word)

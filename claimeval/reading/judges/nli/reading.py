@@ -8,7 +8,7 @@ from claimeval.reading.assertions.outline import Role, Sentence, outline_of
 from claimeval.reading.assertions.relevance import Claim, Match
 from claimeval.reading.documents.document import Document
 from claimeval.reading.judges.nli.details import Details
-from claimeval.reading.judges.nli.digest import digest_of
+from claimeval.reading.judges.nli.digest import digest_of, in_context
 from claimeval.reading.judges.nli.models import Answer, Models, Question
 from claimeval.reading.language import content_stems
 
@@ -45,6 +45,14 @@ class Reading:
     def ask(self, statement: str, text: str, larger: bool = True) -> Answer:
         """Ask the model for this page's language whether the text entails the statement."""
         return self._models.answer_all([Question(statement, text, self.english, larger)])[0]
+
+    def is_framed(self, statement: str) -> bool:
+        """Whether the page has this, which its best sentence states, only in a plot, a drill or the like."""
+        sentence = self.digest.statement
+        if not (sentence and self.english) or sentence.block.kind == "row":
+            return False
+        has_context = len(self.match.outline.sentences) > 1
+        return has_context and self._models.is_framed(statement, in_context(self.match, sentence, self.date))
 
     def questions(self) -> dict[str, Question]:
         """By name, the short texts that the entailment model reads before the digest."""
