@@ -27,7 +27,7 @@ from claimeval.reading.settings import TextSettings
 from claimeval.reading.stance import Passage, document_of
 
 INVERSE_PENALTY = 0.003
-PLAIN_BATCHES = {9, 13, 14, 16, 17, 18}
+PLAIN_BATCHES = {9, 11, 13, 14, 16, 17, 18}
 """Their asserting pages also give a sentence as its own claim. Otherwise, exact words would look framed."""
 
 

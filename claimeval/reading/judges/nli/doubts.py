@@ -47,9 +47,8 @@ def _is_support_framed(reading: Reading, signs: Signs) -> bool:
 def _is_denial_framed(reading: Reading, signs: Signs) -> bool:
     """A sentence that calls something untrue stands beside a rumour, and would be taken for one."""
     sentence = reading.digest.statement
-    if not sentence or signs["closest_contradict"] <= STATED_ODDS or signs["doubted"]:
-        return False
-    return not reading.match.is_about_work and reading.is_framed(sentence.text)
+    implied = signs["closest_contradict"] > STATED_ODDS and not signs["doubted"]
+    return bool(implied and sentence and reading.is_framed(sentence.text))
 
 
 def _is_other_occasion(reading: Reading) -> bool:

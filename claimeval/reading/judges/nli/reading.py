@@ -49,7 +49,7 @@ class Reading:
     def is_framed(self, statement: str) -> bool:
         """Whether the page has this, which its best sentence states, only in a plot, a drill or the like."""
         sentence = self.digest.statement
-        if not (sentence and self.english) or sentence.block.kind == "row":
+        if not (sentence and self.english) or sentence.block.kind == "row" or self.match.is_about_work:
             return False
         has_context = len(self.match.outline.sentences) > 1
         return has_context and self._models.is_framed(statement, in_context(self.match, sentence, self.date))
