@@ -40,7 +40,7 @@ def is_support_doubtful(reading: Reading) -> bool:
 
 
 def _is_support_framed(reading: Reading, signs: Signs) -> bool:
-    """Asked only where one sentence states the claim. Support that is spread out often looks framed."""
+    """Asked only where one sentence states the claim, as in the examples that the weights are fitted to."""
     return signs["closest_entail"] > STATED_ODDS and reading.is_framed(reading.claim.text)
 
 
