@@ -76,7 +76,7 @@ class Service:
         try:
             body = self._with_retries(request)
         except WebError as error:
-            if error.temporary or error.status != Status.FAILED:
+            if error.is_outage:
                 self._failures.append(error)
             raise WebError(self.without_key(str(error)), error.status, temporary=error.temporary) from None
         self._failures = []

@@ -27,6 +27,11 @@ class WebError(UnavailableError):
         self.temporary = temporary
         """Whether the same request may work a moment later."""
 
+    @property
+    def is_outage(self) -> bool:
+        """Whether the service or the account is at fault, and not this one request."""
+        return self.temporary or self.status != Status.FAILED
+
     def named(self, service: str) -> "WebError":
         """Return the same error with the name of the service in front."""
         return WebError(f"{service}: {self}", self.status)

@@ -8,7 +8,6 @@ from functools import cache
 from typing import Any
 
 import regex
-import sentencex
 import Stemmer
 import stopwordsiso
 
@@ -124,11 +123,13 @@ def without_stop_words(text: str, language: str | None = None) -> str:
 
 def sentence_spans(text: str, language: str) -> list[tuple[int, int]]:
     """Where each sentence starts and ends, without the space around it."""
+    import sentencex
+
     spans = []
     for found in sentencex.get_sentence_boundaries(language, text.encode(errors="replace").decode()):
         if sentence := found["text"].strip():
             start = found["start_index"] + found["text"].index(sentence)
-            gaps = _MISSED_END.finditer(sentence) if language == "en" else ()
+            gaps = _MISSED_END.finditer(sentence) if language == ENGLISH else ()
             edges = [0, *(edge for gap in gaps for edge in gap.span(1)), len(sentence)]
             spans += [(start + a, start + b) for a, b in zip(edges[::2], edges[1::2], strict=True)]
     return spans

@@ -55,8 +55,8 @@ class Result:
 class UnfinishedError(WebError):
     """A later reply failed in a way that may pass. The search has failed, but its first results count."""
 
-    def __init__(self, cause: WebError, results: list[Result]) -> None:
-        super().__init__(f"only the first results came: {cause}", cause.status)
+    def __init__(self, reason: str, status: Status, results: list[Result]) -> None:
+        super().__init__(reason, status)
         self.results = results
 
 
@@ -99,10 +99,11 @@ def search(provider: Provider, query: Query) -> list[Result]:
     except WebError as error:
         if not kept:
             raise
-        if error.temporary or error.status != Status.FAILED:
-            raise UnfinishedError(error, kept) from None
+        reason = f"only the first results came: {error}"
+        if error.is_outage:
+            raise UnfinishedError(reason, error.status, kept) from None
         # Some services answer with an error where their results end.
-        query.remarks.append(WebError(f"only the first results came: {error}", Status.FOUND))
+        query.remarks.append(WebError(reason, Status.FOUND))
     if dropped := list(seen.values()).count(False):
         reason = f"{dropped} of {len(seen)} results had no address that can be used"
         if dropped == len(seen):

@@ -83,9 +83,8 @@ class Details:
     def agrees_on_other_subject(self) -> bool:
         """Whether the closest sentence says the same of another library, or of the subject's brother."""
         lacking = self.match.claim.weights.keys() - self.digest.sentences[0].stems
-        names = _names_in(self._subject, ENGLISH, self.is_name)
         # "West Brindle" is another town, though the page also mentions "East Brindle".
-        in_name = any(lacking < set(content_stems(" ".join(name), ENGLISH)) for name in names)
+        in_name = any(lacking < set(content_stems(" ".join(name), ENGLISH)) for name in self._subject_names)
         unmentioned = lacking <= set(content_stems(self._subject, ENGLISH)) - self.match.outline.stems
         differs = self.missing_numbers or cues.NEGATION.search(self.digest.closest)
         owns = self._subject and re.search(rf"{re.escape(self._subject)}['’]s ", self.digest.closest)
@@ -103,8 +102,7 @@ class Details:
     def differs_in_one_name(self) -> bool:
         """Whether the page lacks only a name that allows no second one, such as a birthplace."""
         lacking = [name for name, missing in self._names if missing]
-        named = _names_in(self._subject, ENGLISH, self.is_name)
-        alone = len(lacking) == 1 and named and lacking[0] not in named
+        alone = len(lacking) == 1 and self._subject_names and lacking[0] not in self._subject_names
         return bool(alone and cues.ONE_ANSWER.search(self.match.claim.text))
 
     @cached_property
@@ -156,6 +154,10 @@ class Details:
     def _subject(self) -> str:
         clause = parse(self.match.claim.text) if self.match.english else None
         return clause.subject if clause else ""
+
+    @cached_property
+    def _subject_names(self) -> list[list[str]]:
+        return _names_in(self._subject, ENGLISH, self.is_name)
 
     @cached_property
     def _quantities(self) -> list[Quantity]:

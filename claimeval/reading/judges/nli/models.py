@@ -38,7 +38,7 @@ class Models:
         self.names = self._english, self._multilingual, self._larger
 
     def answer_all(self, questions: Sequence[Question]) -> list[Answer]:
-        models = [self._model_for(question) for question in questions]
+        models = [self._model_for(question.english, question.larger) for question in questions]
         answers: dict[int, Answer] = {}
         for model in set(models):
             rows = [row for row, chosen in enumerate(models) if chosen == model]
@@ -51,22 +51,22 @@ class Models:
         odds = framed_odds(statement, text, self._english)
         if odds is None or odds < PLAINLY_ASSERTED:
             return False
-        larger = self._model_for(Question(statement, text, english=True, larger=True))
+        larger = self._model_for(english=True, larger=True)
         return odds + (framed_odds(statement, text, larger) or odds) > 0
 
     def is_name(self, word: str) -> bool:
         return _is_name(self._english, word)
 
-    def _model_for(self, question: Question) -> str:
-        if not question.english:
+    def _model_for(self, english: bool, larger: bool) -> str:
+        if not english:
             return self._multilingual
-        if question.larger and self._larger:
+        if larger and self._larger:
             try:
                 network(self._larger)
             except UnavailableError as error:
                 progress.note(f"Close calls get no second look. {error}")
                 self._larger = None
-        return (question.larger and self._larger) or self._english
+        return (larger and self._larger) or self._english
 
 
 @cache
